@@ -1,0 +1,1 @@
+"""From an object and some words to evidence."""

@@ -1,0 +1,1 @@
+"""Command line, web and ROS front ends."""

@@ -1,0 +1,1 @@
+"""Simulator, training and evaluation: the only place for torch, mujoco and ray."""

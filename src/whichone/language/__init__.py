@@ -1,0 +1,1 @@
+"""From text to a program; no pixels are seen here."""

@@ -1,0 +1,1 @@
+"""From a frame to its support surface and the objects on it."""
