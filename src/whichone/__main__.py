@@ -1,0 +1,3 @@
+from whichone.apps.cli import main
+
+main()

@@ -1,0 +1,11 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print data as JSON; progress goes to stderr.")]
+Device = Annotated[str, typer.Option(help="ONNX Runtime provider, such as cpu or cuda.")]
+Weights = Annotated[Path | None, typer.Option(help="Folder of weights made by `whichone train`.")]
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same output.")]

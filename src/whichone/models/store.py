@@ -1,0 +1,145 @@
+"""Where networks come from: the Hub or a folder, then the user's cache, then ONNX Runtime."""
+
+import os
+import shutil
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import onnxruntime
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from whichone.errors import InputError, SetupError
+
+SHIPPED_WEIGHTS = Path(__file__).parent.parent / "weights"
+
+Network = TypeVar("Network")
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """Files of a pretrained model, as its publisher keeps them on the Hugging Face Hub."""
+
+    repository: str
+    revision: str
+    files: tuple[str, ...]
+
+
+class Models:
+    """Opens each network once, preparing it in the user's cache on first use."""
+
+    def __init__(
+        self, *, device: str = "cpu", pretrained: str | Path | None = None, weights: str | Path | None = None
+    ) -> None:
+        self._providers = _providers(device)
+        self._threads = _thread_count()
+        self._pretrained = _existing_folder(pretrained or os.environ.get("WHICHONE_PRETRAINED"), "pretrained")
+        self._weights = _existing_folder(weights, "weights")
+        self._networks: dict[Callable[..., Any], Any] = {}
+        self._loading = threading.RLock()
+        self.cache = Path(os.environ.get("WHICHONE_CACHE") or user_cache_path("whichone"))
+
+    def get(self, load: Callable[["Models"], Network]) -> Network:
+        """The one instance of a network class, such as `models.get(MiniLM)`."""
+        with self._loading:
+            if load not in self._networks:
+                self._networks[load] = load(self)
+            return self._networks[load]
+
+    def trained_file(self, name: str) -> Path:
+        """One of our own weight files; the user's `weights` folder need only hold those it replaces."""
+        if self._weights and (self._weights / name).exists():
+            return self._weights / name
+        return SHIPPED_WEIGHTS / name
+
+    def prepared(self, checkpoint: Checkpoint, name: str, prepare: Callable[[Path, Path], None]) -> Path:
+        """The cache folder that `prepare(checkpoint_folder, out_folder)` filled. Change `name` when `prepare` changes.
+
+        The folder appears whole or not at all, and a second process waits for the first.
+        """
+        folder = self.cache / f"{name}-{checkpoint.revision[:8]}"
+        if folder.exists():
+            return folder
+        try:
+            self.cache.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.cache / f"{folder.name}.lock"):
+                if not folder.exists():
+                    source = self.source(checkpoint)
+                    print(f"Preparing {checkpoint.repository}, once, in {self.cache}", file=sys.stderr)
+                    partial = self.cache / f"{folder.name}.partial"
+                    shutil.rmtree(partial, ignore_errors=True)
+                    partial.mkdir()
+                    prepare(source, partial)
+                    partial.rename(folder)
+        except OSError as error:
+            raise SetupError(
+                f"cannot write the model cache {self.cache} ({error.strerror}); set WHICHONE_CACHE to another folder"
+            ) from error
+        return folder
+
+    def source(self, checkpoint: Checkpoint) -> Path:
+        """The folder with the publisher's own files, downloaded if need be."""
+        if self._pretrained:
+            folder = self._pretrained / checkpoint.repository
+            if missing := [name for name in checkpoint.files if not (folder / name).exists()]:
+                raise SetupError(f"{folder} lacks {', '.join(missing)}; copy them from {checkpoint.repository}")
+            return folder
+        from huggingface_hub import hf_hub_download
+
+        try:
+            paths = [
+                hf_hub_download(checkpoint.repository, name, revision=checkpoint.revision) for name in checkpoint.files
+            ]
+        except Exception as error:  # The Hub client passes on the errors of whichever HTTP library it uses.
+            raise SetupError(
+                f"{checkpoint.repository} is not in the cache and could not be downloaded "
+                f"({type(error).__name__}); run `whichone fetch` once with a network connection"
+            ) from error
+        return Path(paths[0]).parent
+
+    def open(self, path: Path) -> onnxruntime.InferenceSession:
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        options.intra_op_num_threads = self._threads
+        # Several networks take turns on few cores: an idle one must not spin.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        try:
+            return onnxruntime.InferenceSession(str(path), options, providers=self._providers)
+        except Exception as error:  # ONNX Runtime's errors share no base class.
+            raise SetupError(
+                f"cannot load {path} ({type(error).__name__}); if it is in the cache, delete its folder and try again"
+            ) from error
+
+
+def _providers(device: str) -> list[str]:
+    available = {
+        provider.removesuffix("ExecutionProvider").lower(): provider
+        for provider in onnxruntime.get_available_providers()
+    }
+    wanted = device.lower().removesuffix("executionprovider")
+    if wanted not in available:
+        raise InputError(
+            f"device {device!r} is not in this build of ONNX Runtime; choose one of {', '.join(available)}, "
+            "or install the build for it (onnxruntime-gpu for cuda)"
+        )
+    return list(dict.fromkeys([available[wanted], "CPUExecutionProvider"]))
+
+
+def _thread_count() -> int:
+    count = os.environ.get("WHICHONE_THREADS") or "0"
+    if not count.isdecimal():
+        raise InputError(f"WHICHONE_THREADS is {count!r}; set it to a whole number, or 0 for one thread a core")
+    return int(count)
+
+
+def _existing_folder(path: str | Path | None, option: str) -> Path | None:
+    if not path:
+        return None
+    folder = Path(path).expanduser()
+    if not folder.is_dir():
+        raise InputError(f"{option}: {folder} is not a folder")
+    return folder

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the benchmarks and meshes in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def models():
+    from whichone.models import Models
+
+    return Models()
+
+
+@pytest.fixture(scope="session")
+def grounder():
+    """Shared by all tests, so teach it nothing."""
+    from whichone import Grounder
+
+    return Grounder()
+
+
+@pytest.fixture(autouse=True)
+def private_memory(tmp_path, monkeypatch):
+    monkeypatch.setenv("WHICHONE_MEMORY", str(tmp_path / "memory.sqlite"))
