@@ -2,5 +2,6 @@
 
 from whichone.frames.camera import Camera
 from whichone.frames.frame import Frame
+from whichone.frames.lens import Distortion
 
-__all__ = ["Camera", "Frame"]
+__all__ = ["Camera", "Distortion", "Frame"]

@@ -1,0 +1,214 @@
+"""Reading intrinsics as ROS, OpenCV, Open3D, RealSense and BOP write them, and extrinsics."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from whichone.arrays import Floats
+from whichone.errors import InputError
+from whichone.frames.camera import Camera
+from whichone.frames.checks import own_transform
+from whichone.frames.documents import Document, lower_keys, number, numbers, parse_document, read_document
+from whichone.frames.lens import Distortion
+from whichone.frames.sources import Source, about
+
+Numbers = Sequence[float] | Sequence[Sequence[float]] | Floats
+Fields = dict[str, Any]
+
+_FORMS = "ROS calibration or CameraInfo YAML, Open3D, RealSense or BOP JSON, a 3x3 matrix, or fx,fy,cx,cy"
+# In the order of librealsense's rs2_distortion. Its three Brown-Conrady forms all project as plumb_bob does,
+# but for a product of the radial and tangential terms that stays far below a pixel.
+_REALSENSE_MODELS = {
+    "none": "plumb_bob",
+    "modifiedbrownconrady": "plumb_bob",
+    "inversebrownconrady": "plumb_bob",
+    "ftheta": "ftheta",
+    "brownconrady": "plumb_bob",
+    "kannalabrandt4": "equidistant",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    camera: Camera
+    depth_units_per_metre: float | None = None
+    camera_to_base: Floats | None = None
+
+
+def read_calibration(source: Camera | Source | Numbers, *, image_name: str = "") -> Calibration:
+    """`image_name` picks the entry of a BOP `scene_camera.json`, whose keys are the images' numbers."""
+    if isinstance(source, Camera):
+        return Calibration(source)
+    if not isinstance(source, Source | PurePath):
+        return _from_document(lower_keys(source) if isinstance(source, dict) else numbers(source, "camera"), image_name)
+    file = read_document(source, "camera")
+    with about(file.name):
+        return _from_document(parse_document(file.data), image_name)
+
+
+def read_extrinsics(source: Source | Numbers) -> Floats:
+    """A 4x4 matrix row by row, or x y z qx qy qz qw; bare, or under the key `camera_to_base`."""
+    if not isinstance(source, Source | PurePath):
+        return _transform(source)
+    file = read_document(source, "camera-to-base")
+    with about(file.name):
+        document = parse_document(file.data)
+        return _transform(_required(document, "camera_to_base") if isinstance(document, dict) else document)
+
+
+def camera_from_info(info: Fields, *, rectified: bool = False) -> Camera:
+    """From the fields of a sensor_msgs/CameraInfo, in lower case. K and D describe raw images, P rectified ones."""
+    projection = numbers(info.get("p", []), "P") if rectified else []
+    if len(projection) == 12 and projection[0]:
+        camera = _from_matrix(np.reshape(projection, (3, 4))[:, :3], "P")
+    else:
+        camera = _from_matrix(_required(info, "k"), "K")
+        camera = replace(camera, distortion=_distortion(info.get("d"), info.get("distortion_model")))
+    roi = lower_keys(info.get("roi") or {})
+    left, top, width, height = (
+        number(roi.get(key, 0), f"roi {key}") for key in ("x_offset", "y_offset", "width", "height")
+    )
+    bin_x, bin_y = (max(1, number(info.get(key, 0), key)) for key in ("binning_x", "binning_y"))
+    return replace(
+        camera,
+        fx=camera.fx / bin_x,
+        fy=camera.fy / bin_y,
+        cx=(camera.cx - left) / bin_x,
+        cy=(camera.cy - top) / bin_y,
+        width=int((width or number(info.get("width", 0), "width")) // bin_x) or None,
+        height=int((height or number(info.get("height", 0), "height")) // bin_y) or None,
+    )
+
+
+def _from_document(document: Document, image_name: str) -> Calibration:
+    if isinstance(document, list):
+        return Calibration(Camera(*document) if len(document) == 4 else _from_matrix(document, "the matrix"))  # type: ignore[arg-type]
+    if document and all(key.isdecimal() for key in document):
+        return _from_bop_scene(document, image_name)
+    if "intrinsic" in document:  # Open3D's PinholeCameraParameters
+        document = lower_keys(document["intrinsic"])
+    extrinsics = document.get("camera_to_base")
+    return Calibration(_camera(document), _depth_unit(document), None if extrinsics is None else _transform(extrinsics))
+
+
+def _camera(fields: Fields) -> Camera:
+    if "k" in fields:
+        return camera_from_info(fields)
+    if matrix := next((key for key in ("camera_matrix", "intrinsic_matrix", "cam_k") if key in fields), None):
+        camera = _from_matrix(fields[matrix], matrix)
+    elif "fx" in fields:
+        keys = ("fx", "fy", "ppx", "ppy") if "ppx" in fields else ("fx", "fy", "cx", "cy")
+        fx, fy, cx, cy = (number(_required(fields, key), key) for key in keys)
+        camera = Camera(fx, fy, cx, cy)
+    else:
+        raise InputError(f"found no intrinsics among the fields {', '.join(fields):.80}; give {_FORMS}")
+    if "coeffs" in fields:
+        distortion = _realsense_distortion(numbers(fields["coeffs"], "coeffs"), fields.get("model", "brown_conrady"))
+    else:
+        key = next((key for key in fields if key.startswith("dist") and key != "distortion_model"), None)
+        distortion = _distortion(fields.get(key or ""), fields.get("distortion_model"))
+    return replace(camera, width=_side(fields, "width"), height=_side(fields, "height"), distortion=distortion)
+
+
+def _side(fields: Fields, key: str) -> Any:
+    value = fields.get(key, fields.get(f"image_{key}"))
+    return None if value is None else number(value, key)
+
+
+def _depth_unit(fields: Fields) -> float | None:
+    """`depth_scale` means another thing to each of its writers, so it counts only beside that writer's keys."""
+    for key in ("depth_units_per_metre", "depth_units_per_meter"):
+        if fields.get(key) is not None:
+            return positive(fields[key], key)
+    if "depth_scale" not in fields:
+        return None
+    scale = positive(fields["depth_scale"], "depth_scale")
+    if "cam_k" in fields:
+        return 1000 / scale
+    if "ppx" in fields:
+        return 1 / scale
+    return scale if "intrinsic_matrix" in fields else None
+
+
+def positive(value: Any, name: str) -> float:
+    if not 1e-9 < (result := number(value, name)) < 1e9:
+        raise InputError(f"{name} must be a positive number of ordinary size, not {result:g}")
+    return result
+
+
+def _from_bop_scene(entries: Fields, image_name: str) -> Calibration:
+    by_image = {key.lstrip("0"): lower_keys(entry) for key, entry in entries.items()}
+    stem = PurePath(image_name).stem
+    entry = by_image.get(stem.lstrip("0")) if stem.isdecimal() else None
+    if entry is None:
+        entry, *others = by_image.values()
+        if any(other.get(key) != entry.get(key) for other in others for key in ("cam_k", "depth_scale")):
+            raise InputError(
+                f"the images' entries differ and none is for {PurePath(image_name).name!r}; "
+                "keep BOP's file name for the colour image, such as 000012.png"
+            )
+    return Calibration(_camera(entry), _depth_unit(entry))
+
+
+def _from_matrix(value: Any, name: str) -> Camera:
+    entries = numbers(value, name)
+    if len(entries) not in (9, 16):
+        raise InputError(f"{name} has {len(entries)} numbers; give 3x3 or fx,fy,cx,cy, with points as decimal marks")
+    matrix = np.reshape(entries, (3, 3) if len(entries) == 9 else (4, 4))[:3, :3]
+    if matrix[0, 0] == 0:
+        raise InputError(f"{name} starts with 0, which means that the camera is not calibrated; calibrate it")
+    if matrix[2, :2].any():  # column by column, as Open3D and MATLAB store it
+        matrix = matrix.T
+    if matrix[1, 0] or matrix[2].tolist() != [0, 0, 1] or abs(matrix[0, 1]) > 0.003 * abs(matrix[0, 0]):
+        raise InputError(f"{name} is not of the form [fx 0 cx; 0 fy cy; 0 0 1]")
+    return Camera(matrix[0, 0], matrix[1, 1], matrix[0, 2], matrix[1, 2])
+
+
+def _distortion(value: Any, model: Any) -> Distortion | None:
+    coefficients = numbers(value, "the distortion") if value is not None else []
+    if not isinstance(model, str | None):
+        raise InputError("distortion_model must be a name, such as plumb_bob")
+    model = (model or "").lower()
+    if model in ("equidistant", "fisheye"):  # unlike the others, it is no pinhole when all are zero
+        return Distortion(tuple(coefficients if any(coefficients[4:]) else coefficients[:4]), "equidistant")
+    if not any(coefficients):
+        return None
+    if model not in ("", "plumb_bob", "rational_polynomial"):
+        return Distortion(tuple(coefficients), model[:40])
+    if any(coefficients[5:]):
+        return Distortion(tuple(coefficients if any(coefficients[8:]) else coefficients[:8]), "rational_polynomial")
+    return Distortion(tuple(coefficients[:5]))
+
+
+def _realsense_distortion(coefficients: list[float], model: Any) -> Distortion | None:
+    """`model` is the enum's number or its name, which C, Python and the tools each spell in their own way."""
+    if not isinstance(model, str | int):
+        raise InputError("model must be a name, such as inverse_brown_conrady")
+    name = re.sub(r"rs2|distortion|[\W_]", "", str(model).lower())
+    name = {str(index): known for index, known in enumerate(_REALSENSE_MODELS)}.get(name, name)
+    return None if name == "none" else _distortion(coefficients, _REALSENSE_MODELS.get(name, name))
+
+
+def _transform(value: Any) -> Floats:
+    entries = numbers(value, "camera_to_base")
+    if len(entries) == 16:
+        return own_transform(np.reshape(entries, (4, 4)))
+    if len(entries) != 7:
+        raise InputError(f"camera_to_base has {len(entries)} numbers; give a 4x4 matrix or x,y,z,qx,qy,qz,qw")
+    if max(map(abs, entries[3:])) > 1.01 or abs(np.linalg.norm(entries[3:]) - 1) > 0.01:
+        raise InputError("the last four numbers of camera_to_base must be a unit quaternion qx,qy,qz,qw")
+    from scipy.spatial.transform import Rotation
+
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = Rotation.from_quat(entries[3:]).as_matrix(), entries[:3]
+    return own_transform(matrix)
+
+
+def _required(fields: Fields, key: str) -> Any:
+    if key not in fields:
+        raise InputError(f"the field {key} is missing; add it")
+    return fields[key]

@@ -1,0 +1,72 @@
+"""Putting a frame together from its files, and settling the unit of its depth."""
+
+import logging
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whichone.arrays import Floats
+from whichone.errors import InputError
+from whichone.frames import pcd
+from whichone.frames.calibration import Calibration, Numbers, positive, read_calibration, read_extrinsics
+from whichone.frames.camera import Camera
+from whichone.frames.checks import scale_problem
+from whichone.frames.images import decode_colour, decode_depth
+from whichone.frames.sources import Source, about, read
+
+Built = TypeVar("Built")
+
+_log = logging.getLogger(__name__)
+
+
+def to_metres(depth: NDArray, units_per_metre: float | None) -> Floats:
+    """Without a unit, whole numbers are millimetres and floats are metres, as in ROS (REP 118)."""
+    whole = depth.dtype.kind != "f"
+    if units_per_metre is None:
+        units_per_metre = 1000 if whole else 1
+    with np.errstate(all="ignore"):
+        metres = depth.astype(np.float32) / np.float32(positive(units_per_metre, "depth_units_per_metre"))
+    if whole:
+        metres[depth == 65535] = 0  # sensors saturate to this
+    return metres
+
+
+def read_frame(
+    build: Callable[..., Built],
+    color: Source,
+    depth: Source | None,
+    camera: Camera | Source | Numbers | None,
+    units_per_metre: float | None,
+    camera_to_base: Source | Numbers | None,
+) -> Built:
+    colour_file = read(color, "colour")
+    calibration = None if camera is None else read_calibration(camera, image_name=colour_file.name)
+    if pcd.is_pcd(colour_file.data):
+        if depth is not None:
+            raise InputError(f"{colour_file.name} is a point cloud, which has its own depth; give no depth file")
+        with about(colour_file.name):
+            rgb, points = pcd.decode_pcd(colour_file.data)
+            calibration = calibration or Calibration(pcd.fit_camera(points))
+        stored: NDArray | None = points[..., 2]
+    else:
+        stored = None if depth is None else decode_depth(read(depth, "depth"))
+        rgb = decode_colour(colour_file)
+
+    if calibration is None and stored is not None:
+        raise InputError("depth needs the colour camera's intrinsics; give --camera, or put camera.json in the folder")
+    if calibration is not None and stored is not None and units_per_metre is None:
+        already_metres = stored.dtype.kind == "f" and scale_problem(stored) is None
+        units_per_metre = None if already_metres else calibration.depth_units_per_metre
+    frame = build(
+        rgb=rgb,
+        depth_m=None if stored is None else to_metres(stored, units_per_metre),
+        camera=calibration and calibration.camera,
+        camera_to_base=(calibration and calibration.camera_to_base)
+        if camera_to_base is None
+        else read_extrinsics(camera_to_base),
+    )
+    if stored is not None and stored.dtype.kind != "f" and units_per_metre is None:
+        _log.warning("no file states the depth unit, so it is read as millimetres; --depth-units-per-metre sets it")
+    return frame
