@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from whichone.arrays import Floats
 
 
@@ -12,10 +14,18 @@ class Support:
     camera_to_table: Floats
     """4x4 rigid transform."""
     outline_m: Floats
-    """(n, 2) convex outline of the part that was seen, in table coordinates."""
+    """(n, 2) convex outline of the part that was seen, in table coordinates, anticlockwise."""
+    seen: bool = True
+    """False where the depth shows no fit surface: the plane is then a level guess through the lowest point."""
 
     def to_table(self, points_m: Floats) -> Floats:
         return points_m @ self.camera_to_table[:3, :3].T + self.camera_to_table[:3, 3]
 
     def to_camera(self, table_points_m: Floats) -> Floats:
         return (table_points_m - self.camera_to_table[:3, 3]) @ self.camera_to_table[:3, :3]
+
+    def beyond_outline_m(self, table_points_m: Floats) -> Floats:
+        """How far each point (..., 2 or 3) lies past the outline, seen from above; negative inside."""
+        edges = np.roll(self.outline_m, -1, axis=0) - self.outline_m
+        outward = edges[:, ::-1] * (1, -1) / (np.linalg.norm(edges, axis=1, keepdims=True) + 1e-12)
+        return (table_points_m[..., :2] @ outward.T - (outward * self.outline_m).sum(axis=1)).max(axis=-1)

@@ -1,0 +1,93 @@
+"""The flat surfaces in a coarse grid of points, by seeded RANSAC."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from whichone.arrays import Bools, Floats
+
+MAX_PLANES = 6
+TRIALS = 48
+MIN_CELLS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    normal: Floats
+    """Unit length, on the camera's side."""
+    offset_m: float
+    """The camera's distance from the plane."""
+    cells: Bools
+    """The cells of the grid that make up this surface."""
+
+    def heights_m(self, points_m: Floats) -> Floats:
+        return points_m @ self.normal + self.offset_m
+
+
+def tolerance_m(points_m: Floats) -> Floats:
+    """How far a point of a flat surface may stray: the noise of depth cameras grows with the square of range."""
+    return 0.004 + 0.003 * np.minimum(points_m[..., 2], 3.0) ** 2
+
+
+def find_planes(grid: Floats, usable: Bools) -> list[Plane]:
+    """Surfaces among the usable cells, roughly the largest first. No cell belongs to two."""
+    if min(usable.shape) < 5:
+        return []
+    random = np.random.default_rng(0)
+    normals, tolerance = _normals(grid), tolerance_m(grid)
+    free, planes = usable.copy(), []
+    for _ in range(MAX_PLANES):
+        if free.sum() < MIN_CELLS:
+            break
+        points, slack = grid[free], tolerance[free]
+        normal, offset = _most_agreed(points, normals[free], slack, random)
+        near = free & (np.abs(grid @ normal + offset) < tolerance)
+        # A plane also cuts through whatever else it meets; there the surface faces another way.
+        cells = _main_patches(near & (normals @ normal > 0.7))
+        if cells.sum() >= MIN_CELLS:
+            planes.append(Plane(*_fit(grid[cells], tolerance[cells]), cells))
+        free &= ~near
+    return planes
+
+
+def _normals(grid: Floats) -> Floats:
+    """Unit normals on the camera's side; arbitrary beside holes and edges."""
+    down, right = np.gradient(grid, axis=(0, 1))
+    normals = np.cross(down, right)
+    normals /= np.linalg.norm(normals, axis=-1, keepdims=True) + 1e-12
+    normals = cv2.blur(normals, (3, 3))
+    return normals / (np.linalg.norm(normals, axis=-1, keepdims=True) + 1e-12)
+
+
+def _most_agreed(points: Floats, normals: Floats, slack: Floats, random: np.random.Generator) -> tuple[Floats, float]:
+    trials, voters = random.integers(len(points), size=TRIALS), random.integers(len(points), size=600)
+    offsets = -(points[trials] * normals[trials]).sum(axis=1)
+    near = np.abs(points[voters] @ normals[trials].T + offsets) < 2 * slack[voters, None]
+    best = (near & (normals[voters] @ normals[trials].T > 0.85)).sum(axis=0).argmax()
+    normal, offset = normals[trials[best]], float(offsets[best])
+    for widening in (3, 2, 1, 1):
+        near = (np.abs(points @ normal + offset) < widening * slack) & (normals @ normal > 0.8)
+        if near.sum() >= 3:
+            normal, offset = _fit(points[near], slack[near])
+    return normal, offset
+
+
+def _fit(points: Floats, slack: Floats) -> tuple[Floats, float]:
+    """Least squares, trusting near points more."""
+    weights = 1 / slack.astype(float) ** 2
+    centre = weights @ points / weights.sum()
+    spread = points - centre
+    normal = np.linalg.eigh((spread.T * weights) @ spread)[1][:, 0]
+    if normal @ centre > 0:
+        normal = -normal
+    return normal.astype(np.float32), float(-normal @ centre)
+
+
+def _main_patches(cells: Bools) -> Bools:
+    """Without the specks; a table that objects cut in two keeps both halves."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(cells.view(np.uint8), connectivity=8)
+    if count == 1:
+        return cells
+    sizes = stats[:, cv2.CC_STAT_AREA]
+    return cells & (sizes >= 0.04 * sizes[1:].max())[labels]

@@ -1,0 +1,24 @@
+"""Objects as pixels only: what every way of finding them produces."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from whichone.arrays import Bools
+from whichone.perception.objects import Box
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    box: Box
+    mask_in_box: Bools
+    objectness: float = 1.0
+
+    @classmethod
+    def from_mask(cls, mask: Bools, *, origin: tuple[int, int] = (0, 0), objectness: float = 1.0) -> Self:
+        """The region of a mask that is not empty, and whose first pixel lies at (column, row) `origin`."""
+        x, y, width, height = cv2.boundingRect(np.ascontiguousarray(mask).view(np.uint8))
+        x0, y0 = x + origin[0], y + origin[1]
+        return cls((x0, y0, x0 + width, y0 + height), mask[y : y + height, x : x + width].copy(), objectness)

@@ -1,0 +1,175 @@
+"""From an object's pixels to its cleaned points and its oriented 3D box."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from whichone.arrays import Bools, Floats
+from whichone.frames import Camera, Frame
+from whichone.perception.cloud import points_at
+from whichone.perception.objects import SceneObject
+from whichone.perception.support import Support
+
+MAX_POINTS = 3000
+MIN_POINTS = 8
+MIN_SIDE_M = 0.003
+MIN_RELIEF_M = 0.003
+"""What rises less than this over the surface around it is a sheet, or glass through which the table was measured."""
+MIN_COVERAGE = 0.35
+"""The share of an object's pixels that must have a reading for its position to count as reliable."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Solid:
+    """An upright box in table coordinates."""
+
+    centre_m: Floats
+    sides_m: Floats
+    yaw: float
+    bottom_m: float
+    top_m: float
+    points_m: Floats
+    reliable: bool
+
+    def covers(self, points_m: Floats, margin_m: float) -> Bools:
+        local = (points_m[:, :2] - self.centre_m) @ _turn(self.yaw)
+        return (np.abs(local) <= self.sides_m / 2 + margin_m).all(axis=1)
+
+
+def with_solids(objects: Sequence[SceneObject], frame: Frame, support: Support) -> list[SceneObject]:
+    """The objects with their 3D fields filled in."""
+    solids = [_solid(thing, frame, support) for thing in objects]
+    if support.seen:
+        solids = [replace(solid, bottom_m=_resting_height_m(solid, solids)) for solid in solids]
+    return [_placed(thing, solid, support) for thing, solid in zip(objects, solids, strict=True)]
+
+
+def _solid(thing: SceneObject, frame: Frame, support: Support) -> _Solid:
+    points, coverage = _surface_points(thing, frame)
+    points = support.to_table(points)
+    if len(points) < MIN_POINTS or (coverage < MIN_COVERAGE and np.quantile(points[:, 2], 0.7) < 0.01):
+        return _from_silhouette(thing, frame, support)
+    bottom, top = np.quantile(points[:, 2], [0.01, 0.995])
+    ground = _ground_height_m(thing, frame, support) if abs(top) < 0.02 else 0.0
+    in_relief = not support.seen or abs(np.quantile(points[:, 2], 0.8) - ground) > MIN_RELIEF_M
+    # Where colour and depth are out of register, a mask takes in a strip of the table behind the object.
+    raised = points[:, 2] > ground + min(0.006, 0.3 * (top - ground))
+    if support.seen and top > 0 and in_relief and raised.sum() >= MIN_POINTS:
+        points = points[raised]
+    return _Solid(*_footprint(points), float(bottom), float(top), points, bool(in_relief and coverage >= MIN_COVERAGE))
+
+
+def _surface_points(thing: SceneObject, frame: Frame) -> tuple[Floats, float]:
+    """The object's points in the optical frame without strays, and the share of its pixels that they stand for."""
+    step = math.ceil(math.sqrt(np.count_nonzero(thing.mask_in_box) / MAX_POINTS))
+    rows, columns = np.nonzero(thing.mask_in_box[::step, ::step])
+    rows, columns = rows[:MAX_POINTS], columns[:MAX_POINTS]
+    if not len(rows):
+        return np.empty((0, 3)), 0.0
+    grid = np.zeros((rows.max() + 1, columns.max() + 1, 3), np.float32)
+    grid[rows, columns] = points_at(frame, thing.box[1] + rows * step, thing.box[0] + columns * step)
+    pixel_angle = step / frame.camera.fx if frame.camera else 0.0
+    points = grid[_on_surface(grid[..., 2], pixel_angle)]
+    return points, len(points) / len(rows)
+
+
+def _on_surface(depth_m: Floats, pixel_angle: float) -> Bools:
+    """Leaves out the pixels that float between two surfaces, and scraps of what lies before or behind the object."""
+    valid = depth_m > 0
+    if valid.sum() < MIN_POINTS:
+        return valid
+    range_m = float(np.median(depth_m[valid]))
+    cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+    spread = cv2.dilate(depth_m, cross) - cv2.erode(np.where(valid, depth_m, np.float32(np.inf)), cross)
+    smooth = valid & (spread < 0.006 * range_m**2 + 8 * pixel_angle * range_m + 0.004)
+    if smooth.sum() < 0.3 * valid.sum():
+        smooth = valid
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(smooth.view(np.uint8), connectivity=4)
+    sizes = stats[:, cv2.CC_STAT_AREA]
+    body = smooth & (sizes >= 0.15 * sizes[1:].max())[labels]
+    near, far = np.quantile(depth_m[body], [0.03, 0.97])
+    reach = 0.008 + 0.2 * (far - near)
+    return smooth & (depth_m > near - reach) & (depth_m < far + reach)
+
+
+def _ground_height_m(thing: SceneObject, frame: Frame, support: Support) -> float:
+    """The height of the surface around a low object: sensors bend a table by more than a pen is thick."""
+    (x0, y0, x1, y1), (height, width) = thing.box, thing.frame_shape
+    rows = np.linspace(max(y0 - 8, 0), min(y1 + 8, height - 1), 24).astype(int)
+    columns = np.linspace(max(x0 - 8, 0), min(x1 + 8, width - 1), 24).astype(int)
+    ring = np.concatenate(
+        [points_at(frame, rows[[0, -1], None], columns), points_at(frame, rows, columns[[0, -1], None])]
+    )
+    heights = support.to_table(ring[ring[..., 2] > 0])[:, 2]
+    heights = heights[np.abs(heights) < 0.015]
+    return float(np.median(heights)) if len(heights) else 0.0
+
+
+def _footprint(points_m: Floats) -> tuple[Floats, Floats, float]:
+    """Centre, sides and yaw of the rectangle round the points, seen from above; the long side comes first."""
+    yaws = np.radians(np.arange(0, 90, 2.0))
+    sample = points_m[:: max(1, len(points_m) // 400), :2]
+    along, across = sample @ [np.cos(yaws), np.sin(yaws)], sample @ [-np.sin(yaws), np.cos(yaws)]
+    # The smallest rectangle round the two faces that a box shows may lie diagonally; the faces hug only the true one.
+    gaps = [np.minimum(axis - axis.min(axis=0), axis.max(axis=0) - axis) for axis in (along, across)]
+    area = np.ptp(along, axis=0) * np.ptp(across, axis=0)
+    yaw = float(yaws[np.argmin((area + 1e-6) * (np.minimum(*gaps).mean(axis=0) + 0.002))])
+    low, high = np.quantile(points_m[:, :2] @ _turn(yaw), [0.003, 0.997], axis=0)
+    centre, sides = _turn(yaw) @ (low + high) / 2, np.maximum(high - low, MIN_SIDE_M)
+    return (centre, sides, yaw) if sides[0] >= sides[1] else (centre, sides[::-1], yaw - np.pi / 2)
+
+
+def _from_silhouette(thing: SceneObject, frame: Frame, support: Support) -> _Solid:
+    """For an object with no depth of its own: an upright cylinder on the support that would fill the same box."""
+    camera: Camera = frame.camera  # type: ignore[assignment]
+    x0, y0, x1, y1 = thing.box
+    columns, rows = np.array([(x0 + x1) / 2] * 2), np.array([y1, y0], float)
+    eye = support.camera_to_table[:3, 3]
+    foot_ray, top_ray = support.to_table(camera.unproject(columns, rows, np.ones(2))) - eye
+    if top_ray[2] < foot_ray[2]:
+        foot_ray, top_ray = top_ray, foot_ray
+    range_m = float(np.clip(-eye[2] / min(foot_ray[2], -1e-3), 0.1, 5.0))
+    width = max((x1 - x0) / camera.fx * range_m, MIN_SIDE_M)
+    foot, onward = eye + foot_ray * range_m, (top_ray - foot_ray)[:2] + 1e-3 * foot_ray[:2]
+    centre = foot[:2] + onward / (np.linalg.norm(onward) + 1e-12) * width / 2
+    far_side = np.linalg.norm(foot[:2] - eye[:2]) + width
+    top = eye[2] + top_ray[2] * far_side / max(np.linalg.norm(top_ray[:2]), 1e-3)
+    top = float(np.clip(top, 0.01, 4 * width + 0.01))
+    return _Solid(centre, np.array([width, width]), 0.0, 0.0, top, np.empty((0, 3)), False)
+
+
+def _resting_height_m(solid: _Solid, solids: Sequence[_Solid]) -> float:
+    """Where the object's underside is: on the support, unless it lies on or in another object."""
+    if solid.bottom_m < 0.012:
+        return solid.bottom_m if solid.top_m < -0.02 else 0.0
+    bottom = None
+    for other in solids:
+        if other.bottom_m < solid.bottom_m - 0.005 and other.covers(solid.points_m, 0.0).mean() > 0.15:
+            bottom = max(bottom or 0.0, min(other.top_m, solid.bottom_m))
+    if bottom is not None:
+        return bottom
+    # Far above the table with nothing beneath it: held in a hand, or on a shelf.
+    return solid.bottom_m if solid.bottom_m > 0.1 + 2 * solid.sides_m[0] else 0.0
+
+
+def _placed(thing: SceneObject, solid: _Solid, support: Support) -> SceneObject:
+    height = max(solid.top_m - solid.bottom_m, MIN_SIDE_M)
+    position = support.to_camera(np.array([*solid.centre_m, solid.bottom_m + height / 2]))
+    rotation = Rotation.from_matrix(support.camera_to_table[:3, :3].T) * Rotation.from_rotvec([0, 0, solid.yaw])
+    return replace(
+        thing,
+        position_m=tuple(position.tolist()),
+        size_m=(float(solid.sides_m[0]), float(solid.sides_m[1]), height),
+        orientation_xyzw=tuple(rotation.as_quat(canonical=True).tolist()),
+        position_reliable=solid.reliable,
+        points_m=support.to_camera(solid.points_m).astype(np.float32),
+    )
+
+
+def _turn(yaw: float) -> Floats:
+    """Columns are the axes of a footprint with this yaw."""
+    return np.array([[np.cos(yaw), -np.sin(yaw)], [np.sin(yaw), np.cos(yaw)]])

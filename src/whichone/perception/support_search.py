@@ -1,0 +1,91 @@
+"""Chooses the surface that the objects stand on: the table, even where a wall or the floor is larger."""
+
+import cv2
+import numpy as np
+
+from whichone.arrays import Bools, Floats
+from whichone.errors import InputError
+from whichone.frames import Frame
+from whichone.perception.cloud import coarse_grid
+from whichone.perception.planes import Plane, find_planes, tolerance_m
+from whichone.perception.support import Support
+from whichone.perception.workspace import Workspace
+
+GRID_CELLS = 4800
+MAX_TILT_COSINE = np.cos(np.radians(25))
+"""With extrinsics, steeper surfaces are not supports."""
+FURNITURE_SPAN_M = 0.55
+"""A flat surface longer than this is part of the room, not the side of an object."""
+
+
+def find_support(frame: Frame, workspace: Workspace | None = None) -> Support | None:
+    """None where the depth image is empty; a support that is not `seen` where it shows no fit surface."""
+    grid = coarse_grid(frame, GRID_CELLS)
+    usable = grid[..., 2] > 0
+    if not usable.any():
+        return None
+    if workspace:
+        # Users put the floor of the box on the table top, so half of the table's points fall just below it.
+        usable &= workspace.contains(grid, margin_m=0.05)
+        if not usable.any():
+            axes = "optical frame, as there is no camera_to_base" if frame.camera_to_base is None else "base frame"
+            raise InputError(f"the camera sees nothing inside the workspace; give it in metres in the {axes}")
+    up = None if frame.camera_to_base is None else np.asarray(frame.camera_to_base[2, :3], np.float32)
+    planes = find_planes(grid, usable)
+    supports = [_support(plane.normal, plane.offset_m, grid[plane.cells]) for plane in planes]
+    loose = usable.copy()
+    for plane, support in zip(planes, supports, strict=True):
+        if max(cv2.minAreaRect(support.outline_m)[1]) > FURNITURE_SPAN_M:
+            loose &= ~plane.cells
+    scores = [
+        _levelness(plane.normal, up) * _promise(plane, support, grid, loose)
+        for plane, support in zip(planes, supports, strict=True)
+    ]
+    if max(scores, default=0) > 0:
+        return supports[int(np.argmax(scores))]
+    up = np.array([0, -1, 0], np.float32) if up is None else up
+    return _support(up, -float((grid[usable] @ up).min()), grid[usable], seen=False)
+
+
+def _levelness(normal: Floats, up: Floats | None) -> float:
+    """How well the normal suits a table. Without extrinsics: cameras are mostly upright and look down."""
+    if up is not None:
+        return float(normal @ up > MAX_TILT_COSINE)
+    pitch = np.clip(np.arctan2(-normal[2], -normal[1]), 0, np.pi / 2)
+    agreement = -normal[1] * np.cos(pitch) - normal[2] * np.sin(pitch)
+    facing_camera = np.clip((-normal[2] - 0.9) / 0.07, 0, 1)  # A table from above, or a wall from the front.
+    return float(0.1 + np.exp(12 * (agreement - 1)) * (1 - 0.7 * facing_camera))
+
+
+def _promise(plane: Plane, support: Support, grid: Floats, loose: Bools) -> float:
+    """High for a surface that is wide, near, in the middle of the picture, and has things standing on it."""
+    rows, columns = (np.linspace(-1, 1, size) for size in loose.shape)
+    attention = np.exp(-(rows[:, None] ** 2) - columns**2) / np.maximum(grid[..., 2], 0.7) ** 2 / loose.size
+    roominess = min(cv2.contourArea(support.outline_m) / 0.12, 1.0) ** 2
+    standing = _standing(support, grid, loose & ~plane.cells)
+    return float(roominess * np.sqrt(attention[plane.cells].sum()) * (0.004 + attention[standing].sum()))
+
+
+def _standing(support: Support, grid: Floats, loose: Bools) -> Bools:
+    """The cells of things that are over the surface and come down to it."""
+    on_table = support.to_table(grid)
+    height = on_table[..., 2]
+    over = loose & (height > 1.5 * tolerance_m(grid)) & (height < 0.35)
+    over[over] = support.beyond_outline_m(on_table[over]) < 0
+    count, labels = cv2.connectedComponents(over.view(np.uint8), connectivity=4)
+    touches = np.bincount(labels[over & (height < 0.04)], minlength=count) > 0
+    return over & touches[labels]
+
+
+def _support(up: Floats, camera_height_m: float, points_m: Floats, *, seen: bool = True) -> Support:
+    up = up.astype(float) / np.linalg.norm(up.astype(float))
+    ahead, image_up = (axis - (axis @ up) * up for axis in np.array([[0.0, 0, 1], [0, -1, 0]]))
+    # The optical axis gives "away" whatever the roll, until the camera looks straight down.
+    trust = np.clip((np.linalg.norm(ahead) - 0.2) / 0.2, 0, 1)
+    away = trust * ahead + (1 - trust) * image_up
+    away /= np.linalg.norm(away) + 1e-12
+    transform = np.eye(4)
+    transform[:3, :3] = np.cross(away, up), away, up
+    transform[2, 3] = camera_height_m
+    outline = cv2.convexHull((points_m @ transform[:2, :3].T).astype(np.float32))[:, 0]
+    return Support(transform, outline, seen)
