@@ -1,0 +1,85 @@
+"""The options that say where frames come from, shared by the commands that look at frames."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from whichone.errors import InputError
+
+if TYPE_CHECKING:
+    from whichone.frames import Frame
+    from whichone.recordings import Recording
+
+FRAME_HELP = "A scene folder, colour image, PCD cloud or ROS bag; leave it out when giving --color."
+
+
+@dataclass(frozen=True)
+class FrameOptions:
+    color: Annotated[Path | None, typer.Option(help="Colour image (PNG, JPEG, WebP) or organised PCD cloud.")] = None
+    depth: Annotated[Path | None, typer.Option(help="Depth aligned to colour: 16-bit PNG or TIFF, .npy, .npz.")] = None
+    camera: Annotated[
+        str | None, typer.Option(help="Intrinsics: a ROS, Open3D, RealSense or BOP file, a 3x3 matrix, or fx,fy,cx,cy.")
+    ] = None
+    depth_units_per_metre: Annotated[
+        float | None, typer.Option(help="1000 for millimetres, 1 for metres. Overrides what the files say.")
+    ] = None
+    camera_to_base: Annotated[
+        str | None, typer.Option(help="Pose of the optical frame in the robot's base: a 4x4 file or x,y,z,qx,qy,qz,qw.")
+    ] = None
+    color_topic: Annotated[str | None, typer.Option(help="In a bag; found if only one fits.")] = None
+    depth_topic: Annotated[str | None, typer.Option(help="In a bag; found if only one fits.")] = None
+    info_topic: Annotated[str | None, typer.Option(help="CameraInfo in a bag; found if only one fits.")] = None
+    max_gap_s: Annotated[float | None, typer.Option(help="Between paired stamps in a bag. [default: 0.05]")] = None
+
+    def open(self, path: Path | None) -> "Frame | Recording":
+        """What the FRAME argument and these options name."""
+        from whichone.frames import Frame
+        from whichone.frames.folders import scene_files
+        from whichone.recordings import Recording, is_recording
+
+        if (source := path or self.color) is None or (path and self.color):
+            raise InputError("give either a frame (scene folder, image, cloud or bag) or --color, and not both")
+        shared: dict[str, Any] = {
+            "depth_units_per_metre": self.depth_units_per_metre,
+            "camera_to_base": self.camera_to_base,
+        }
+        of_bags = {
+            name: value
+            for name in ("color_topic", "depth_topic", "info_topic", "max_gap_s")
+            if (value := getattr(self, name)) is not None
+        }
+        if is_recording(source):
+            if self.depth:
+                raise InputError(f"{source} is a recording, so its depth is named with --depth-topic, not --depth")
+            return Recording(source, camera=self.camera, **shared, **of_bags)
+        if of_bags:
+            raise InputError(f"--{next(iter(of_bags)).replace('_', '-')} is for recordings, and {source} is not one")
+        color, depth, camera = scene_files(source)
+        return Frame.from_files(color, self.depth or depth, self.camera or camera, **shared)
+
+    def open_one(self, path: Path | None) -> "Frame":
+        """The frame, or a recording's first."""
+        from whichone.frames import Frame
+
+        source = self.open(path)
+        return source if isinstance(source, Frame) else next(iter(source)).frame
+
+
+def with_frame_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show a command's keyword-only `source: FrameOptions` parameter to Typer as the options it holds."""
+    own = [each for each in inspect.signature(command).parameters.values() if each.name != "source"]
+    added = [each.replace(kind=each.KEYWORD_ONLY) for each in inspect.signature(FrameOptions).parameters.values()]
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        source = FrameOptions(**{field.name: arguments.pop(field.name) for field in fields(FrameOptions)})
+        command(**arguments, source=source)
+
+    run.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in own + added}
+    return run
