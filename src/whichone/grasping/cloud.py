@@ -1,0 +1,144 @@
+"""The depth image as points over the table, and what the camera could not see."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.transform import Rotation
+
+from whichone.arrays import Bools, Floats, Ints
+from whichone.errors import NeedsDepthError
+from whichone.frames import Camera
+from whichone.grasping.pose import rigid, support_of
+from whichone.perception.objects import SceneObject
+from whichone.perception.support import Support
+from whichone.perception.view import View
+
+NOBODY = -1
+"""The owner of points in no object's mask."""
+
+_POINT_SPACING_M = 0.003
+_FLYING_STEP_M = 0.015
+_MASK_SLACK_M = 0.008
+_BOX_SLACK_M = 0.012
+_TABLE_NOISE_M = (0.003, 0.012)
+_RING = 15
+_BEHIND_SURFACE_M = 0.01
+_HOLE_DOUBT = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """All that rises from the table, segmented or not, in table coordinates."""
+
+    points_m: Floats
+    owners: Ints
+    """Each point's index in `view.objects`, or NOBODY."""
+    ground_m: float
+    """The table's height round the target: sensors bend a table by as much as a pen is thick."""
+    depth_m: Floats
+    camera: Camera
+    support: Support
+
+    def hidden(self, points_m: Floats) -> Floats:
+        """For points (..., 3): 0 where the camera saw empty space, 1 behind a surface, between where it saw nothing."""
+        in_camera = self.support.to_camera(points_m)
+        in_camera[..., 2] = np.maximum(in_camera[..., 2], 1e-3)
+        pixels = np.rint(self.camera.project(in_camera)).astype(int)
+        inside = np.clip(pixels, 0, np.array(self.depth_m.shape[::-1]) - 1)
+        surface_m = self.depth_m[inside[..., 1], inside[..., 0]]
+        has_reading = (pixels == inside).all(-1) & (surface_m > 0)
+        return np.where(has_reading, in_camera[..., 2] > surface_m + _BEHIND_SURFACE_M, _HOLE_DOUBT)
+
+
+def cloud_around(view: View, index: int) -> Cloud:
+    """The whole depth image, sampled a few millimetres apart at the distance of object `index`."""
+    support, depth_m, camera, target = support_of(view), view.frame.depth_m, view.frame.camera, view.objects[index]
+    if depth_m is None or camera is None or target.position_m is None:
+        raise NeedsDepthError(f"object {target.id} has no position; give a frame with depth on it")
+    pixel_m = target.position_m[2] / camera.fx
+    stride = max(1, round(_POINT_SPACING_M / pixel_m))
+    sampled_m = cv2.medianBlur(np.ascontiguousarray(depth_m, np.float32), 3)[::stride, ::stride]
+    rays, to_table = _rays(camera, sampled_m.shape, stride), support.camera_to_table.astype(np.float32)
+    heights_m = sampled_m * (rays.reshape(-1, 3) @ to_table[2, :3]).reshape(sampled_m.shape) + to_table[2, 3]
+    owners = _owners(view, index, slack_px=round(_MASK_SLACK_M / pixel_m))[::stride, ::stride]
+    on_target = target.mask[::stride, ::stride]
+
+    usable = (sampled_m > 0) & ~_flying(sampled_m)
+    around = tuple(slice(max(side.start // stride - _RING, 0), side.stop // stride + _RING) for side in target.window)
+    ground_m, noise_m = _ground(heights_m[around][usable[around] & (owners[around] == NOBODY)])
+    heights_m -= ground_m
+    rows, columns = np.nonzero(usable & ((heights_m > noise_m) | (on_target & (heights_m > noise_m / 2))))
+    points_m = support.to_table(rays[rows, columns] * sampled_m[rows, columns, None])
+    owners = owners[rows, columns]
+    owners[(owners == index) & ~in_box(points_m, target, support)] = NOBODY
+
+    # The sensor looks through glass, so only its box says that it is there.
+    ghosts = {i: _box_points(o, support) for i, o in enumerate(view.objects) if o.size_m and not o.position_reliable}
+    points_m = np.concatenate([points_m, *ghosts.values()])
+    owners = np.concatenate([owners, *(np.full(len(ghost), i) for i, ghost in ghosts.items())])
+    return Cloud(points_m.astype(np.float32), owners, ground_m, depth_m, camera, support)
+
+
+def box_to_table(thing: SceneObject, support: Support) -> Floats:
+    """The 4x4 pose of an object's 3D box in table coordinates."""
+    rotation = Rotation.from_quat(thing.orientation_xyzw).as_matrix()
+    return support.camera_to_table @ rigid(rotation, np.array(thing.position_m))
+
+
+@lru_cache(maxsize=4)
+def _rays(camera: Camera, shape: tuple[int, int], stride: int) -> Floats:
+    """The point at depth 1 of every sampled pixel."""
+    rows, columns = np.indices(shape) * stride
+    return camera.unproject(columns, rows, np.ones(shape)).astype(np.float32)
+
+
+def _owners(view: View, index: int, *, slack_px: int) -> Ints:
+    """An owner for each pixel. Masks often stop short of an edge, so the target also gets the free pixels near it."""
+    target = view.objects[index]
+    near = cv2.dilate(target.mask.view(np.uint8), np.ones((2 * slack_px + 1,) * 2, np.uint8))
+    owners = np.full(near.shape, NOBODY, np.int16)
+    owners[near.view(bool)] = index
+    for owner, thing in [*enumerate(view.objects), (index, target)]:
+        owners[thing.window][thing.mask_in_box] = owner
+    return owners
+
+
+def _flying(depth_m: Floats) -> Bools:
+    """Readings on a ramp between a near and a far surface, which mix the two and lie on neither."""
+    flying = np.zeros(depth_m.shape, bool)
+    for depths, flags in ((depth_m, flying), (depth_m.T, flying.T)):
+        steps = np.diff(depths, axis=0)
+        rising, falling = steps > _FLYING_STEP_M, steps < -_FLYING_STEP_M
+        flags[1:-1] |= (rising[1:] & rising[:-1]) | (falling[1:] & falling[:-1])
+    return flying
+
+
+def _ground(heights_m: Floats) -> tuple[float, float]:
+    """The table's height, and how far above it the sensor's noise reaches."""
+    least_m, most_m = _TABLE_NOISE_M
+    heights_m = heights_m[np.abs(heights_m) < most_m]
+    if not len(heights_m):
+        return 0.0, most_m
+    ground_m = float(np.median(heights_m))
+    # Five median deviations are over three standard ones.
+    return ground_m, float(np.clip(5 * np.median(np.abs(heights_m - ground_m)), least_m, most_m))
+
+
+def box_corners(sides_m: ArrayLike, to_table: Floats) -> Floats:
+    """The eight corners of a box that is centred on the origin of the pose `to_table`."""
+    return np.array(list(product((-0.5, 0.5), repeat=3))) * sides_m @ to_table[:3, :3].T + to_table[:3, 3]
+
+
+def in_box(points_m: Floats, thing: SceneObject, support: Support) -> Bools:
+    box = box_to_table(thing, support)
+    return (np.abs((points_m - box[:3, 3]) @ box[:3, :3]) < np.array(thing.size_m) / 2 + _BOX_SLACK_M).all(axis=1)
+
+
+def _box_points(thing: SceneObject, support: Support) -> Floats:
+    box = box_to_table(thing, support)
+    sides = [np.linspace(-side / 2, side / 2, min(int(side / 0.01) + 2, 20)) for side in np.array(thing.size_m)]
+    return np.array(list(product(*sides))) @ box[:3, :3].T + box[:3, 3]

@@ -1,0 +1,123 @@
+"""From a view and one of its objects to ranked grasps, or to the reason why there is none."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from whichone.arrays import Floats
+from whichone.grasping.cloud import NOBODY, Cloud, box_to_table, cloud_around
+from whichone.grasping.grasp import Grasp, GraspKind, Grasps
+from whichone.grasping.gripper import Gripper
+from whichone.grasping.pinches import Pinches, find_pinches
+from whichone.grasping.pose import poses_from_table, rigid, robot_on_table
+from whichone.grasping.quality import mass_centre, shortlist
+from whichone.grasping.ranking import Refusal
+from whichone.grasping.relief import EMPTY, Relief, build_relief, gripper_turns
+from whichone.grasping.stacking import topmost_on
+from whichone.perception.view import View
+
+_MOST_GRASPS = 10
+_LEAST_POINTS = 12
+_LEAST_HEIGHT_FOR_SIDE_M = 0.06
+_ARM_LENGTH_M = 0.25
+"""Obstacles count up to this far from the target."""
+_NEAR_M = 0.06
+_SAME_PLACE_M = 0.02
+_SAME_TURN = np.cos(np.radians(25))
+_THICKEST_RIM_M = 0.03
+
+
+def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Grasps:
+    """Grasps of `view.objects[index]` that are clear of the table and of everything in the depth image."""
+    gripper, target = gripper or Gripper(), view.objects[index]
+    if view.support is None or target.position_m is None:
+        return Grasps(reason=Refusal.NO_DEPTH, explanation="there is no depth on it")
+    if not target.position_reliable:
+        return Grasps(reason=Refusal.UNRELIABLE_DEPTH, explanation="the depth on it is unreliable, as on glass")
+    if (above := topmost_on(view, index)) is not None:
+        first = view.objects[above].id
+        return Grasps(
+            reason=Refusal.COVERED, explanation=f"object {first} lies on it; move that first", move_first=first
+        )
+    cloud = cloud_around(view, index)
+    target_m = cloud.points_m[cloud.owners == index]
+    if len(target_m) < _LEAST_POINTS:
+        return Grasps(
+            reason=Refusal.TOO_FLAT, explanation="it is too flat to be told from the table in the depth image"
+        )
+
+    relief = build_relief(
+        target_m, _obstacles(cloud, index, target_m), _turns(view, index, cloud), cloud.ground_m, gripper
+    )
+    pinches, quality = shortlist(find_pinches(relief, gripper), relief, cloud, mass_centre(target_m), gripper)
+    if not len(pinches):
+        return _why_none(view, index, relief, cloud, gripper)
+    chosen = _distinct(pinches, relief)
+    return Grasps(_as_grasps(pinches.select(chosen), quality[chosen], relief, view, cloud, gripper))
+
+
+def _turns(view: View, index: int, cloud: Cloud) -> Floats:
+    box = box_to_table(view.objects[index], cloud.support)
+    outward = box[:2, 3] - robot_on_table(view.frame, cloud.support)[:2]
+    is_tall = cloud.points_m[cloud.owners == index, 2].max() > _LEAST_HEIGHT_FOR_SIDE_M
+    return gripper_turns(np.arctan2(box[1, 0], box[0, 0]), outward, from_the_side=is_tall)
+
+
+def _obstacles(cloud: Cloud, index: int, target_m: Floats) -> Floats:
+    """Every point that a finger may meet, and a third of those that only the much larger palm may."""
+    others_m = cloud.points_m[cloud.owners != index]
+    beyond_m = np.maximum(target_m.min(axis=0) - others_m, others_m - target_m.max(axis=0))
+    gap_m = np.maximum(beyond_m[:, 0], beyond_m[:, 1])
+    return np.concatenate([others_m[gap_m <= _NEAR_M], others_m[(gap_m > _NEAR_M) & (gap_m < _ARM_LENGTH_M)][::3]])
+
+
+def _distinct(pinches: Pinches, relief: Relief) -> np.ndarray:
+    """Indices of the best pinches, leaving out those that nearly repeat a better one."""
+    places_m, turns = pinches.fingertips_m(relief), relief.turns[pinches.turn]
+    chosen: list[int] = []
+    left = np.ones(len(pinches), bool)
+    while left.any() and len(chosen) < _MOST_GRASPS:
+        chosen.append(best := int(left.argmax()))
+        same_turn = np.abs((turns * turns[best]).sum(axis=1)).min(axis=1) > _SAME_TURN
+        left &= ~(same_turn & (np.linalg.norm(places_m - places_m[best], axis=1) < _SAME_PLACE_M))
+    return np.array(chosen)
+
+
+def _as_grasps(
+    pinches: Pinches, quality: Floats, relief: Relief, view: View, cloud: Cloud, gripper: Gripper
+) -> tuple[Grasp, ...]:
+    openings_m = pinches.width_m + 2 * pinches.play_m(gripper)
+    grasps = []
+    for i, (turn, place_m) in enumerate(zip(relief.turns[pinches.turn], pinches.fingertips_m(relief), strict=True)):
+        on_rim = pinches.beside_more[i] and pinches.width_m[i] < _THICKEST_RIM_M
+        kind = GraspKind.SIDE if turn[2, 0] > 0.1 else GraspKind.RIM if on_rim else GraspKind.TOP
+        poses = poses_from_table(rigid(turn, place_m), view.frame, cloud.support)
+        grasps.append(Grasp(*poses, float(openings_m[i]), float(pinches.width_m[i]), float(quality[i]), kind, gripper))
+    return tuple(grasps)
+
+
+def _why_none(view: View, index: int, relief: Relief, cloud: Cloud, gripper: Gripper) -> Grasps:
+    """Plan again as if the target stood alone: what then works was blocked."""
+    alone = replace(relief, others=np.full_like(relief.others, EMPTY))
+    centre_m = mass_centre(cloud.points_m[cloud.owners == index])
+    pinches, _ = shortlist(find_pinches(alone, gripper), alone, cloud, centre_m, gripper)
+    if not len(pinches):
+        explanation = f"it is too wide: the fingers reach no part of it under {gripper.max_opening_m * 1000:.0f} mm"
+        return Grasps(reason=Refusal.TOO_WIDE, explanation=explanation)
+    blocker = _in_the_way(pinches.select(np.array([0])), relief, cloud, index, gripper)
+    if blocker == NOBODY:
+        return Grasps(reason=Refusal.BLOCKED, explanation="something next to it leaves no room for the gripper")
+    above = topmost_on(view, blocker)
+    first = view.objects[blocker if above is None else above].id
+    explanation = f"its neighbours leave no room for the gripper; move object {first} first"
+    return Grasps(reason=Refusal.BLOCKED, explanation=explanation, move_first=first)
+
+
+def _in_the_way(pinch: Pinches, relief: Relief, cloud: Cloud, index: int, gripper: Gripper) -> int:
+    """The owner of most points in the space that the gripper would sweep."""
+    local_m = (cloud.points_m - pinch.fingertips_m(relief)) @ relief.turns[pinch.turn[0]]
+    x, y, z = np.abs(local_m[:, 0]), np.abs(local_m[:, 1]), -local_m[:, 2]
+    fingers = (x < gripper.finger_width_m) & (y < pinch.width_m / 2 + 1.5 * gripper.finger_thickness_m) & (z > 0)
+    palm = (x < gripper.palm_thickness_m / 2) & (y < gripper.palm_width_m / 2) & (z > gripper.finger_length_m)
+    owners, counts = np.unique(cloud.owners[(fingers | palm) & (cloud.owners != index)], return_counts=True)
+    return int(owners[counts.argmax()]) if len(owners) else NOBODY

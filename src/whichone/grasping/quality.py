@@ -1,0 +1,96 @@
+"""How likely a pinch is to hold: a product of factors from 0 to 1, one for each way in which grasps fail."""
+
+import numpy as np
+
+from whichone.arrays import Floats
+from whichone.grasping.cloud import Cloud
+from whichone.grasping.gripper import Gripper
+from whichone.grasping.pinches import Pinches
+from whichone.grasping.relief import CELL_M, Relief, strips_across, widen
+
+_COLUMN_M = 0.008
+_PAD_HEIGHT_M = 0.008
+_RECESS_CELLS = 7
+_WEDGE_SIDEWAYS_M = 0.0065
+_WEDGE_UPWARDS_M = 0.0065
+_SHORTLIST = 600
+_LEAST_QUALITY = 0.03
+
+
+def shortlist(
+    pinches: Pinches, relief: Relief, cloud: Cloud, mass_centre_m: Floats, gripper: Gripper
+) -> tuple[Pinches, Floats]:
+    """The most promising pinches with their quality, best first, without those that cannot hold."""
+    quality = _parallel_faces(pinches, relief, gripper) * _balance(pinches, relief, mass_centre_m)
+    quality *= _bite(pinches) * _play(pinches, gripper) * _upright(pinches, relief)
+    best = np.argsort(-quality, kind="stable")[:_SHORTLIST]
+    pinches = pinches.select(best)
+    quality = quality[best] * _seen(pinches, relief, cloud, gripper)
+    order = np.argsort(-quality, kind="stable")[: np.count_nonzero(quality >= _LEAST_QUALITY)]
+    return pinches.select(order), quality[order]
+
+
+def mass_centre(points_m: Floats) -> Floats:
+    """Of the solid between the visible surface and the object's underside."""
+    corner_m = points_m.min(axis=0)
+    x, y = ((points_m - corner_m)[:, :2] / _COLUMN_M).astype(int).T
+    heights_m = np.zeros((x.max() + 1, y.max() + 1))
+    np.maximum.at(heights_m, (x, y), points_m[:, 2] - corner_m[2] + _COLUMN_M / 2)
+    middles_m = np.stack([*((np.indices(heights_m.shape) + 0.5) * _COLUMN_M), heights_m / 2])
+    return corner_m + (middles_m * heights_m).sum(axis=(1, 2)) / heights_m.sum()
+
+
+def _balance(pinches: Pinches, relief: Relief, mass_centre_m: Floats) -> Floats:
+    """Weight that hangs beside the fingers twists the object out; only friction resists about the closing axis."""
+    lever_m = (mass_centre_m - pinches.fingertips_m(relief))[:, :2]
+    closing = relief.turns[pinches.turn, :2, 1]
+    along_m = (lever_m * closing).sum(axis=1)
+    across_m = lever_m[:, 0] * closing[:, 1] - lever_m[:, 1] * closing[:, 0]
+    return 1 / (1 + (across_m / 0.04) ** 2 + (along_m / 0.15) ** 2)
+
+
+def _bite(pinches: Pinches) -> Floats:
+    return 1 - 0.7 * np.exp(-pinches.bite_m / 0.012)
+
+
+def _play(pinches: Pinches, gripper: Gripper) -> Floats:
+    """With little play, a small error in depth or calibration lands a finger on something."""
+    return 1 - 0.8 * np.exp(-pinches.play_m(gripper) / 0.004)
+
+
+def _upright(pinches: Pinches, relief: Relief) -> Floats:
+    """From the side, the arm itself passes low over things that were not checked."""
+    return 1 - 0.35 * relief.turns[pinches.turn, 2, 0]
+
+
+def _parallel_faces(pinches: Pinches, relief: Relief, gripper: Gripper) -> Floats:
+    """A face that falls away from the pad, sideways or upwards, squeezes the object out."""
+    half = strips_across(gripper.finger_width_m) // 2
+    under_pad = widen(relief.target, strips=2 * half + 1)
+    upper_m = pinches.level_m + np.minimum(_PAD_HEIGHT_M, pinches.bite_m / 2)
+    near_m, far_m = (_recess(pinches, relief.target, shift, pinches.level_m) for shift in (-half, half))
+    upwards_m = _recess(pinches, under_pad, 0, upper_m)
+    is_wedge = (np.abs(near_m - far_m) > _WEDGE_SIDEWAYS_M) | (upwards_m > _WEDGE_UPWARDS_M)
+    return ~is_wedge / (1 + ((near_m + far_m) / 0.01) ** 2 + (upwards_m / 0.005) ** 2)
+
+
+def _recess(pinches: Pinches, heights_m: Floats, strip_shift: int, level_m: Floats) -> Floats:
+    """How far the target, in that strip and at that level, stands back from the pads; the mean of both fingers."""
+    inward = np.arange(_RECESS_CELLS)
+    cells = np.stack([pinches.first[:, None] + inward, pinches.stop[:, None] - 1 - inward])
+    solid = heights_m[pinches.turn[:, None], pinches.strip[:, None] + strip_shift, cells] > level_m[:, None]
+    solid[..., -1] = True
+    return solid.argmax(axis=2).mean(axis=0) * CELL_M
+
+
+def _seen(pinches: Pinches, relief: Relief, cloud: Cloud, gripper: Gripper) -> Floats:
+    """Space that the camera could not see may hold more of the target, or something else."""
+    turns = relief.turns[pinches.turn]
+    aside_m = pinches.width_m / 2 + pinches.play_m(gripper) + gripper.finger_thickness_m / 4
+    back_m = np.array([0.1, 0.4, 0.7, 1.0, 1.5]) * gripper.finger_length_m
+    fingers_m = pinches.fingertips_m(relief) + np.multiply.outer([-1, 1], aside_m[:, None] * turns[:, :, 1])
+    ways_m = fingers_m - back_m[:, None, None, None] * turns[:, :, 2]
+    hidden = cloud.hidden(ways_m)
+    # The camera sees only shells. What is hidden and lies under a visible top is the inside of something.
+    inside = (hidden == 1) & (ways_m[..., 2] < relief.skyline_m(ways_m) - _PAD_HEIGHT_M)
+    return ~inside.any(axis=(0, 1)) * (1 - 0.7 * hidden.mean(axis=0).max(axis=0))
