@@ -64,9 +64,7 @@ class Bag:
             for raw in self._raw_messages(topics):
                 kind = re.sub("/(msg/)?", "/msg/", raw.type, count=1)
                 if kind in _TYPES and (topics is None or raw.topic in topics):
-                    store = _typestore(raw.is_ros1)
-                    deserialise = store.deserialize_ros1 if raw.is_ros1 else store.deserialize_cdr
-                    yield raw.topic, raw.arrival_ns, deserialise(raw.data, kind)
+                    yield raw.topic, raw.arrival_ns, _deserialise(raw, kind)
         except Exception:
             self.broke_off = True
 
@@ -82,6 +80,15 @@ class Bag:
     def _connections(self, topics: Collection[str] | None) -> list[Connection]:
         connections = self._reader.connections if self._reader else []
         return [each for each in connections if each.msgtype in _TYPES and (topics is None or each.topic in topics)]
+
+
+def _deserialise(raw: RawMessage, kind: str) -> Message:
+    store = _typestore(raw.is_ros1)
+    return (
+        store.deserialize_ros1(raw.data, kind)
+        if raw.is_ros1
+        else store.deserialize_cdr(salvage.unzipped(raw.data), kind)
+    )
 
 
 @cache

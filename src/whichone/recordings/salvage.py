@@ -53,7 +53,7 @@ def scan_mcap(path: Path) -> Iterator[RawMessage]:
                 channels[key] = (_sized(body).decode(), schemas.get(schema, ""), _sized(body) == b"ros1")
             elif opcode == _MCAP_MESSAGE:
                 channel, _, logged_ns, _ = _unpack("<HIQQ", body)
-                yield RawMessage(*channels[channel], logged_ns, _unzipped(body.read()))
+                yield RawMessage(*channels[channel], logged_ns, body.read())
     raise EOFError
 
 
@@ -115,14 +115,14 @@ def scan_sqlite(path: Path) -> Iterator[RawMessage]:
         key = -1
         while row := database.execute(following, (key,)).fetchone():
             key, topic, arrival_ns, data = row
-            yield RawMessage(*topics[topic], False, arrival_ns, _unzipped(data))
+            yield RawMessage(*topics[topic], False, arrival_ns, data)
     with path.open("rb") as stream:
         page_size, pages = _unpack(">16xH10xI", stream)
     if path.stat().st_size < pages * page_size:
         raise EOFError
 
 
-def _unzipped(data: bytes) -> bytes:
+def unzipped(data: bytes) -> bytes:
     """rosbag2 can compress each message by itself."""
     return _decompressed(b"zstd", data).read() if data.startswith(_ZSTD_MAGIC) else data
 

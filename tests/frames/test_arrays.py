@@ -1,0 +1,107 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from camera_files import matrix_of, small_frame
+
+from whichone import Camera, Frame, InputError
+from whichone.frames import Distortion
+
+FRAME = small_frame()
+
+
+def test_a_caller_who_reuses_buffers_does_not_change_the_frame():
+    rgb, depth, pose = FRAME.rgb.copy(), FRAME.depth_m.copy(), np.eye(4)
+    frame = Frame(rgb, depth, FRAME.camera, pose)
+    rgb[:], depth[:], pose[:] = 0, 0, 0
+    assert np.array_equal(frame.rgb, FRAME.rgb)
+    assert np.array_equal(frame.depth_m, FRAME.depth_m)
+    assert np.allclose(frame.camera_to_base, np.eye(4))
+
+
+@pytest.mark.parametrize("conversion", [cv2.COLOR_RGB2BGR, cv2.COLOR_RGB2BGRA])
+def test_red_and_blue_are_not_swapped_for_opencv_images(conversion):
+    assert np.array_equal(Frame.from_bgr(cv2.cvtColor(FRAME.rgb, conversion)).rgb, FRAME.rgb)
+
+
+@pytest.mark.parametrize(
+    "pixels",
+    [FRAME.rgb / 255, FRAME.rgb.astype(np.uint16) * 257, FRAME.rgb.tolist(), np.dstack([FRAME.rgb, FRAME.rgb[..., 0]])],
+)
+def test_other_forms_of_the_same_colours(pixels):
+    assert np.array_equal(Frame(pixels).rgb, FRAME.rgb)
+
+
+def test_every_mark_for_no_reading_becomes_zero():
+    depth = FRAME.depth_m.astype(np.float64)
+    depth[10, :5] = np.nan, np.inf, -np.inf, -1, 1e300
+    assert replace(FRAME, depth_m=depth[..., None]).depth_m[10, :6].tolist() == [0] * 5 + [FRAME.depth_m[10, 5]]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"depth_m": (FRAME.depth_m * 1000).astype(np.uint16)}, "uint16.*metres"),
+        ({"depth_m": FRAME.depth_m * 1000}, "implausible.*--depth-units-per-metre"),
+        ({"depth_m": FRAME.depth_m / 1000}, "implausible.*--depth-units-per-metre"),
+        ({"depth_m": -FRAME.depth_m}, "negative"),
+        ({"depth_m": FRAME.depth_m[::2, ::2]}, "32x24 but colour is 64x48; align"),
+        ({"depth_m": FRAME.depth_m.T}, "48x64.*on its side"),
+        ({"depth_m": FRAME.rgb / 255}, "shape"),
+        ({"camera": None}, "intrinsics"),
+        ({"camera": np.eye(3)}, "whichone.Camera"),
+        ({"camera": Camera(120, 120, 64, 36, 128, 72)}, "128x72 but the image is 64x48; use"),
+        ({"camera": Camera(120, 120, 64, 36)}, "128x72 but the image is 64x48; use"),
+        ({"camera": Camera(1.9, 1.9, 32, 24)}, "in pixels"),
+        ({"rgb": FRAME.rgb.transpose(2, 0, 1)}, "channels last"),
+        ({"rgb": FRAME.rgb.astype(float)}, "0 to 1"),
+        ({"rgb": "color.png"}, "Frame.load"),
+        ({"rgb": np.zeros((0, 0, 3), np.uint8)}, "at least"),
+        ({"camera_to_base": np.diag([1, 1, -1, 1])}, "rigid"),
+        ({"camera_to_base": np.eye(4) + np.eye(4, k=-3)}, "transpose"),
+        ({"camera_to_base": np.eye(4) + 700 * np.eye(4, k=3)}, "metres"),
+    ],
+)
+def test_bad_arrays_are_refused_with_the_cause(change, message):
+    with pytest.raises(InputError, match=message):
+        replace(FRAME, **change)
+
+
+@pytest.mark.parametrize("fields", [{"fx": 0}, {"cy": np.nan}, {"fy": "wide"}, {"width": None}, {"height": 4.5}])
+def test_bad_intrinsics_are_refused(fields):
+    with pytest.raises(InputError, match=next(iter(fields))):
+        replace(FRAME.camera, **fields)
+
+
+@pytest.mark.parametrize(
+    "distortion",
+    [
+        Distortion((-0.28, 0.07, 0.002, -0.001, 0.01)),
+        Distortion((0.5, -2.6, 0.001, 0.0002, 1.5, 0.38, -2.4, 1.4), "rational_polynomial"),
+        Distortion((-0.01, 0.04, -0.04, 0.007), "equidistant"),
+    ],
+)
+def test_distortion_agrees_with_opencv_both_ways(distortion):
+    camera = Camera(600, 610, 322, 238, distortion=distortion)
+    points = np.random.default_rng(0).uniform((-0.4, -0.3, 0.8), (0.4, 0.3, 1.2), (200, 3))
+    model = cv2.fisheye if distortion.model == "equidistant" else cv2
+    k, still = np.reshape(matrix_of(camera), (3, 3)), np.zeros(3)
+    pixels = model.projectPoints(points[None], still, still, k, np.array(distortion.coefficients))[0].reshape(-1, 2)
+    assert np.allclose(camera.project(points), pixels, atol=1e-6)
+    assert np.allclose(camera.unproject(*pixels.T, points[:, 2]), points, atol=1e-6)
+
+
+def test_corners_that_the_lens_model_cannot_invert_lose_their_depth_and_nothing_else():
+    frame = replace(FRAME, camera=replace(FRAME.camera, distortion=Distortion((-0.42, 0, 0, 0))))
+    v, u = np.nonzero(frame.depth_m)
+    assert frame.depth_m[-1, -1] == 0
+    assert len(u) > 0.8 * frame.depth_m.size
+    assert np.allclose(frame.camera.project(frame.camera.unproject(u, v, frame.depth_m[v, u])), np.c_[u, v], atol=1e-3)
+
+
+def test_importing_frames_loads_no_heavy_library():
+    code = "import sys, whichone.frames; print({'cv2', 'scipy', 'yaml', 'pydantic', 'onnxruntime'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
