@@ -1,0 +1,136 @@
+"""How much of an object is of a named colour, from its own pixels."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+from scipy.special import expit
+
+from whichone.arrays import Floats, Pixels
+from whichone.perception.objects import SceneObject
+
+SAMPLES = 600
+MAX_GAIN = 2.5
+
+
+@dataclass(frozen=True)
+class ColourRange:
+    """A soft box in hue (degrees), saturation and value. Hue is None for white, grey and black."""
+
+    hue: tuple[float, float] | None
+    saturation: tuple[float, float] = (0.24, 2.0)
+    value: tuple[float, float] = (0.16, 2.0)
+
+    def membership(self, hsv: Floats) -> Floats:
+        inside = _between(hsv[:, 1], self.saturation, 0.04) * _between(hsv[:, 2], self.value, 0.04)
+        if self.hue is None:
+            return inside
+        low, high = self.hue
+        from_centre = np.abs((hsv[:, 0] - (low + high) / 2 + 180) % 360 - 180)
+        return inside * expit(((high - low) / 2 - from_centre) / 3)
+
+
+Colour = tuple[ColourRange, ...]
+"""A pixel has the colour if it lies in any of the ranges."""
+
+_NAMED: dict[str, Colour] = {
+    "red": (ColourRange((-22, 12), (0.42, 2)),),
+    "orange": (ColourRange((11, 38), (0.5, 2), (0.52, 2)),),
+    "yellow": (ColourRange((38, 68), (0.22, 2), (0.45, 2)),),
+    "green": (ColourRange((68, 180), (0.18, 2), (0.13, 2)),),
+    "blue": (ColourRange((178, 252), (0.28, 2), (0.12, 2)),),
+    "purple": (ColourRange((254, 322)),),
+    "pink": (ColourRange((305, 342), (0.18, 2), (0.5, 2)), ColourRange((-20, 10), (0.18, 0.48), (0.62, 2))),
+    "brown": (ColourRange((5, 48), (0.24, 2), (0.14, 0.58)), ColourRange((16, 40), (0.26, 0.55), (0.5, 0.8))),
+    "black": (ColourRange(None, (-1, 0.55), (-1, 0.27)), ColourRange(None, (-1, 2), (-1, 0.14))),
+    "grey": (ColourRange(None, (-1, 0.2), (0.27, 0.66)),),
+    "white": (ColourRange(None, (-1, 0.22), (0.58, 2)),),
+    "turquoise": (ColourRange((152, 198), (0.2, 2), (0.25, 2)),),
+    "beige": (ColourRange((22, 60), (0.12, 0.45), (0.55, 2)),),
+    "gold": (ColourRange((32, 56), (0.35, 2), (0.38, 2)),),
+    "silver": (ColourRange(None, (-1, 0.2), (0.35, 0.88)),),
+}
+_OTHER_WORDS = {
+    "red": "crimson scarlet ruby",
+    "dark red": "maroon burgundy",
+    "orange": "amber peach copper",
+    "green": "lime emerald",
+    "light green": "mint",
+    "dark green": "olive",
+    "dark blue": "navy indigo",
+    "blue": "azure cobalt",
+    "purple": "violet",
+    "light purple": "lilac lavender mauve",
+    "pink": "magenta fuchsia rose salmon",
+    "brown": "bronze",
+    "grey": "gray",
+    "dark grey": "charcoal",
+    "turquoise": "teal cyan aqua",
+    "beige": "tan cream ivory khaki",
+    "gold": "golden",
+    "silver": "silvery",
+}
+_MEANING = {other: words for words, others in _OTHER_WORDS.items() for other in others.split()}
+_LIGHT, _DARK = {"light", "pale", "pastel", "baby", "sky"}, {"dark", "deep"}
+_IDLE = {"coloured", "colored", "colour", "color", "bright", "very", "mostly", "plain", "off", "ish", "hot", "neon"}
+
+
+def colour_words(words: str) -> list[str]:
+    """The words in their plain forms: "Navy-ish" gives ["dark", "blue"]."""
+    plain = []
+    for word in words.replace("-", " ").split():
+        stems = [word[: -len(end)] + add for end in ("ish", "y") if word.endswith(end) for add in ("", "e")]
+        stems += [stem[:-1] for stem in stems if stem[-2:] == "dd"]
+        known = next((form for form in (word, *stems) if form in _NAMED or form in _MEANING), word)
+        plain += _MEANING.get(known, known).split()
+    return [word for word in plain if word not in _IDLE]
+
+
+@lru_cache(maxsize=1024)
+def colour_named(words: str) -> Colour | None:
+    """The colour that the words name, shade included, or None if any word is not about colour."""
+    plain = colour_words(words)
+    if not plain or any(word not in _NAMED.keys() | _LIGHT | _DARK for word in plain):
+        return None
+    ranges = [part for word in plain for part in _NAMED.get(word, ())]
+    if not ranges:
+        # A bare "light" is as often about weight, and is left to the encoder.
+        return (ColourRange(None, (-1, 2), (-1, 0.38)),) if _DARK.intersection(plain) else None
+    if _LIGHT.intersection(plain):
+        ranges = [replace(part, saturation=(0.12, 0.62) if part.hue else part.saturation) for part in ranges]
+        return tuple(replace(part, value=(0.45, part.value[1] + 0.15)) for part in ranges)
+    if _DARK.intersection(plain):
+        return tuple(replace(part, value=(part.value[0] - 0.08, min(part.value[1], 0.55))) for part in ranges)
+    return tuple(ranges)
+
+
+def colour_within(words: str) -> Colour | None:
+    """The colour mentioned in a longer phrase, such as "red lid"."""
+    return colour_named(" ".join(word for word in colour_words(words) if word in _NAMED))
+
+
+def exposure_gain(rgb: Pixels) -> float:
+    """The factor that takes the frame's bright parts to white, so that a dim room does not turn white to grey."""
+    step = max(1, min(rgb.shape[:2]) // 48)
+    bright = np.percentile(rgb[::step, ::step].max(axis=2), 98)
+    return float(min(MAX_GAIN, 245 / max(bright, 1)))
+
+
+def sample_hsv(rgb: Pixels, thing: SceneObject, gain: float) -> Floats:
+    """(n, 3) hue, saturation and value of pixels spread over the object."""
+    step = max(1, int(np.sqrt(thing.mask_in_box.sum() / SAMPLES)))
+    mask = thing.mask_in_box[::step, ::step]
+    # The rim is where depth and colour disagree, and where the background bleeds in.
+    core = cv2.erode(mask.astype(np.uint8), np.ones((3, 3), np.uint8), borderValue=0).astype(bool)
+    pixels = rgb[thing.window][::step, ::step]
+    chosen = next(found for found in (pixels[core], pixels[mask], pixels.reshape(-1, 3)) if len(found))
+    return cv2.cvtColor((chosen[None] * np.float32(gain / 255)).astype(np.float32), cv2.COLOR_RGB2HSV)[0]
+
+
+def share_of(colour: Colour, hsv: Floats) -> float:
+    return float(np.max([part.membership(hsv) for part in colour], axis=0).mean())
+
+
+def _between(values: Floats, limits: tuple[float, float], softness: float) -> Floats:
+    return expit((values - limits[0]) / softness) * expit((limits[1] - values) / softness)

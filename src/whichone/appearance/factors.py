@@ -1,0 +1,27 @@
+"""Log-linear factors: named cues in, calibrated probability out."""
+
+import json
+from collections.abc import Mapping
+
+from whichone.errors import InputError
+from whichone.models import Models
+
+NAME_FACTORS_FILE = "calibration.json"
+ATTRIBUTE_FACTORS_FILE = "attributes.json"
+
+Cues = dict[str, float]
+
+
+class Factors:
+    def __init__(self, models: Models) -> None:
+        self._weights: dict[str, dict[str, float]] = {}
+        for name in (NAME_FACTORS_FILE, ATTRIBUTE_FACTORS_FILE):
+            path = models.trained_file(name)
+            try:
+                self._weights |= json.loads(path.read_bytes())
+            except (ValueError, TypeError) as error:
+                raise InputError(f"{path} is damaged ({error}); make it again with `whichone train`") from error
+
+    def logit(self, factor: str, cues: Mapping[str, float]) -> float:
+        weights = self._weights[factor]
+        return weights["bias"] + sum(weights.get(name, 0.0) * value for name, value in cues.items())

@@ -1,0 +1,63 @@
+"""Embeddings of words: the vocabulary's ship with the package, and all others are made once."""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import expit
+
+from whichone.appearance.adjectives import COLOURS, MATERIALS, SHAPES
+from whichone.appearance.vocabulary import Vocabulary
+from whichone.arrays import Floats
+from whichone.models import Models
+from whichone.models.minilm import MiniLM
+from whichone.models.siglip import SigLIP, unit
+
+LEXICON_FILE = "lexicon.npz"
+REMEMBERED_PHRASES = 4096
+ANY_OBJECT = "a photo of an object"
+
+
+def noun_prompt(words: str) -> str:
+    return f"a photo of a {words}"
+
+
+def adjective_prompt(words: str) -> str:
+    return f"a photo of a {words} object"
+
+
+def part_prompt(words: str) -> str:
+    return f"a photo of an object with {words}"
+
+
+def purpose_prompt(words: str) -> str:
+    return f"a photo of something {words}"
+
+
+def common_prompts(vocabulary: Vocabulary) -> list[str]:
+    adjectives = COLOURS + SHAPES + MATERIALS
+    return [ANY_OBJECT, *map(noun_prompt, vocabulary.fit_of_noun), *map(adjective_prompt, adjectives)]
+
+
+class Lexicon:
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self.vocabulary = Vocabulary()
+        with np.load(models.trained_file(LEXICON_FILE)) as stored:
+            self._row_of_prompt = {prompt: row for row, prompt in enumerate(stored["prompts"].tolist())}
+            self._rows = stored["embeddings"]
+            self._purposes = unit(stored["purposes"].astype(np.float32))
+        self.embedding = lru_cache(REMEMBERED_PHRASES)(self._embed)
+        self.fit_of_purpose = lru_cache(REMEMBERED_PHRASES)(self._fit_of_purpose)
+        self.known_noun = lru_cache(REMEMBERED_PHRASES)(self.vocabulary.known_noun)
+        self.things = np.array([self.embedding(noun_prompt(thing)) for thing in self.vocabulary.things])
+
+    def _embed(self, prompt: str) -> Floats:
+        if prompt in self._row_of_prompt:
+            return unit(self._rows[self._row_of_prompt[prompt]].astype(np.float32))
+        return self._models.get(SigLIP).embed_text(prompt)
+
+    def _fit_of_purpose(self, words: str) -> Floats:
+        """How well each everyday thing serves the purpose, by the listed purposes that mean most nearly the same."""
+        likeness = self._purposes @ self._models.get(MiniLM).sentence_vector(words)
+        weights = np.exp((likeness - likeness.max()) / 0.06) * expit((likeness - 0.4) / 0.04)
+        return np.max(weights[:, None] * list(self.vocabulary.fit_of_purpose.values()), axis=0)

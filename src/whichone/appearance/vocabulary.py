@@ -1,0 +1,71 @@
+"""The everyday things that every crop is weighed against, and the words that fit each."""
+
+import difflib
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from whichone.appearance.adjectives import FAMILIES
+from whichone.arrays import Floats
+
+LOOSE_FIT = 0.35
+_BOOKISH = frozenset(
+    {"drinkware", "kitchenware", "tableware", "crockery", "cookware", "groceries", "produce", "hardware", "beverage"}
+    | {"package", "pack", "packet", "food", "container", "dish", "reading material", "office supply", "background"}
+    | {"sports equipment", "personal item", "body part", "part", "device", "gadget", "silverware", "toiletry"}
+)
+
+
+class Vocabulary:
+    def __init__(self) -> None:
+        things = _read_things(Path(__file__).with_name("vocabulary.txt"))
+        self.things = list(things)
+        fits: dict[str, Floats] = defaultdict(lambda: np.zeros(len(things), np.float32))
+        for index, words in enumerate(things.values()):
+            for word, fit in words.items():
+                fits[word][index] = fit
+        self.fit_of_purpose = {word: fit for word, fit in fits.items() if word.startswith("for ")}
+        self.fit_of_adjective = {word[3:]: fit for word, fit in fits.items() if word.startswith("is ")}
+        self.fit_of_noun = {word: fit for word, fit in fits.items() if not word.startswith(("for ", "is "))}
+
+    def known_noun(self, words: str) -> str | None:
+        """The vocabulary's spelling of a noun, allowing for plurals, spacing and a slip of the keys."""
+        forms = [words, words.replace(" ", ""), words.removesuffix("s"), words.removesuffix("es"), f"{words}s"]
+        for form in forms:
+            if form in self.fit_of_noun:
+                return form
+        # Short words are one slip away from too many others.
+        if len(words) < 5 or " " in words:
+            return None
+        alike = [noun for noun in self.fit_of_noun if noun[:2] == words[:2] and " " not in noun]
+        return next(iter(difflib.get_close_matches(words, alike, n=1, cutoff=0.87)), None)
+
+    def nouns_for(self, belief: Floats) -> list[tuple[str, float]]:
+        """Nouns with the share of a belief over `things` that each covers. Likely and everyday ones come first."""
+        shares = {noun: float(belief @ fit) for noun, fit in self.fit_of_noun.items()}
+
+        def merit(noun: str) -> float:
+            breadth = float(self.fit_of_noun[noun].sum())
+            return shares[noun] * breadth**-0.08 * 0.9 ** noun.count(" ") * (0.5 if noun in _BOOKISH else 1)
+
+        return [(noun, shares[noun]) for noun in sorted(shares, key=merit, reverse=True)]
+
+
+def _read_things(path: Path) -> dict[str, dict[str, float]]:
+    things = {}
+    group: dict[str, float] = {}
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            group = _words_and_fits(line.strip("[]"))
+        elif line and not line.startswith("#"):
+            name, _, others = line.partition(":")
+            own = _words_and_fits(others)
+            replaced = {f"is {word}" for words in FAMILIES if any(f"is {w}" in own for w in words) for word in words}
+            things[name] = {word: fit for word, fit in group.items() if word not in replaced} | own | {name: 1.0}
+    return things
+
+
+def _words_and_fits(text: str) -> dict[str, float]:
+    words = filter(None, map(str.strip, text.split(",")))
+    return {word.lstrip("~"): LOOSE_FIT if word.startswith("~") else 1.0 for word in words}

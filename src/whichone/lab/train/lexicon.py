@@ -1,0 +1,24 @@
+"""Embeds the vocabulary ahead of time, so that everyday words cost nothing when a sentence arrives."""
+
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from whichone.appearance.lexicon import LEXICON_FILE, common_prompts
+from whichone.appearance.vocabulary import Vocabulary
+from whichone.files import replacing
+from whichone.models import Models
+from whichone.models.minilm import MiniLM
+from whichone.models.siglip import SigLIP
+
+
+def train(out: Path, *, seed: int = 0, quick: bool = False) -> dict[str, float]:
+    """Nothing here is random. A prompt that `quick` leaves out is embedded when it is first used."""
+    models, vocabulary = Models(), Vocabulary()
+    prompts = common_prompts(vocabulary)[: 10 if quick else None]
+    exact = np.array([models.get(SigLIP).embed_text(prompt) for prompt in tqdm(prompts, "lexicon", disable=None)])
+    purposes = np.array([models.get(MiniLM).sentence_vector(words) for words in vocabulary.fit_of_purpose])
+    with replacing(out / LEXICON_FILE) as path:
+        np.savez_compressed(path, prompts=prompts, embeddings=exact.astype(np.float16), purposes=purposes.astype(np.float16))
+    return {"prompts": len(prompts)}

@@ -1,0 +1,78 @@
+"""SigLIP's image and text towers, in int8."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from onnxruntime import InferenceSession
+from tokenizers import Tokenizer
+
+from whichone.arrays import Floats, Pixels
+from whichone.models.store import Checkpoint, Models
+
+CHECKPOINT = Checkpoint(
+    "google/siglip-base-patch16-224",
+    "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    ("model.safetensors", "tokenizer.json"),
+)
+PATCH_PX = 16
+FULL_GRID = 14
+LOGIT_SCALE = 117.33
+TEXT_TOKENS = 64
+END_AND_PAD_ID = 1
+
+
+class SigLIP:
+    """Unit vectors for images and texts; `LOGIT_SCALE` times their dot product is the model's logit."""
+
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self._folder = models.prepared(CHECKPOINT, "siglip-v1", _prepare)
+        self._image_tower = models.open(self._folder / "image.onnx")
+
+    @cached_property
+    def _text_tower(self) -> InferenceSession:
+        return self._models.open(self._folder / "text.onnx")
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        tokenizer.enable_truncation(TEXT_TOKENS)
+        tokenizer.enable_padding(length=TEXT_TOKENS, pad_id=END_AND_PAD_ID)
+        return tokenizer
+
+    def embed_image(self, rgb: Pixels) -> Floats:
+        """Embed a square image of up to 14 patches a side. The cost follows the number of patches."""
+        inputs = {"patches": patches_of(rgb)[None], "positions": grid_positions(rgb.shape[0] // PATCH_PX)}
+        return unit(self._image_tower.run(None, inputs)[0][0])
+
+    def embed_text(self, text: str) -> Floats:
+        inputs = {
+            "ids": np.array([self._tokenizer.encode(text).ids]),
+            "positions": np.arange(TEXT_TOKENS)[None],
+            "attention_bias": np.zeros((1, 1, TEXT_TOKENS, TEXT_TOKENS), np.float32),
+        }
+        return unit(self._text_tower.run(None, inputs)[0][0])
+
+
+def patches_of(rgb: Pixels) -> Floats:
+    grid = rgb.shape[0] // PATCH_PX
+    patches = rgb.reshape(grid, PATCH_PX, grid, PATCH_PX, 3).transpose(0, 2, 1, 3, 4).reshape(grid * grid, -1)
+    return patches.astype(np.float32) / 127.5 - 1
+
+
+def grid_positions(grid: int) -> Sequence[int]:
+    """Rows of the position table for a smaller grid: the nearest ones, since interpolated rows ruin accuracy."""
+    nearest = np.round(np.linspace(0, FULL_GRID - 1, grid)).astype(np.int64)
+    return (nearest[:, None] * FULL_GRID + nearest).ravel().tolist()
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+def _prepare(source: Path, out: Path) -> None:
+    from whichone.models.siglip_graphs import prepare
+
+    prepare(source, out)

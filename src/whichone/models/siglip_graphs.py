@@ -1,0 +1,80 @@
+"""Turns the published SigLIP checkpoint into int8 ONNX towers that accept any subset of their token positions."""
+
+import shutil
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from whichone.models.graph import Graph
+from whichone.models.transformer import encoder_layers
+
+WIDTH = 768
+HEADS = 12
+EPSILON = 1e-6
+
+
+def prepare(source: Path, out: Path) -> None:
+    _image_tower(Graph(source / "model.safetensors"), out / "image.onnx")
+    _text_tower(Graph(source / "model.safetensors"), out / "text.onnx")
+    shutil.copyfile(source / "tokenizer.json", out / "tokenizer.json")
+
+
+def _gelu(graph: Graph, x: str) -> str:
+    return graph.op("FastGelu", x, domain="com.microsoft")
+
+
+def _image_tower(graph: Graph, path: Path) -> None:
+    patches = graph.input("patches", np.float32, [1, "tokens", 16 * 16 * 3])
+    positions = graph.input("positions", np.int64, ["tokens"])
+    kernel, bias = graph.parameters("vision_model.embeddings.patch_embedding")
+    x = graph.linear(patches, kernel.transpose(0, 2, 3, 1).reshape(WIDTH, -1), bias)
+    x = graph.op("Add", x, graph.lookup("vision_model.embeddings.position_embedding.weight", positions))
+    gelu = partial(_gelu, graph)
+    x = encoder_layers(
+        graph, x, "vision_model.encoder.layers", activation=gelu, epsilon=EPSILON, linear=graph.linear_int8
+    )
+    x = _attention_pool(graph, graph.layer_norm(x, "vision_model.post_layernorm", EPSILON))
+    hidden = graph.layer_norm(x, "vision_model.head.layernorm", EPSILON)
+    hidden = gelu(graph.linear_blockwise(hidden, *graph.parameters("vision_model.head.mlp.fc1")))
+    update = graph.linear_blockwise(hidden, *graph.parameters("vision_model.head.mlp.fc2"))
+    graph.save(path, embedding=graph.op("Add", x, update))
+
+
+def _attention_pool(graph: Graph, x: str) -> str:
+    """The one query is a constant, so it folds into the keys, and values are projected after pooling."""
+    weights = graph.weight("vision_model.head.attention.in_proj_weight").reshape(3, HEADS, -1, WIDTH)
+    biases = graph.weight("vision_model.head.attention.in_proj_bias").reshape(3, HEADS, 1, -1)
+    query = weights[0] @ graph.weight("vision_model.head.probe").ravel() + biases[0, :, 0]
+    keys = np.einsum("hd,hdw->hw", query, weights[1]) / np.sqrt(query.shape[1])
+    scores = graph.op("MatMul", graph.constant(keys), graph.op("Transpose", x, perm=[0, 2, 1]))
+    pooled = graph.op("MatMul", graph.op("Softmax", scores, axis=-1), x)
+    by_head = graph.op("Reshape", pooled, graph.constant([HEADS, 1, WIDTH], np.int64))
+    values = graph.op("MatMul", by_head, graph.constant(weights[2].transpose(0, 2, 1)))
+    values = graph.op("Add", values, graph.constant(biases[2]))
+    joined = graph.op("Reshape", values, graph.constant([1, WIDTH], np.int64))
+    return graph.linear_blockwise(joined, *graph.parameters("vision_model.head.attention.out_proj"))
+
+
+def _text_tower(graph: Graph, path: Path) -> None:
+    ids = graph.input("ids", np.int64, ["texts", "tokens"])
+    positions = graph.input("positions", np.int64, ["texts", "tokens"])
+    attention_bias = graph.input("attention_bias", np.float32, ["texts", 1, "tokens", "tokens"])
+    x = graph.op(
+        "Add",
+        graph.lookup("text_model.embeddings.token_embedding.weight", ids),
+        graph.lookup("text_model.embeddings.position_embedding.weight", positions),
+    )
+    # Blockwise throughout: a phrase's embedding must not depend on the others in its batch.
+    x = encoder_layers(
+        graph,
+        x,
+        "text_model.encoder.layers",
+        activation=partial(_gelu, graph),
+        epsilon=EPSILON,
+        linear=graph.linear_blockwise,
+        attention_bias=attention_bias,
+    )
+    last = graph.op("Gather", x, graph.constant(-1, np.int64), axis=1)
+    last = graph.layer_norm(last, "text_model.final_layer_norm", EPSILON)
+    graph.save(path, embedding=graph.linear(last, *graph.parameters("text_model.head")))
