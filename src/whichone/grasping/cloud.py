@@ -78,6 +78,8 @@ def cloud_around(view: View, index: int) -> Cloud:
 
     # The sensor looks through glass, so only its box says that it is there.
     ghosts = {i: _box_points(o, support) for i, o in enumerate(view.objects) if o.size_m and not o.position_reliable}
+    for ghost in ghosts:
+        depth_m = np.where(view.objects[ghost].mask, 0, depth_m)
     points_m = np.concatenate([points_m, *ghosts.values()])
     owners = np.concatenate([owners, *(np.full(len(ghost), i) for i, ghost in ghosts.items())])
     return Cloud(points_m.astype(np.float32), owners, ground_m, depth_m, camera, support)

@@ -12,9 +12,10 @@ _COLUMN_M = 0.008
 _PAD_HEIGHT_M = 0.008
 _RECESS_CELLS = 7
 _WEDGE_SIDEWAYS_M = 0.0065
-_WEDGE_UPWARDS_M = 0.0065
+_WEDGE_SLOPE = 0.6
+_EDGE_NOISE_M = 0.0035
 _SHORTLIST = 600
-_LEAST_QUALITY = 0.03
+_LEAST_QUALITY = 0.06
 
 
 def shortlist(
@@ -67,10 +68,12 @@ def _parallel_faces(pinches: Pinches, relief: Relief, gripper: Gripper) -> Float
     """A face that falls away from the pad, sideways or upwards, squeezes the object out."""
     half = strips_across(gripper.finger_width_m) // 2
     under_pad = widen(relief.target, strips=2 * half + 1)
-    upper_m = pinches.level_m + np.minimum(_PAD_HEIGHT_M, pinches.bite_m / 2)
+    rise_m = np.minimum(_PAD_HEIGHT_M, pinches.bite_m / 2)
     near_m, far_m = (_recess(pinches, relief.target, shift, pinches.level_m) for shift in (-half, half))
-    upwards_m = _recess(pinches, under_pad, 0, upper_m)
-    is_wedge = (np.abs(near_m - far_m) > _WEDGE_SIDEWAYS_M) | (upwards_m > _WEDGE_UPWARDS_M)
+    upwards_m = _recess(pinches, under_pad, 0, pinches.level_m + rise_m)
+    is_wedge = (np.abs(near_m - far_m) > _WEDGE_SIDEWAYS_M) | (
+        upwards_m > np.maximum(_WEDGE_SLOPE * rise_m, _EDGE_NOISE_M)
+    )
     return ~is_wedge / (1 + ((near_m + far_m) / 0.01) ** 2 + (upwards_m / 0.005) ** 2)
 
 
