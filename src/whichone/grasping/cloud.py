@@ -28,6 +28,7 @@ _TABLE_NOISE_M = (0.003, 0.012)
 _RING = 15
 _BEHIND_SURFACE_M = 0.01
 _HOLE_DOUBT = 0.5
+_AT_THE_LENS_M = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class Cloud:
     def hidden(self, points_m: Floats) -> Floats:
         """For points (..., 3): 0 where the camera saw empty space, 1 behind a surface, between where it saw nothing."""
         in_camera = self.support.to_camera(points_m)
-        in_camera[..., 2] = np.maximum(in_camera[..., 2], 1e-3)
+        in_camera[..., 2] = np.maximum(in_camera[..., 2], _AT_THE_LENS_M)
         pixels = np.rint(self.camera.project(in_camera)).astype(int)
         inside = np.clip(pixels, 0, np.array(self.depth_m.shape[::-1]) - 1)
         surface_m = self.depth_m[inside[..., 1], inside[..., 0]]
@@ -76,10 +77,10 @@ def cloud_around(view: View, index: int) -> Cloud:
     owners = owners[rows, columns]
     owners[(owners == index) & ~in_box(points_m, target, support)] = NOBODY
 
-    # The sensor looks through glass, so only its box says that it is there.
+    # The sensor looks through glass, so its box stands in for it, and all space within its outline is unseen.
     ghosts = {i: _box_points(o, support) for i, o in enumerate(view.objects) if o.size_m and not o.position_reliable}
     for ghost in ghosts:
-        depth_m = np.where(view.objects[ghost].mask, 0, depth_m)
+        depth_m = np.where(view.objects[ghost].mask, _AT_THE_LENS_M, depth_m)
     points_m = np.concatenate([points_m, *ghosts.values()])
     owners = np.concatenate([owners, *(np.full(len(ghost), i) for i, ghost in ghosts.items())])
     return Cloud(points_m.astype(np.float32), owners, ground_m, depth_m, camera, support)
