@@ -1,0 +1,84 @@
+"""Convex pieces that follow a mesh closely enough to hold things in a bowl and to grasp a rim."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from whichone.arrays import Floats
+
+_SECTORS = 12
+_SLICES = 5
+_FLAT_WITHIN_M = 0.0012
+
+
+@dataclass(frozen=True)
+class Cavity:
+    """The hollow of an upright vessel."""
+
+    centre_m: tuple[float, float]
+    radius_m: float
+    floor_m: float
+    rim_m: float
+
+
+def find_cavity(points_m: Floats) -> Cavity | None:
+    """A round opening at the top, with nothing over the middle of its floor."""
+    height = points_m[:, 2].max()
+    rim = points_m[points_m[:, 2] > height - max(0.004, 0.06 * height), :2]
+    centre = (rim.min(0) + rim.max(0)) / 2
+    rim_radii = np.linalg.norm(rim - centre, axis=1)
+    radius = float(np.median(rim_radii))
+    middle = points_m[np.linalg.norm(points_m[:, :2] - centre, axis=1) < 0.4 * radius, 2]
+    if radius < 0.015 or rim_radii.std() > 0.12 * radius or not len(middle) or middle.max() > 0.55 * height:
+        return None
+    return Cavity((centre[0], centre[1]), radius, float(middle.max()), float(height))
+
+
+def convex_pieces(points_m: Floats, cavity: Cavity | None) -> tuple[Floats, ...]:
+    """The corners of each piece, from points on the surface of an object that stands on z = 0."""
+    # Scans have slightly uneven bottoms, on which they would rock.
+    points_m = np.where(points_m[:, 2:] < _FLAT_WITHIN_M, points_m * (1, 1, 0), points_m)
+    if cavity:
+        return tuple(_corners(piece, azimuths=6) for piece in _vessel_pieces(points_m, cavity) if len(piece) >= 8)
+    whole = _corners(points_m, azimuths=16)
+    slices = [_corners(piece, azimuths=8) for piece in _slices(points_m) if len(piece) >= 8]
+    is_concave = sum(map(_volume, slices)) < 0.72 * _volume(whole)
+    return tuple(slices) if is_concave else (whole,)
+
+
+def _vessel_pieces(points_m: Floats, cavity: Cavity) -> list[Floats]:
+    x, y = (points_m[:, :2] - cavity.centre_m).T
+    z = points_m[:, 2]
+    handle = np.hypot(x, y) > 1.12 * cavity.radius_m + 0.003
+    if handle.mean() > 0.2:  # not a handle but a belly
+        handle[:] = False
+    floor = (z <= max(cavity.floor_m, 0.003)) & ~handle
+    sector = ((np.arctan2(y, x) / (2 * np.pi) + 0.5) * _SECTORS).astype(int) % _SECTORS
+    waist = cavity.floor_m + 0.35 * (cavity.rim_m - cavity.floor_m)
+    bands = [(z >= cavity.floor_m - 0.002) & (z <= waist + 0.002), z >= waist - 0.002]
+    walls = [points_m[band & ~handle & (sector == index)] for band in bands for index in range(_SECTORS)]
+    return [points_m[floor], points_m[handle], *walls]
+
+
+def _slices(points_m: Floats) -> list[Floats]:
+    along = points_m[:, np.ptp(points_m, axis=0).argmax()]
+    cuts = np.linspace(along.min(), along.max(), _SLICES + 1)
+    return [points_m[(along >= low - 0.001) & (along <= high + 0.001)] for low, high in pairwise(cuts)]
+
+
+def _corners(points_m: Floats, *, azimuths: int) -> Floats:
+    """The points that reach furthest in a fan of directions, thickened if they lie in one plane."""
+    azimuth, elevation = np.meshgrid(np.arange(azimuths) * 2 * np.pi / azimuths, np.radians([-80, -35, 0, 35, 80]))
+    fan = np.stack([np.cos(azimuth) * np.cos(elevation), np.sin(azimuth) * np.cos(elevation), np.sin(elevation)])
+    scaled = points_m / np.maximum(np.ptp(points_m, axis=0), 1e-3)
+    corners = points_m[np.unique((fan.reshape(3, -1).T @ scaled.T).argmax(1))]
+    _, spread, axes = np.linalg.svd(points_m[:: max(1, len(points_m) // 50)] - points_m.mean(0), full_matrices=False)
+    if len(corners) < 6 or spread[2] < 1e-3:
+        return np.concatenate([corners, *(corners + 5e-4 * axis for axis in axes)])
+    return corners
+
+
+def _volume(corners_m: Floats) -> float:
+    return float(ConvexHull(corners_m, qhull_options="QJ").volume)
