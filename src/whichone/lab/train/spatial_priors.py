@@ -1,0 +1,37 @@
+"""What spatial words mean before training. Fitting starts here and is pulled back here where data say little."""
+
+from whichone.reasoning.factors import Factors
+
+_DIRECTION = [{"bias": -2.0, "cleared": 9.0}, {"bias": 8.0, "angle": -3.0, "edge_angle": -4.5}]
+
+PRIORS = Factors(
+    {
+        "beside": _DIRECTION,
+        "behind": _DIRECTION,
+        "further": [{"bias": -1.0, "lead": 10.0}],
+        "bigger": [{"bias": -1.0, "log_ratio": 15.0}],
+        "taller": [{"bias": -1.0, "log_ratio": 15.0}],
+        "next_to": [{"bias": 4.0, "gap": -3.5, "vertical_gap": -3.0}, {"bias": 5.0, "overlap": -7.0}],
+        "touching": [{"bias": 3.0, "gap": -14.0, "vertical_gap": -14.0}],
+        "far_from": [{"bias": -4.0, "gap": 3.0}],
+        "between": [{"bias": 6.0, "bend": -4.5, "lopsided": -1.0}],
+        "on": [
+            {"bias": -3.0, "raised": 2.5},
+            {"bias": 0.0, "rise": 2.0},
+            {"bias": 4.5, "hovering": -1.0, "sunk": -0.8},
+            {"bias": 0.0, "centre_outside": -0.4, "base_outside": -0.3, "footprint_gap": -0.9},
+        ],
+        "inside": [
+            {"bias": 1.0, "dipped": 2.0},
+            {"bias": -0.5, "centre_outside": -0.6, "base_outside": -1.2},
+            {"bias": 2.0, "narrower": 6.0},
+        ],
+        "on_in_image": [{"bias": -3.0, "level": 10.0}, {"bias": 12.0, "level": -10.0}, {"bias": 5.0, "sideways": -6.0}],
+        "inside_in_image": [
+            {"bias": -0.5, "level": 12.0},
+            {"bias": 8.0, "level": -9.0},
+            {"bias": 5.0, "sideways": -7.0},
+            {"bias": 1.0, "narrower": 8.0},
+        ],
+    }
+)

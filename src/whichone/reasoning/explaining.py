@@ -1,0 +1,60 @@
+"""Why the reasoner chose as it did: the trace, and the part of a description that nothing fits."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from whichone.arrays import Floats
+from whichone.concepts import Aspect
+from whichone.language.program import Constraint, Is, Phrase
+from whichone.reasoning.belief import Mismatch, Step
+from whichone.reasoning.choice import Fit
+from whichone.reasoning.looks import is_visual
+from whichone.reasoning.reading import Reading
+from whichone.reasoning.tree import phrases_below
+from whichone.reasoning.wording import say, say_constraint
+
+
+def trace(phrase: Phrase, reading: Reading, depth: int = 0) -> Iterator[Step]:
+    """Each constraint's scores, after the steps of its landmarks."""
+    match = reading.match(phrase)
+    for constraint, fit in match.parts:
+        for landmark in phrases_below(constraint):
+            yield from trace(landmark, reading, depth + 1)
+            if len(landmark.constraints) != 1:
+                yield _step(say(landmark), reading.presence(landmark), depth + 1)
+        label = constraint.concept.words if isinstance(constraint, Is) else say_constraint(constraint)
+        yield _step(label, _scores(fit, match.likelihood), depth)
+
+
+def mismatch(phrase: Phrase, reading: Reading) -> Mismatch | None:
+    """The first constraint, from the noun outwards, that leaves no object."""
+    met: list[Constraint] = []
+    remaining = reading.layout.objectness
+    parts = sorted(reading.match(phrase).parts, key=lambda part: _generality(part[0]))
+    for number, (constraint, fit) in enumerate(parts, start=1):
+        narrowed = remaining * (reading.looks.truth(constraint) if is_visual(constraint) else fit.truth)
+        if narrowed.max() < 0.3 or number == len(parts):
+            for landmark in phrases_below(constraint):
+                if reading.presence(landmark).sum() < 0.5 and (missing := mismatch(landmark, reading)):
+                    return missing
+            objects = np.flatnonzero(remaining >= min(0.5, remaining.max())).tolist() if met else []
+            return Mismatch(Phrase(tuple(met)), tuple(objects), constraint)
+        met.append(constraint)
+        remaining = narrowed
+    return None
+
+
+def _generality(constraint: Constraint) -> int:
+    if isinstance(constraint, Is) and constraint.concept.aspect is Aspect.NAME:
+        return 0
+    return 1 if is_visual(constraint) else 2
+
+
+def _scores(fit: Fit, likelihood: Floats) -> Floats:
+    """Truth, dimmed for objects that are poorer examples than the likeliest one."""
+    return fit.truth * np.exp(np.minimum(fit.preference - fit.preference[likelihood.argmax()], 0))
+
+
+def _step(label: str, scores: Floats, depth: int) -> Step:
+    return Step(label, tuple(scores.tolist()), depth)

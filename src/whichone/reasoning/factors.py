@@ -1,0 +1,44 @@
+"""The trained part of the reasoner: how likely a spatial word is true, given measurements."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from pydantic import TypeAdapter, ValidationError
+from scipy.special import expit
+
+from whichone.arrays import Floats
+from whichone.errors import SetupError
+
+WEIGHTS_FILE = "spatial.json"
+BIAS = "bias"
+
+Gate = dict[str, float]
+"""A weight for each named feature, and `BIAS`."""
+
+
+@dataclass(frozen=True)
+class Factors:
+    """Each factor is a product of log-linear gates: "on" needs both "above the top" and "over the footprint"."""
+
+    gates: Mapping[str, list[Gate]]
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            return cls(TypeAdapter(dict[str, list[Gate]]).validate_json(path.read_bytes()))
+        except (OSError, ValidationError) as error:
+            raise SetupError(f"{path} holds no spatial factors; remake it with `whichone train spatial`") from error
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps(self.gates, indent=1) + "\n")
+
+    def truth(self, name: str, features: Mapping[str, Floats]) -> Floats:
+        scores = (
+            sum(weight * (1.0 if feature == BIAS else features[feature]) for feature, weight in gate.items())
+            for gate in self.gates[name]
+        )
+        return np.prod([expit(score) for score in scores], axis=0)

@@ -1,0 +1,101 @@
+"""Measurements between each object that is being located (rows) and each landmark (columns)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from whichone.arrays import Floats
+from whichone.reasoning.shapes import COMPASS, Shapes
+
+Features = dict[str, Floats]
+
+_CENTIMETRE = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    figures: Shapes
+    landmarks: Shapes
+    unit: float
+    has_depth: bool
+
+    @cached_property
+    def offset(self) -> Floats:
+        return self.figures.centre[:, None] - self.landmarks.centre
+
+    @cached_property
+    def distance(self) -> Floats:
+        """Between centres, in units."""
+        return np.hypot(self.offset[..., 0], self.offset[..., 1]) / self.unit + 1e-6
+
+    @cached_property
+    def gap(self) -> Floats:
+        """Free space between footprints, in units; negative where they overlap."""
+        towards_landmark = np.roll(self.figures.reach, len(COMPASS) // 2, axis=1)
+        return (self.offset @ COMPASS.T - towards_landmark[:, None] - self.landmarks.reach).max(axis=2) / self.unit
+
+    @cached_property
+    def separation(self) -> Floats:
+        """Distance as people judge it, in units: partly between centres, partly between edges."""
+        return (self.distance + np.maximum(self.gap, 0)) / 2
+
+    def direction(self, axis: Floats) -> Features:
+        """How each figure lies along a unit vector from each landmark."""
+        side = axis[::-1] * (1, -1)
+        along, across = self.offset @ axis, np.abs(self.offset @ side)
+        depth = self.figures.reach_along(-axis)[:, None] + self.landmarks.reach_along(axis)
+        breadth = sum(
+            (shapes.reach_along(side) + shapes.reach_along(-side)).reshape(shape) / 2
+            for shapes, shape in ((self.figures, (-1, 1)), (self.landmarks, (1, -1)))
+        )
+        return {
+            "cleared": np.clip(along / np.maximum(depth, 1e-6), -1.5, 1.5),
+            "angle": np.arctan2(across, along),
+            "edge_angle": np.arctan2(np.maximum(across - breadth, 0), np.maximum(along, 1e-6)),
+        }
+
+    @cached_property
+    def nearness(self) -> Features:
+        gap = np.maximum(self.gap, 0)
+        figures, landmarks = self.figures, self.landmarks
+        apart = np.maximum(figures.bottom[:, None] - landmarks.top, landmarks.bottom - figures.top[:, None])
+        return {
+            "gap": np.minimum(gap, 4),
+            "vertical_gap": np.clip(apart / self.unit, 0, 4),
+            "overlap": np.clip(-self.gap, 0, 1),
+        }
+
+    @cached_property
+    def stacking(self) -> Features:
+        """Cues that the figure rests on or in the landmark: centimetres with depth, shares of a box without."""
+        figures, landmarks = self.figures, self.landmarks
+        if not self.has_depth:
+            return self._stacking_in_image()
+        step = (figures.bottom[:, None] - landmarks.top) / _CENTIMETRE
+        rise = ((figures.bottom + figures.top)[:, None] - landmarks.bottom - landmarks.top) / 2 / _CENTIMETRE
+        return {
+            "raised": np.clip((figures.bottom[:, None] / _CENTIMETRE) + np.zeros_like(step), 0, 3),
+            "rise": np.clip(rise, -3, 3),
+            "hovering": np.clip(step, 0, 8),
+            "sunk": np.clip(-step, 0, 8),
+            "dipped": np.clip(-step, -2, 2),
+            "centre_outside": np.clip(self._outside(figures.centre) / _CENTIMETRE, -3, 8),
+            "base_outside": np.clip(self._outside(figures.base) / _CENTIMETRE, -3, 8),
+            "footprint_gap": np.clip(self.gap * self.unit / _CENTIMETRE, -4, 4),
+            "narrower": np.clip(np.log(landmarks.width / figures.width[:, None]), -1, 0.5),
+        }
+
+    def _outside(self, points: Floats) -> Floats:
+        """Signed distance of each point from each landmark's footprint."""
+        return ((points[:, None] - self.landmarks.centre) @ COMPASS.T - self.landmarks.reach).max(axis=2)
+
+    def _stacking_in_image(self) -> Features:
+        figures, landmarks = self.figures, self.landmarks
+        foot, landmark_foot = (shapes.centre[:, 1] - shapes.reach[:, 12] for shapes in (figures, landmarks))
+        level = (foot[:, None] - landmark_foot) / landmarks.top
+        return {
+            "level": np.clip(level, -1, 2),
+            "sideways": np.minimum(np.abs(self.offset[..., 0]) / landmarks.reach[:, 0], 3),
+            "narrower": np.clip(np.log(landmarks.reach[:, 0] / figures.reach[:, :1]), -1, 0.5),
+        }

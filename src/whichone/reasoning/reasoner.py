@@ -1,0 +1,170 @@
+"""Weighs every reading of a sentence against the scene."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from whichone.arrays import Floats
+from whichone.concepts import Evidence
+from whichone.language.program import Parse, Person, Phrase, Quantifier, Ranked, Unparsed
+from whichone.models import Models
+from whichone.reasoning import explaining
+from whichone.reasoning.belief import WRONG_PICK_COST, Belief, Step
+from whichone.reasoning.choice import as_good_as_meant, meant
+from whichone.reasoning.factors import WEIGHTS_FILE, Factors
+from whichone.reasoning.layout import Layout
+from whichone.reasoning.looks import Looks
+from whichone.reasoning.reading import Reading, is_group
+from whichone.reasoning.tree import concepts_in, unparsed_in, viewpoints
+from whichone.reasoning.wording import say
+
+ABSENT_TARGET = 0.2
+"""How likely a description that fits nothing is, against one that fits exactly one object."""
+_UNPARSED_MATTERS = 0.3
+"""The probability that a clause that was not understood changes the answer."""
+_LEAST_PARSE_SHARE = 0.02
+_MOST_PARSES = 4
+
+
+@dataclass(frozen=True, eq=False)
+class _Hypothesis:
+    """One parse from one viewpoint."""
+
+    parse: Parse
+    target: Phrase
+    reading: Reading
+    prior: float
+    likelihood: Floats
+    nothing: float
+    fits: Floats
+
+    @property
+    def support(self) -> float:
+        return self.prior * (self.likelihood.sum() + ABSENT_TARGET * self.nothing)
+
+
+class Reasoner:
+    """Holds only its trained factors, so one instance serves any number of threads."""
+
+    def __init__(self, models: Models) -> None:
+        self.factors = Factors.load(models.trained_file(WEIGHTS_FILE))
+
+    def ground(
+        self, parses: Sequence[Parse], layout: Layout, evidence: Evidence, *, wrong_pick_cost: float = WRONG_PICK_COST
+    ) -> Belief:
+        """Which object the sentence means; `parses` are its readings, best first."""
+        nothing = np.zeros(len(layout))
+        parse = parses[0] if parses else None
+        if parse is None or not _describes(parse.program.target):
+            words = unparsed_in(parse.program.target) if parse else ()
+            return Belief(nothing, 0.0, nothing, 1.0, parse, words, wrong_pick_cost=wrong_pick_cost)
+        if not len(layout):
+            return Belief(nothing, 1.0, nothing, parse=parse, wrong_pick_cost=wrong_pick_cost)
+        return replace(_combine(self._hypotheses(parses, layout, evidence)), wrong_pick_cost=wrong_pick_cost)
+
+    def likelihood(self, phrase: Phrase, layout: Layout, evidence: Evidence, *, among: Floats | None = None) -> Floats:
+        """For each object, how likely someone who means it would say `phrase`: a value for `Belief.updated`.
+
+        `among` is the belief so far, so that "the left one" is the left one of the candidates in question.
+        """
+        if not len(layout):
+            return np.zeros(0)
+        rivals = layout.objectness if among is None else np.clip(2 * among / (among.max() + 1e-300), 1e-4, 1)
+        likelihood = np.zeros(len(layout))
+        for reading, prior in self.readings(phrase, layout, evidence):
+            fit = reading.match_among(phrase, rivals).fit
+            equals = replace(fit, preference=np.zeros(len(layout)))
+            # An answer need not be unique to be true: only a rival that fits better counts against an object.
+            handicap = meant(fit, ambiguous_speech=1) / (meant(equals, ambiguous_speech=1) + 1e-300)
+            likelihood += prior * fit.truth / rivals.clip(1e-12) * np.minimum(handicap, 1)
+        return likelihood
+
+    def readings(self, phrase: Phrase, layout: Layout, evidence: Evidence) -> list[tuple[Reading, float]]:
+        """An evaluator for each viewpoint that the phrase leaves open, with its prior probability."""
+        evidence.expect(concepts_in(phrase))
+        looks = Looks(evidence, len(layout))
+        return [(Reading(layout, looks, self.factors, who), prior) for who, prior in _viewpoints(phrase, layout)]
+
+    def _hypotheses(self, parses: Sequence[Parse], layout: Layout, evidence: Evidence) -> list[_Hypothesis]:
+        kept = [
+            (parse, parse.program.target)
+            for parse in parses[:_MOST_PARSES]
+            if parse.probability >= _LEAST_PARSE_SHARE * parses[0].probability
+            and parse.program.target is not None
+            and _describes(parse.program.target)
+        ]
+        evidence.expect(list(dict.fromkeys(concept for _, target in kept for concept in concepts_in(target))))
+        looks = Looks(evidence, len(layout))
+        readings = {person: Reading(layout, looks, self.factors, person) for person in Person}
+        return [
+            _evaluate(parse, target, readings[person], max(parse.probability, 1e-12) * prior)
+            for parse, target in kept
+            for person, prior in _viewpoints(target, layout)
+        ]
+
+
+def _describes(target: Phrase | None) -> bool:
+    """Whether anything that was understood says which object is meant; a bare "something" does."""
+    if target is None:
+        return False
+    return not target.constraints or not all(isinstance(one, Unparsed) for one in target.constraints)
+
+
+def _viewpoints(phrase: Phrase, layout: Layout) -> list[tuple[Person, float]]:
+    return [(Person.SPEAKER, 1.0)] if layout.speaker is layout.robot else list(viewpoints(phrase).items())
+
+
+def _quantifier(target: Phrase) -> Quantifier:
+    if target.quantifier is not Quantifier.ANY and is_group(target):
+        return Quantifier.ALL
+    ranked = any(isinstance(one, Ranked) for one in target.constraints)
+    return Quantifier.THE if ranked and not is_group(target) else target.quantifier
+
+
+def _evaluate(parse: Parse, target: Phrase, reading: Reading, prior: float) -> _Hypothesis:
+    quantifier = _quantifier(target)
+    if quantifier is Quantifier.ANY:
+        target = replace(target, count=None, arrangement=None)
+    match = reading.match(target)
+    if is_group(target):
+        return _Hypothesis(parse, target, reading, prior, match.likelihood, match.nothing, match.fit.truth)
+    if quantifier is Quantifier.THE:
+        fits = as_good_as_meant(match.fit, match.posterior(ABSENT_TARGET))
+        return _Hypothesis(parse, target, reading, prior, match.likelihood, match.nothing, fits)
+    likelihood = meant(match.fit, ambiguous_speech=1)
+    fits = match.fit.truth / (1 - (1 - ABSENT_TARGET) * match.nothing)
+    if quantifier is Quantifier.ANY:
+        # Any one will do, so the surest comes first.
+        likelihood = likelihood * fits**4 * likelihood.sum() / (likelihood @ fits**4 + 1e-300)
+    return _Hypothesis(parse, target, reading, prior, likelihood, match.nothing, fits)
+
+
+def _combine(hypotheses: list[_Hypothesis]) -> Belief:
+    priors = np.array([one.prior for one in hypotheses])
+    priors /= priors.sum()
+    weights = priors @ [one.likelihood for one in hypotheses]
+    # A geometric mean, because a listener prefers a likely reading that fits to concluding that nothing does.
+    absent = ABSENT_TARGET * np.exp(priors @ np.log([max(one.nothing, 1e-6) for one in hypotheses]))
+    supports = np.array([one.support for one in hypotheses])
+    supports /= supports.sum()
+    best = hypotheses[supports.argmax()]
+    unparsed = unparsed_in(best.target)
+    understood = (1 - _UNPARSED_MATTERS) ** min(len(unparsed), 2)
+    understood = max(understood, 0.55)
+    scale = understood / (weights.sum() + absent)
+    probabilities = weights * scale
+    steps = (*explaining.trace(best.target, best.reading), Step(say(best.target), tuple(probabilities.tolist())))
+    said = best.parse.program.target or best.target
+    return Belief(
+        probabilities,
+        float(absent * scale),
+        understood * supports @ [one.fits for one in hypotheses],
+        misunderstood=1 - understood,
+        parse=best.parse,
+        unparsed=unparsed,
+        mismatch=explaining.mismatch(best.target, best.reading) if absent >= weights.sum() else None,
+        trace=steps,
+        quantifier=_quantifier(said),
+        count=said.count if (said.count or 1) > 1 else None,
+    )

@@ -1,0 +1,136 @@
+"""How well each relation holds between objects."""
+
+import numpy as np
+from scipy.special import expit
+
+from whichone.arrays import Floats
+from whichone.language.program import Degree, Relation, Scale
+from whichone.reasoning.choice import Fit
+from whichone.reasoning.factors import Factors
+from whichone.reasoning.layout import Seat
+from whichone.reasoning.pairs import Features, Pairs
+from whichone.reasoning.scales import direction_of, log_size
+
+DIRECTIONS = {
+    Relation.LEFT_OF: Scale.LEFT,
+    Relation.RIGHT_OF: Scale.RIGHT,
+    Relation.BEHIND: Scale.BACK,
+    Relation.IN_FRONT_OF: Scale.FRONT,
+    Relation.ABOVE: Scale.TOP,
+    Relation.BELOW: Scale.BOTTOM,
+}
+COMPARISONS = {
+    Relation.BIGGER_THAN: Scale.BIG,
+    Relation.SMALLER_THAN: Scale.SMALL,
+    Relation.TALLER_THAN: Scale.TALL,
+    Relation.SHORTER_THAN: Scale.SHORT,
+}
+
+# The cost, in log weight, of each squared radian off the axis and of each e-fold of distance.
+_STRAIGHTNESS = {Degree.PLAIN: 2.0, Degree.JUST: 5.0, Degree.SLIGHTLY: 0.5, Degree.FAR: 1.0}
+_CLOSENESS = {Degree.PLAIN: 2.0, Degree.JUST: 4.0, Degree.SLIGHTLY: 4.0, Degree.FAR: -4.0}
+_NEXT_TO_CLOSENESS = 3.0
+_PICTURE_SENSE = 0.5
+"""With depth, how often "above" and "below" are said of places in the picture, and not of a stack."""
+_NEAREST_ENDS = 6
+
+
+def measure(relation: Relation, pairs: Pairs, seat: Seat) -> tuple[str, Features]:
+    """The name of the factor that judges a relation, and what it judges by."""
+    match relation:
+        case Relation.ON | Relation.INSIDE:
+            return relation.value + ("" if pairs.has_depth else "_in_image"), pairs.stacking
+        case Relation.UNDER | Relation.CONTAINS:
+            same = pairs.figures is pairs.landmarks
+            reverse = pairs if same else Pairs(pairs.landmarks, pairs.figures, pairs.unit, pairs.has_depth)
+            name, features = measure(Relation.ON if relation is Relation.UNDER else Relation.INSIDE, reverse, seat)
+            return name, {feature: values.T for feature, values in features.items()}
+        case Relation.NEXT_TO | Relation.TOUCHING | Relation.FAR_FROM:
+            return relation.value, pairs.nearness
+        case Relation.FURTHER_THAN | Relation.CLOSER_THAN:
+            away = seat.forward if relation is Relation.FURTHER_THAN else -seat.forward
+            return "further", {"lead": np.clip(pairs.offset @ away / pairs.unit, -2, 2)}
+        case _ if relation in COMPARISONS:
+            figures, landmarks = (
+                log_size(COMPARISONS[relation], shapes, pairs.has_depth) for shapes in (pairs.figures, pairs.landmarks)
+            )
+            name = "bigger" if COMPARISONS[relation] in (Scale.BIG, Scale.SMALL) else "taller"
+            return name, {"log_ratio": np.clip(figures[:, None] - landmarks, -1, 1)}
+    name = "beside" if relation in (Relation.LEFT_OF, Relation.RIGHT_OF) else "behind"
+    return name, pairs.direction(direction_of(DIRECTIONS[relation], seat))
+
+
+def relate(relation: Relation, degree: Degree, pairs: Pairs, seat: Seat, factors: Factors) -> Fit:
+    """A relation with one landmark, for every pair."""
+    name, features = measure(relation, pairs, seat)
+    truth = factors.truth(name, features)
+    if relation in DIRECTIONS:
+        fit = _graded_direction(truth, features, degree, pairs)
+        if relation not in (Relation.ABOVE, Relation.BELOW) or not pairs.has_depth:
+            return fit
+        stacked = relate(Relation.ON if relation is Relation.ABOVE else Relation.UNDER, degree, pairs, seat, factors)
+        in_picture = _PICTURE_SENSE * fit.truth
+        return Fit(np.maximum(stacked.truth, in_picture), (1 - stacked.truth) * (fit.preference - 3))
+    if relation in (Relation.NEXT_TO, Relation.TOUCHING):
+        closeness = _NEXT_TO_CLOSENESS * (2 if degree is Degree.JUST else 1)
+        return Fit(truth, -closeness * np.log(np.maximum(pairs.separation, 0.3)))
+    if relation is Relation.FAR_FROM:
+        return Fit(truth, _NEXT_TO_CLOSENESS * np.log(pairs.separation))
+    return Fit.plain(truth)
+
+
+def bearing(hour: float, pairs: Pairs, seat: Seat, factors: Factors) -> Fit:
+    features = pairs.direction(clock_direction(hour, seat))
+    fit = _graded_direction(factors.truth("behind", features), features, Degree.PLAIN, pairs)
+    return fit & Fit.preferring(-_STRAIGHTNESS[Degree.JUST] * features["angle"] ** 2)
+
+
+def clock_direction(hour: float, seat: Seat) -> Floats:
+    angle = hour * np.pi / 6
+    return np.cos(angle) * seat.forward + np.sin(angle) * seat.rightward
+
+
+def _graded_direction(truth: Floats, features: Features, degree: Degree, pairs: Pairs) -> Fit:
+    if degree is Degree.SLIGHTLY:
+        truth = np.maximum(truth, expit(12 * features["cleared"] - 1.5))
+    off_axis = _STRAIGHTNESS[degree] * features["angle"] ** 2
+    return Fit(truth, -off_axis - _CLOSENESS[degree] * np.log(np.maximum(pairs.separation, 0.5)))
+
+
+def between_features(to_first: Floats, to_second: Floats) -> Features:
+    """From the vectors that lead from the figure to the two landmarks."""
+    first, second = (np.linalg.norm(vectors, axis=-1) + 1e-9 for vectors in (to_first, to_second))
+    cosine = np.clip((to_first * to_second).sum(axis=-1) / (first * second), -1, 1)
+    return {"bend": np.pi - np.arccos(cosine), "lopsided": np.abs(first - second) / (first + second)}
+
+
+def between(pairs: Pairs, first: Floats, second: Floats, factors: Factors) -> Fit:
+    """`first` and `second` give, for each figure, the probability that each landmark is that end.
+
+    Each figure tries only its few best ends, so the cost is not cubic.
+    """
+    rows = np.arange(len(pairs.figures))[:, None]
+    one, other = (np.argsort(-end / (1 + pairs.distance), axis=1)[:, :_NEAREST_ENDS] for end in (first, second))
+    features = between_features(pairs.offset[rows, one][:, :, None], pairs.offset[rows, other][:, None])
+    span = pairs.separation[rows, one][:, :, None] + pairs.separation[rows, other][:, None]
+    presence = first[rows, one][:, :, None] * second[rows, other][:, None] * (one[:, :, None] != other[:, None])
+    preference = -2 * features["bend"] ** 2 - 2 * features["lopsided"] ** 2 - 3 * np.log(np.maximum(span, 1))
+    flat = (len(rows), -1)
+    truth = factors.truth("between", features)
+    return Fit(truth.reshape(flat), preference.reshape(flat)).for_any(presence.reshape(flat))
+
+
+def surrounded(pairs: Pairs, presence: Floats) -> Fit:
+    """Landmarks close by, on all sides."""
+    weight = presence * expit(3 * (1.2 - pairs.gap))
+    number = weight.sum(axis=1)
+    directions = pairs.offset / (pairs.distance * pairs.unit)[..., None]
+    one_sided = np.linalg.norm((weight[..., None] * directions).sum(axis=1), axis=1) / (number + 1e-6)
+    return Fit(expit(4 * (number - 1.1)) * expit(8 * (0.75 - one_sided)), 2 * np.log(number + 0.1) - 4 * one_sided)
+
+
+def alone(pairs: Pairs, presence: Floats) -> Fit:
+    """No other object close by."""
+    crowding = (presence / np.maximum(pairs.separation, 0.3) ** 4).sum(axis=1) + 1e-6
+    clear = (1 - presence * expit(10 * (0.1 - pairs.gap))).prod(axis=1)
+    return Fit(0.05 + 0.95 * clear, -2 * np.log(crowding))

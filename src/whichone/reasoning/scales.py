@@ -1,0 +1,179 @@
+"""Places, sizes, superlatives and ordinals: words whose meaning depends on the other candidates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logsumexp
+
+from whichone.arrays import Floats
+from whichone.language.program import Scale
+from whichone.reasoning.choice import Fit, count_distribution, some_other
+from whichone.reasoning.layout import Layout, Seat
+from whichone.reasoning.shapes import Shapes
+
+SIZES = {Scale.BIG, Scale.SMALL, Scale.TALL, Scale.SHORT, Scale.LONG, Scale.WIDE, Scale.THIN}
+SIDES = {Scale.LEFT, Scale.RIGHT}
+UPRIGHT = {Scale.TOP, Scale.BOTTOM}
+
+# Scores are in units, or e-folds of size; these turn them into log weights.
+_SUPERLATIVE_SHARPNESS = 9.0
+_PLAIN_SHARPNESS = 3.0
+_SIZE_GAIN = 3.0
+_HEIGHT_GAIN = 4.0
+_LONE_SUPERLATIVE = 0.4
+"""How likely "the leftmost mug" is said of the only mug."""
+
+
+def direction_of(scale: Scale, seat: Seat) -> Floats:
+    """The unit vector towards the named side, for someone at `seat`."""
+    axis = seat.rightward if scale in SIDES else seat.forward
+    return axis if scale in (Scale.RIGHT, Scale.BACK, Scale.TOP, Scale.FAR) else -axis
+
+
+def log_size(scale: Scale, shapes: Shapes, has_depth: bool) -> Floats:
+    """Greater for objects of which the word is truer."""
+    least = 0.01 if has_depth else 1.0
+    length, width, height = (
+        np.maximum(side, least) for side in (shapes.length, shapes.width, shapes.top - shapes.bottom)
+    )
+    match scale:
+        case Scale.BIG | Scale.SMALL:
+            # Surface, not volume: people call a large flat book big.
+            size = np.sqrt(length * width + height * (length + width))
+        case Scale.TALL | Scale.SHORT:
+            size = height
+        case Scale.LONG:
+            size = np.maximum(length, height)
+        case Scale.WIDE:
+            size = length
+        case _:
+            size = np.minimum(width, height)
+    return -np.log(size) if scale in (Scale.SMALL, Scale.SHORT, Scale.THIN) else np.log(size)
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Orders objects among the rivals that the rest of their description leaves."""
+
+    layout: Layout
+    shapes: Shapes
+    """What is ordered: the layout's objects, groups of them, or places on the table."""
+    rivals: Floats
+    """For each, the probability that it is in the running."""
+    seat: Seat
+    stacked: float = 0.0
+    """The probability that some of the rivals lie on others, so that "top" is about height."""
+    within_group: bool = False
+    anchor_distance: Floats | None = None
+    """In units, from whatever NEAR and FAR are measured from; by default the person at `seat`."""
+
+    def toward(self, scales: tuple[Scale, ...]) -> Fit:
+        """ "On the left" is true of what is in the left half, and of what is left of a rival."""
+        truth = np.ones(len(self.shapes))
+        for scale in scales:
+            score = self._score(scale, scales)
+            beats_rival = 1 - (1 - self.rivals * expit(6 * (score[:, None] - score) - 3) * self._others).prod(axis=1)
+            truth *= 1 - (1 - self._absolutely(scale, score)) * (1 - beats_rival)
+        return Fit(truth, _PLAIN_SHARPNESS * self._joint_score(scales))
+
+    def ranked(self, scales: tuple[Scale, ...], place: int = 1, *, count: int = 1) -> Fit:
+        """The `count` objects from `place` on, where 1 is first."""
+        if not scales:
+            return self._bare_ordinal(place)
+        score = _SUPERLATIVE_SHARPNESS * self._joint_score(scales)
+        if place == count == 1:
+            return Fit(_LONE_SUPERLATIVE + (1 - _LONE_SUPERLATIVE) * some_other(self.rivals), score)
+        if not 1 <= place <= len(score):
+            return Fit.plain(np.zeros(len(score)))
+        ahead = self.rivals * expit(score - score[:, None]) * self._others
+        in_place = count_distribution(ahead, min(place + count - 2, len(score)))[:, place - 1 :].sum(axis=1)
+        if count > 1:
+            return Fit.plain(in_place)
+        too_few = count_distribution(self.rivals * self._others, place - 2).sum(axis=1)
+        return Fit(np.clip(1 - too_few, 0, 1), 1.5 * np.log(in_place + 1e-9))
+
+    def _bare_ordinal(self, place: int) -> Fit:
+        """People count a line that runs across from the left, and one that runs away from the near end."""
+        spread = self.rivals @ (self.shapes.centre - self._centroid) ** 2
+        across = spread @ np.abs(self.seat.rightward) > 2 * spread @ np.abs(self.seat.forward)
+        return self.ranked((Scale.LEFT if across else Scale.FRONT,), place)
+
+    @property
+    def _others(self) -> Floats:
+        return 1 - np.eye(len(self.shapes))
+
+    @property
+    def _centroid(self) -> Floats:
+        weights = self.rivals**2 + 1e-12
+        return weights @ self.shapes.centre / weights.sum()
+
+    def _joint_score(self, scales: tuple[Scale, ...]) -> Floats:
+        scores = [self._score(scale, scales) for scale in dict.fromkeys(scales)]
+        return sum(scores, np.zeros(len(self.shapes))) / np.sqrt(max(len(scores), 1))
+
+    def _score(self, scale: Scale, together: tuple[Scale, ...]) -> Floats:
+        """Greater towards the named end. Scales that name one place together ("back", "edge") shape each other."""
+        layout, shapes = self.layout, self.shapes
+        place = (shapes.centre - layout.middle) / layout.unit
+        sides = [direction_of(other, self.seat) for other in together if other in _DIRECTED]
+        match scale:
+            case _ if scale in SIZES:
+                return _SIZE_GAIN * log_size(scale, shapes, layout.has_depth)
+            case Scale.NEAR | Scale.FAR:
+                return self._distance() * (1 if scale is Scale.FAR else -1)
+            case Scale.MIDDLE if sides:
+                return -np.abs(place @ (sides[0][::-1] * (1, -1)))
+            case Scale.MIDDLE:
+                return self._centrality(place)
+            case Scale.EDGE | Scale.CORNER if sides:
+                return np.zeros(len(shapes))
+            case Scale.EDGE | Scale.CORNER:
+                return self._outwardness(scale)
+        along = place @ direction_of(scale, self.seat)
+        if scale in UPRIGHT and not SIDES.intersection(together):
+            height = (3 * shapes.bottom + shapes.top) / 4 / layout.unit * (1 if scale is Scale.TOP else -1)
+            return self.stacked * _HEIGHT_GAIN * height + (1 - self.stacked) * along
+        return along
+
+    def _distance(self) -> Floats:
+        if self.anchor_distance is not None:
+            return self.anchor_distance
+        return distance_from(self.seat, self.shapes, self.layout)
+
+    def _centrality(self, place: Floats) -> Floats:
+        """ "The middle mug" is the middle one of the mugs, or the mug in the middle of everything."""
+        offsets = (self.shapes.centre - self._centroid) / self.layout.unit
+        line = np.linalg.eigh(offsets.T * self.rivals**2 @ offsets)[1][:, -1]
+        along = offsets @ line
+        imbalance = np.abs(np.tanh(4 * (along[:, None] - along)) @ self.rivals)
+        among_rivals = -0.7 * np.linalg.norm(offsets, axis=1) - 0.4 * imbalance
+        if self.within_group:
+            return among_rivals
+        number = self.rivals.sum()
+        of_rivals = 0.1 + 0.7 * np.exp(-((number - 3) ** 2) / 0.5) + 0.4 * expit(8 * (self.rivals.mean() - 0.8))
+        of_rivals = min(of_rivals, 0.9)
+        senses = _PLAIN_SHARPNESS * np.stack([among_rivals, -np.linalg.norm(place, axis=1)])
+        senses -= logsumexp(senses, b=self.rivals + 1e-12, axis=1, keepdims=True)
+        return logsumexp(senses, b=[[of_rivals], [1 - of_rivals]], axis=0) / _PLAIN_SHARPNESS
+
+    def _outwardness(self, scale: Scale) -> Floats:
+        layout = self.layout
+        if self.within_group:
+            return np.linalg.norm(self.shapes.centre - self._centroid, axis=1) / layout.unit
+        outward = np.abs(self.shapes.centre - layout.middle) / layout.half_extent
+        share = outward.mean(axis=1) if scale is Scale.CORNER else np.linalg.norm(outward, ord=4, axis=1)
+        return share * layout.half_extent.mean() / layout.unit
+
+    def _absolutely(self, scale: Scale, score: Floats) -> Floats:
+        """How true a plain word is with no rival to compare with; only a side can be plainly wrong."""
+        if scale in _DIRECTED - UPRIGHT:
+            return 0.02 + 0.98 * expit(3 * score + 2)
+        return np.full(len(score), 0.9)
+
+
+_DIRECTED = SIDES | UPRIGHT | {Scale.FRONT, Scale.BACK}
+
+
+def distance_from(seat: Seat, shapes: Shapes, layout: Layout) -> Floats:
+    """In units."""
+    return np.linalg.norm(shapes.centre - layout.place_of(seat), axis=1) / layout.unit

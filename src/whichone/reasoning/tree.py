@@ -1,0 +1,134 @@
+"""Walking a program, and the readings that its words leave open."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+from whichone.concepts import Concept
+from whichone.language.program import (
+    AnyOf,
+    Bearing,
+    Constraint,
+    Degree,
+    Is,
+    MemberOf,
+    Not,
+    Person,
+    Phrase,
+    Ranked,
+    Related,
+    Relation,
+    Scale,
+    Toward,
+    Unparsed,
+)
+
+Node = Phrase | Constraint | Person
+
+# Log odds that a word without "my" or "your" is meant from the robot's side of the table.
+_SIDEWAYS, _DEPTH, _DISTANCE, _PICTURE = -0.2, 0.4, 1.5, -1.2
+_FOR_THE_ROBOT = {
+    **dict.fromkeys([Scale.LEFT, Scale.RIGHT, Relation.LEFT_OF, Relation.RIGHT_OF], _SIDEWAYS),
+    **dict.fromkeys([Scale.FRONT, Scale.BACK, Relation.IN_FRONT_OF, Relation.BEHIND], _DEPTH),
+    **dict.fromkeys([Scale.NEAR, Scale.FAR, Relation.CLOSER_THAN, Relation.FURTHER_THAN], _DISTANCE),
+    **dict.fromkeys([Scale.TOP, Scale.BOTTOM, Relation.ABOVE, Relation.BELOW], _PICTURE),
+}
+_SAME_PERSON_AGAIN = 1.0
+
+_SIDE_OF_PERSON = {
+    Relation.LEFT_OF: (Scale.LEFT,),
+    Relation.RIGHT_OF: (Scale.RIGHT,),
+    Relation.IN_FRONT_OF: (Scale.FRONT, Scale.MIDDLE),
+    Relation.FAR_FROM: (Scale.FAR,),
+    Relation.FURTHER_THAN: (Scale.FAR,),
+    Relation.BEHIND: (Scale.FAR,),
+}
+
+
+def walk(node: Node | None) -> Iterator[Node]:
+    """The node and everything below it."""
+    if node is not None:
+        yield node
+        for child in _children(node):
+            yield from walk(child)
+
+
+def phrases_below(node: Node) -> Iterator[Phrase]:
+    """The landmarks, anchors and groups that a constraint names itself."""
+    for child in _children(node):
+        if isinstance(child, Phrase):
+            yield child
+        elif child is not None:
+            yield from phrases_below(child)
+
+
+def _children(node: Node) -> tuple[Node | None, ...]:
+    match node:
+        case Phrase(children) | AnyOf(children):
+            return children
+        case Related(landmarks=landmarks, viewpoint=viewpoint):
+            return (*landmarks, viewpoint)
+        case Ranked(anchor=other, viewpoint=viewpoint) | Bearing(landmark=other, viewpoint=viewpoint):
+            return other, viewpoint
+        case Toward(viewpoint=only) | MemberOf(only) | Not(only):
+            return (only,)
+    return ()
+
+
+def concepts_in(node: Node | None) -> list[Concept]:
+    return [part.concept for part in walk(node) if isinstance(part, Is)]
+
+
+def unparsed_in(node: Node | None) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(part.words for part in walk(node) if isinstance(part, Unparsed)))
+
+
+def viewpoints(node: Node) -> dict[Person, float]:
+    """Whose side of the table the words that name no one are meant from, if the two people stand apart."""
+    parts = list(walk(node))
+    leanings = [leaning for part in parts for leaning in _leanings(part)]
+    if not leanings:
+        return {Person.SPEAKER: 1.0}
+    named = any(part is Person.ROBOT for part in parts) - any(part is Person.SPEAKER for part in parts)
+    robot = float(expit(np.mean(leanings) + _SAME_PERSON_AGAIN * named))
+    return {Person.SPEAKER: 1 - robot, Person.ROBOT: robot}
+
+
+def _leanings(node: Node) -> list[float]:
+    words: tuple[Scale | Relation, ...] = ()
+    match node:
+        case Related(relation, landmarks, viewpoint=None) if not any(isinstance(one, Person) for one in landmarks):
+            words = (relation,)
+        case Ranked(scales=(), viewpoint=None):
+            return [_DISTANCE]
+        case Toward(scales, None) | Ranked(scales, anchor=None, viewpoint=None):
+            words = scales
+        case Ranked(scales, viewpoint=None):
+            words = tuple(scale for scale in scales if scale not in (Scale.NEAR, Scale.FAR))
+        case Bearing(viewpoint=None):
+            return [_PICTURE]
+    return [_FOR_THE_ROBOT[word] for word in words if word in _FOR_THE_ROBOT]
+
+
+def without_people(constraint: Constraint) -> Constraint:
+    """A relation to a person is a place as that person sees it: "next to me" is "near, from my side"."""
+    match constraint:
+        case Not(inner):
+            return Not(without_people(inner))
+        case AnyOf(options):
+            return AnyOf(tuple(map(without_people, options)))
+        case Related(relation, landmarks, degree):
+            people = [landmark for landmark in landmarks if isinstance(landmark, Person)]
+            things = tuple(landmark for landmark in landmarks if isinstance(landmark, Phrase))
+            if people and things and relation is Relation.BETWEEN:
+                return Related(Relation.IN_FRONT_OF, things, Degree.JUST, people[0])
+            if people and things:
+                return replace(constraint, landmarks=things, viewpoint=people[0])
+            if people:
+                scales = (
+                    (Scale.MIDDLE,) if relation is Relation.BETWEEN else _SIDE_OF_PERSON.get(relation, (Scale.NEAR,))
+                )
+                return Toward(scales, people[0]) if degree is Degree.PLAIN else Ranked(scales, viewpoint=people[0])
+    return constraint
