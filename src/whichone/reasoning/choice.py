@@ -52,6 +52,12 @@ class Fit:
         return Fit(truth, np.log(np.maximum(best, np.exp(_LEAST_PREFERENCE))))
 
 
+def either(options: list[Fit]) -> Fit:
+    truths = np.stack([option.truth for option in options], axis=1)
+    preferences = np.stack([option.preference - option.preference.max() for option in options], axis=1)
+    return Fit(truths, preferences).for_any(np.ones(len(options)))
+
+
 def meant(fit: Fit, *, ambiguous_speech: float = AMBIGUOUS_SPEECH) -> Floats:
     """For each object, the likelihood of the description with that object as its target."""
     if not len(fit.truth):

@@ -11,18 +11,24 @@ from whichone.reasoning.belief import Mismatch, Step
 from whichone.reasoning.choice import Fit
 from whichone.reasoning.looks import is_visual
 from whichone.reasoning.reading import Reading
-from whichone.reasoning.tree import phrases_below
+from whichone.reasoning.tree import is_group, phrases_below
 from whichone.reasoning.wording import say, say_constraint
 
 
-def trace(phrase: Phrase, reading: Reading, depth: int = 0) -> Iterator[Step]:
+def trace(phrase: Phrase, reading: Reading) -> Iterator[Step]:
     """Each constraint's scores, after the steps of its landmarks."""
+    return _steps(phrase, reading, 0, set())
+
+
+def _steps(phrase: Phrase, reading: Reading, depth: int, shown: set[Phrase]) -> Iterator[Step]:
     match = reading.match(phrase)
-    for constraint, fit in match.parts:
+    for constraint, fit in match.parts.items():
         for landmark in phrases_below(constraint):
-            yield from trace(landmark, reading, depth + 1)
-            if len(landmark.constraints) != 1:
-                yield _step(say(landmark), reading.presence(landmark), depth + 1)
+            if landmark not in shown:
+                shown.add(landmark)
+                yield from _steps(landmark, reading, depth + 1, shown)
+                if len(landmark.constraints) > 1 or is_group(landmark):
+                    yield _step(say(landmark), reading.presence(landmark), depth + 1)
         label = constraint.concept.words if isinstance(constraint, Is) else say_constraint(constraint)
         yield _step(label, _scores(fit, match.likelihood), depth)
 
@@ -31,7 +37,7 @@ def mismatch(phrase: Phrase, reading: Reading) -> Mismatch | None:
     """The first constraint, from the noun outwards, that leaves no object."""
     met: list[Constraint] = []
     remaining = reading.layout.objectness
-    parts = sorted(reading.match(phrase).parts, key=lambda part: _generality(part[0]))
+    parts = sorted(reading.match(phrase).parts.items(), key=lambda part: _generality(part[0]))
     for number, (constraint, fit) in enumerate(parts, start=1):
         narrowed = remaining * (reading.looks.truth(constraint) if is_visual(constraint) else fit.truth)
         if narrowed.max() < 0.3 or number == len(parts):

@@ -13,6 +13,7 @@ from whichone.arrays import Bools, Floats, Ints
 from whichone.language.program import Arrangement
 from whichone.reasoning.choice import Fit
 from whichone.reasoning.layout import Layout
+from whichone.reasoning.relations import AMID_AS_MEMBER
 from whichone.reasoning.shapes import COMPASS, Shapes
 
 _MOST_GROUPS = 48
@@ -32,6 +33,17 @@ class Groups:
         """Averages values of objects over each group."""
         return self.members / self.members.sum(axis=1, keepdims=True)
 
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def averaged(self, of_objects: Fit) -> Fit:
+        return Fit((self.shares @ of_objects.truth) ** 2, self.shares @ of_objects.preference)
+
+    def covering(self, layout: Layout) -> Floats:
+        """Membership, widened to what lies amid the members: "the red one in the middle of the green ones"."""
+        outside = layout.pairs_of(layout.shapes, self.shapes(layout.shapes)).outside(layout.shapes.centre)
+        return np.maximum(self.members, AMID_AS_MEMBER * expit(-4 * outside.T / layout.unit - 1))
+
     def shapes(self, objects: Shapes) -> Shapes:
         """Each group as one large object."""
         centre = self.shares @ objects.centre
@@ -42,15 +54,20 @@ class Groups:
 
 
 def find_groups(
-    layout: Layout, belongs: Floats, on: Floats, count: int | None, arrangement: Arrangement | None
+    layout: Layout, belongs: Floats, merit: Floats, on: Floats, count: int | None, arrangement: Arrangement | None
 ) -> Groups:
-    """The plausible groups of objects, given the probability that each is of the right kind and lies on each other."""
+    """The plausible groups of objects.
+
+    `belongs` is the probability that each is of the right kind, `merit` how well it suits the whole description by
+    itself, and `on` the probability that it lies on each other object.
+    """
     likely = np.flatnonzero(belongs >= 0.1 * belongs.max())
     if count and len(likely) < count:
-        likely = np.argsort(-belongs)[:count]
-    proposals = (
-        _stacks(on, belongs) if arrangement is Arrangement.STACK else _flat(layout, likely, belongs, count, arrangement)
-    )
+        likely = np.argsort(-belongs, kind="stable")[:count]
+    if arrangement is Arrangement.STACK:
+        proposals = list(_stacks(on, belongs))
+    else:
+        proposals = [np.argsort(-merit, kind="stable")[: count or 0], *_flat(layout, likely, count, arrangement)]
     unique = sorted({tuple(sorted(group.tolist())) for group in proposals if len(group) == (count or len(group)) > 1})
     members = np.zeros((len(unique), len(layout)), bool)
     for row, group in zip(members, unique, strict=True):
@@ -67,9 +84,7 @@ def _stacks(on: Floats, belongs: Floats) -> Iterator[Ints]:
             yield np.flatnonzero((labels == label) & (belongs >= 0.1 * belongs.max()))
 
 
-def _flat(
-    layout: Layout, likely: Ints, belongs: Floats, count: int | None, arrangement: Arrangement | None
-) -> Iterator[Ints]:
+def _flat(layout: Layout, likely: Ints, count: int | None, arrangement: Arrangement | None) -> Iterator[Ints]:
     if len(likely) < 2:
         return
     separation = layout.pairs.separation[np.ix_(likely, likely)]
@@ -77,7 +92,6 @@ def _flat(
     if arrangement is Arrangement.ROW:
         yield from (likely[row] for row in _rows(layout.shapes.centre[likely] / layout.unit, nearest, count))
     if count:
-        yield np.argsort(-belongs, kind="stable")[:count]
         yield from likely[nearest[:, :count]]
         if count == 2:
             yield from likely[nearest[:, 0:3:2]]

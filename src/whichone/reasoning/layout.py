@@ -52,6 +52,10 @@ class Seat(StrEnum):
     def rightward(self) -> Floats:
         return self.forward[::-1] * (1, -1)
 
+    def towards_hour(self, hour: float) -> Floats:
+        """The direction on a clock face whose twelve lies straight ahead."""
+        return np.cos(hour * np.pi / 6) * self.forward + np.sin(hour * np.pi / 6) * self.rightward
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
@@ -99,6 +103,11 @@ class Layout:
 
     def seat(self, person: Person) -> Seat:
         return self.speaker if person is Person.SPEAKER else self.robot
+
+    def pairs_of(self, figures: Shapes, landmarks: Shapes) -> Pairs:
+        if figures is landmarks is self.shapes:
+            return self.pairs
+        return Pairs(figures, landmarks, self.unit, self.has_depth)
 
     def place_of(self, seat: Seat) -> Floats:
         return self.middle - seat.forward * _SEAT_DISTANCE * self.half_extent.max()

@@ -80,13 +80,13 @@ class Pairs:
             "hovering": np.clip(step, 0, 8),
             "sunk": np.clip(-step, 0, 8),
             "dipped": np.clip(-step, -2, 2),
-            "centre_outside": np.clip(self._outside(figures.centre) / _CENTIMETRE, -3, 8),
-            "base_outside": np.clip(self._outside(figures.base) / _CENTIMETRE, -3, 8),
+            "centre_outside": np.clip(self.outside(figures.centre) / _CENTIMETRE, -3, 8),
+            "base_outside": np.clip(self.outside(figures.base) / _CENTIMETRE, -3, 8),
             "footprint_gap": np.clip(self.gap * self.unit / _CENTIMETRE, -4, 4),
             "narrower": np.clip(np.log(landmarks.width / figures.width[:, None]), -1, 0.5),
         }
 
-    def _outside(self, points: Floats) -> Floats:
+    def outside(self, points: Floats) -> Floats:
         """Signed distance of each point from each landmark's footprint."""
         return ((points[:, None] - self.landmarks.centre) @ COMPASS.T - self.landmarks.reach).max(axis=2)
 

@@ -15,14 +15,14 @@ from whichone.reasoning.choice import as_good_as_meant, meant
 from whichone.reasoning.factors import WEIGHTS_FILE, Factors
 from whichone.reasoning.layout import Layout
 from whichone.reasoning.looks import Looks
-from whichone.reasoning.reading import Reading, is_group
-from whichone.reasoning.tree import concepts_in, unparsed_in, viewpoints
+from whichone.reasoning.reading import Reading
+from whichone.reasoning.tree import concepts_in, is_group, is_plural, unparsed_in, viewpoints
 from whichone.reasoning.wording import say
 
 ABSENT_TARGET = 0.2
 """How likely a description that fits nothing is, against one that fits exactly one object."""
 _UNPARSED_MATTERS = 0.3
-"""The probability that a clause that was not understood changes the answer."""
+"""The probability that words that were not understood change the answer."""
 _LEAST_PARSE_SHARE = 0.02
 _MOST_PARSES = 4
 
@@ -83,8 +83,12 @@ class Reasoner:
     def readings(self, phrase: Phrase, layout: Layout, evidence: Evidence) -> list[tuple[Reading, float]]:
         """An evaluator for each viewpoint that the phrase leaves open, with its prior probability."""
         evidence.expect(concepts_in(phrase))
+        readings = self.readings_by_viewpoint(layout, evidence)
+        return [(readings[person], prior) for person, prior in viewpoints(phrase, layout)]
+
+    def readings_by_viewpoint(self, layout: Layout, evidence: Evidence) -> dict[Person, Reading]:
         looks = Looks(evidence, len(layout))
-        return [(Reading(layout, looks, self.factors, who), prior) for who, prior in _viewpoints(phrase, layout)]
+        return {person: Reading(layout, looks, self.factors, person) for person in Person}
 
     def _hypotheses(self, parses: Sequence[Parse], layout: Layout, evidence: Evidence) -> list[_Hypothesis]:
         kept = [
@@ -95,12 +99,11 @@ class Reasoner:
             and _describes(parse.program.target)
         ]
         evidence.expect(list(dict.fromkeys(concept for _, target in kept for concept in concepts_in(target))))
-        looks = Looks(evidence, len(layout))
-        readings = {person: Reading(layout, looks, self.factors, person) for person in Person}
+        readings = self.readings_by_viewpoint(layout, evidence)
         return [
             _evaluate(parse, target, readings[person], max(parse.probability, 1e-12) * prior)
             for parse, target in kept
-            for person, prior in _viewpoints(target, layout)
+            for person, prior in viewpoints(target, layout)
         ]
 
 
@@ -111,32 +114,24 @@ def _describes(target: Phrase | None) -> bool:
     return not target.constraints or not all(isinstance(one, Unparsed) for one in target.constraints)
 
 
-def _viewpoints(phrase: Phrase, layout: Layout) -> list[tuple[Person, float]]:
-    return [(Person.SPEAKER, 1.0)] if layout.speaker is layout.robot else list(viewpoints(phrase).items())
-
-
 def _quantifier(target: Phrase) -> Quantifier:
-    if target.quantifier is not Quantifier.ANY and is_group(target):
-        return Quantifier.ALL
+    if target.quantifier is not Quantifier.ANY:
+        return Quantifier.ALL if is_plural(target) else Quantifier.THE
     ranked = any(isinstance(one, Ranked) for one in target.constraints)
-    return Quantifier.THE if ranked and not is_group(target) else target.quantifier
+    return Quantifier.THE if ranked and not is_group(target) else Quantifier.ANY
 
 
 def _evaluate(parse: Parse, target: Phrase, reading: Reading, prior: float) -> _Hypothesis:
     quantifier = _quantifier(target)
-    if quantifier is Quantifier.ANY:
-        target = replace(target, count=None, arrangement=None)
+    if quantifier is Quantifier.ANY and target.count and not target.arrangement:
+        target = replace(target, count=None)
     match = reading.match(target)
-    if is_group(target):
-        return _Hypothesis(parse, target, reading, prior, match.likelihood, match.nothing, match.fit.truth)
-    if quantifier is Quantifier.THE:
-        fits = as_good_as_meant(match.fit, match.posterior(ABSENT_TARGET))
-        return _Hypothesis(parse, target, reading, prior, match.likelihood, match.nothing, fits)
-    likelihood = meant(match.fit, ambiguous_speech=1)
-    fits = match.fit.truth / (1 - (1 - ABSENT_TARGET) * match.nothing)
-    if quantifier is Quantifier.ANY:
-        # Any one will do, so the surest comes first.
-        likelihood = likelihood * fits**4 * likelihood.sum() / (likelihood @ fits**4 + 1e-300)
+    likelihood, fits = match.likelihood, reading.presence(target, ABSENT_TARGET)
+    if quantifier is not Quantifier.THE and not is_group(target):
+        # That several fit is no fault of "a mug" or "the mugs", and the surest comes first.
+        fits = match.fit.truth / (1 - (1 - ABSENT_TARGET) * match.nothing)
+        likelihood = meant(match.fit, ambiguous_speech=1) * fits**2
+        likelihood *= (1 - match.nothing) / (likelihood.sum() + 1e-300)
     return _Hypothesis(parse, target, reading, prior, likelihood, match.nothing, fits)
 
 
@@ -150,8 +145,7 @@ def _combine(hypotheses: list[_Hypothesis]) -> Belief:
     supports /= supports.sum()
     best = hypotheses[supports.argmax()]
     unparsed = unparsed_in(best.target)
-    understood = (1 - _UNPARSED_MATTERS) ** min(len(unparsed), 2)
-    understood = max(understood, 0.55)
+    understood = 1 - _UNPARSED_MATTERS if unparsed else 1.0
     scale = understood / (weights.sum() + absent)
     probabilities = weights * scale
     steps = (*explaining.trace(best.target, best.reading), Step(say(best.target), tuple(probabilities.tolist())))

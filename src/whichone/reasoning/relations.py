@@ -33,6 +33,8 @@ _NEXT_TO_CLOSENESS = 3.0
 _PICTURE_SENSE = 0.5
 """With depth, how often "above" and "below" are said of places in the picture, and not of a stack."""
 _NEAREST_ENDS = 6
+AMID_AS_MEMBER = 0.15
+"""How well an object of another kind that lies amid a group counts as being in it."""
 
 
 def measure(relation: Relation, pairs: Pairs, seat: Seat) -> tuple[str, Features]:
@@ -80,14 +82,9 @@ def relate(relation: Relation, degree: Degree, pairs: Pairs, seat: Seat, factors
 
 
 def bearing(hour: float, pairs: Pairs, seat: Seat, factors: Factors) -> Fit:
-    features = pairs.direction(clock_direction(hour, seat))
+    features = pairs.direction(seat.towards_hour(hour))
     fit = _graded_direction(factors.truth("behind", features), features, Degree.PLAIN, pairs)
     return fit & Fit.preferring(-_STRAIGHTNESS[Degree.JUST] * features["angle"] ** 2)
-
-
-def clock_direction(hour: float, seat: Seat) -> Floats:
-    angle = hour * np.pi / 6
-    return np.cos(angle) * seat.forward + np.sin(angle) * seat.rightward
 
 
 def _graded_direction(truth: Floats, features: Features, degree: Degree, pairs: Pairs) -> Fit:

@@ -1,6 +1,9 @@
 """Places, sizes, superlatives and ordinals: words whose meaning depends on the other candidates."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import expit, logsumexp
@@ -11,15 +14,20 @@ from whichone.reasoning.choice import Fit, count_distribution, some_other
 from whichone.reasoning.layout import Layout, Seat
 from whichone.reasoning.shapes import Shapes
 
+if TYPE_CHECKING:
+    from whichone.reasoning.groups import Groups
+
 SIZES = {Scale.BIG, Scale.SMALL, Scale.TALL, Scale.SHORT, Scale.LONG, Scale.WIDE, Scale.THIN}
 SIDES = {Scale.LEFT, Scale.RIGHT}
 UPRIGHT = {Scale.TOP, Scale.BOTTOM}
+DIRECTED = SIDES | UPRIGHT | {Scale.FRONT, Scale.BACK}
 
 # Scores are in units, or e-folds of size; these turn them into log weights.
 _SUPERLATIVE_SHARPNESS = 9.0
 _PLAIN_SHARPNESS = 3.0
 _SIZE_GAIN = 3.0
 _HEIGHT_GAIN = 4.0
+_TIE = 0.5
 _LONE_SUPERLATIVE = 0.4
 """How likely "the leftmost mug" is said of the only mug."""
 
@@ -61,14 +69,21 @@ class Comparison:
     rivals: Floats
     """For each, the probability that it is in the running."""
     seat: Seat
+    groups: Groups | None = None
+    """The groups that `shapes` stands for, if it does."""
+    plural: bool = False
+    """Whether all that are at the named end are wanted, and not the best one."""
     stacked: float = 0.0
     """The probability that some of the rivals lie on others, so that "top" is about height."""
-    within_group: bool = False
+    whole: Floats | None = None
+    """Membership of the group within which places count; by default they count within the scene."""
     anchor_distance: Floats | None = None
     """In units, from whatever NEAR and FAR are measured from; by default the person at `seat`."""
 
     def toward(self, scales: tuple[Scale, ...]) -> Fit:
         """ "On the left" is true of what is in the left half, and of what is left of a rival."""
+        if self.plural:
+            return Fit.plain(np.prod([self._in_that_half(scale, scales) for scale in scales], axis=0))
         truth = np.ones(len(self.shapes))
         for scale in scales:
             score = self._score(scale, scales)
@@ -76,21 +91,38 @@ class Comparison:
             truth *= 1 - (1 - self._absolutely(scale, score)) * (1 - beats_rival)
         return Fit(truth, _PLAIN_SHARPNESS * self._joint_score(scales))
 
-    def ranked(self, scales: tuple[Scale, ...], place: int = 1, *, count: int = 1) -> Fit:
-        """The `count` objects from `place` on, where 1 is first."""
+    def ranked(self, scales: tuple[Scale, ...], place: int = 1) -> Fit:
         if not scales:
             return self._bare_ordinal(place)
         score = _SUPERLATIVE_SHARPNESS * self._joint_score(scales)
-        if place == count == 1:
+        if place == 1 and self.plural:
+            outdone = self.rivals * expit(score - score[:, None] - _SUPERLATIVE_SHARPNESS * _TIE) * self._others
+            return Fit.plain((1 - outdone).prod(axis=1))
+        if place == 1:
             return Fit(_LONE_SUPERLATIVE + (1 - _LONE_SUPERLATIVE) * some_other(self.rivals), score)
-        if not 1 <= place <= len(score):
-            return Fit.plain(np.zeros(len(score)))
+        if not 1 < place <= len(score):
+            return Fit.plain(np.full(len(score), 1e-6))
         ahead = self.rivals * expit(score - score[:, None]) * self._others
-        in_place = count_distribution(ahead, min(place + count - 2, len(score)))[:, place - 1 :].sum(axis=1)
-        if count > 1:
-            return Fit.plain(in_place)
+        in_place = count_distribution(ahead, place - 1)[:, -1]
         too_few = count_distribution(self.rivals * self._others, place - 2).sum(axis=1)
-        return Fit(np.clip(1 - too_few, 0, 1), 1.5 * np.log(in_place + 1e-9))
+        return Fit(np.clip(1 - too_few, 1e-6, 1) * (in_place if self.plural else 1), 1.5 * np.log(in_place + 1e-9))
+
+    def at_bearing(self, hour: float) -> Fit:
+        offsets = (self.shapes.centre - self._middle) / self.layout.half_extent
+        along = offsets @ self.seat.towards_hour(hour)
+        cosine = along / (np.linalg.norm(offsets, axis=1) + 1e-9)
+        return Fit(np.clip(0.5 + cosine, 0.02, 1), 6 * cosine + 3 * along)
+
+    def _in_that_half(self, scale: Scale, together: tuple[Scale, ...]) -> Floats:
+        """Past the midpoint of the rivals' range or, if they all stand together, on that side of the scene."""
+        score = self._score(scale, together)
+        likely = score[self.rivals >= self.rivals.max() / 2]
+        if np.ptp(likely) < 2 * _TIE:
+            return self._absolutely(scale, score)
+        middle = (likely.min() + likely.max()) / 2
+        if scale in DIRECTED - UPRIGHT and likely.min() > 0:
+            middle = 0
+        return expit(6 * (score - middle))
 
     def _bare_ordinal(self, place: int) -> Fit:
         """People count a line that runs across from the left, and one that runs away from the near end."""
@@ -104,8 +136,16 @@ class Comparison:
 
     @property
     def _centroid(self) -> Floats:
-        weights = self.rivals**2 + 1e-12
+        weights = self._company**2 + 1e-12
         return weights @ self.shapes.centre / weights.sum()
+
+    @property
+    def _company(self) -> Floats:
+        return self.rivals if self.whole is None else self.whole
+
+    @property
+    def _middle(self) -> Floats:
+        return self.layout.middle if self.whole is None else self._centroid
 
     def _joint_score(self, scales: tuple[Scale, ...]) -> Floats:
         scores = [self._score(scale, scales) for scale in dict.fromkeys(scales)]
@@ -114,8 +154,8 @@ class Comparison:
     def _score(self, scale: Scale, together: tuple[Scale, ...]) -> Floats:
         """Greater towards the named end. Scales that name one place together ("back", "edge") shape each other."""
         layout, shapes = self.layout, self.shapes
-        place = (shapes.centre - layout.middle) / layout.unit
-        sides = [direction_of(other, self.seat) for other in together if other in _DIRECTED]
+        place = (shapes.centre - self._middle) / layout.unit
+        sides = [direction_of(other, self.seat) for other in together if other in DIRECTED]
         match scale:
             case _ if scale in SIZES:
                 return _SIZE_GAIN * log_size(scale, shapes, layout.has_depth)
@@ -143,11 +183,11 @@ class Comparison:
     def _centrality(self, place: Floats) -> Floats:
         """ "The middle mug" is the middle one of the mugs, or the mug in the middle of everything."""
         offsets = (self.shapes.centre - self._centroid) / self.layout.unit
-        line = np.linalg.eigh(offsets.T * self.rivals**2 @ offsets)[1][:, -1]
+        line = np.linalg.eigh(offsets.T * self._company**2 @ offsets)[1][:, -1]
         along = offsets @ line
-        imbalance = np.abs(np.tanh(4 * (along[:, None] - along)) @ self.rivals)
+        imbalance = np.abs(np.tanh(4 * (along[:, None] - along)) @ self._company)
         among_rivals = -0.7 * np.linalg.norm(offsets, axis=1) - 0.4 * imbalance
-        if self.within_group:
+        if self.whole is not None:
             return among_rivals
         number = self.rivals.sum()
         of_rivals = 0.1 + 0.7 * np.exp(-((number - 3) ** 2) / 0.5) + 0.4 * expit(8 * (self.rivals.mean() - 0.8))
@@ -158,7 +198,7 @@ class Comparison:
 
     def _outwardness(self, scale: Scale) -> Floats:
         layout = self.layout
-        if self.within_group:
+        if self.whole is not None:
             return np.linalg.norm(self.shapes.centre - self._centroid, axis=1) / layout.unit
         outward = np.abs(self.shapes.centre - layout.middle) / layout.half_extent
         share = outward.mean(axis=1) if scale is Scale.CORNER else np.linalg.norm(outward, ord=4, axis=1)
@@ -166,12 +206,9 @@ class Comparison:
 
     def _absolutely(self, scale: Scale, score: Floats) -> Floats:
         """How true a plain word is with no rival to compare with; only a side can be plainly wrong."""
-        if scale in _DIRECTED - UPRIGHT:
+        if scale in DIRECTED - UPRIGHT:
             return 0.02 + 0.98 * expit(3 * score + 2)
         return np.full(len(score), 0.9)
-
-
-_DIRECTED = SIDES | UPRIGHT | {Scale.FRONT, Scale.BACK}
 
 
 def distance_from(seat: Seat, shapes: Shapes, layout: Layout) -> Floats:

@@ -17,6 +17,7 @@ from whichone.language.program import (
     Not,
     Person,
     Phrase,
+    Quantifier,
     Ranked,
     Related,
     Relation,
@@ -24,6 +25,7 @@ from whichone.language.program import (
     Toward,
     Unparsed,
 )
+from whichone.reasoning.layout import Layout
 
 Node = Phrase | Constraint | Person
 
@@ -77,6 +79,19 @@ def _children(node: Node) -> tuple[Node | None, ...]:
     return ()
 
 
+def is_group(phrase: Phrase) -> bool:
+    return phrase.arrangement is not None or (phrase.count or 1) > 1
+
+
+def is_plural(phrase: Phrase) -> bool:
+    return phrase.quantifier is Quantifier.ALL or is_group(phrase)
+
+
+def understood(constraints: tuple[Constraint, ...]) -> list[Constraint]:
+    """Those that can be evaluated, each once."""
+    return list(dict.fromkeys(without_people(one) for one in constraints if not isinstance(one, Unparsed)))
+
+
 def concepts_in(node: Node | None) -> list[Concept]:
     return [part.concept for part in walk(node) if isinstance(part, Is)]
 
@@ -85,15 +100,15 @@ def unparsed_in(node: Node | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys(part.words for part in walk(node) if isinstance(part, Unparsed)))
 
 
-def viewpoints(node: Node) -> dict[Person, float]:
-    """Whose side of the table the words that name no one are meant from, if the two people stand apart."""
-    parts = list(walk(node))
+def viewpoints(node: Node, layout: Layout) -> list[tuple[Person, float]]:
+    """Whose side of the table the words that name no one are meant from, with its probability."""
+    parts = [] if layout.speaker is layout.robot else list(walk(node))
     leanings = [leaning for part in parts for leaning in _leanings(part)]
     if not leanings:
-        return {Person.SPEAKER: 1.0}
+        return [(Person.SPEAKER, 1.0)]
     named = any(part is Person.ROBOT for part in parts) - any(part is Person.SPEAKER for part in parts)
     robot = float(expit(np.mean(leanings) + _SAME_PERSON_AGAIN * named))
-    return {Person.SPEAKER: 1 - robot, Person.ROBOT: robot}
+    return [(Person.SPEAKER, 1 - robot), (Person.ROBOT, robot)]
 
 
 def _leanings(node: Node) -> list[float]:

@@ -1,0 +1,86 @@
+"""Applies the constraints that compare an object with its rivals: places, superlatives and ordinals."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from whichone.arrays import Floats
+from whichone.language.program import AnyOf, Bearing, Constraint, Not, Person, Phrase, Ranked, Scale, Toward
+from whichone.reasoning.choice import Fit, either, meant
+from whichone.reasoning.linking import SLIP, own_fit
+from whichone.reasoning.scales import UPRIGHT, Comparison, distance_from
+
+if TYPE_CHECKING:
+    from whichone.reasoning.reading import Reading
+
+
+def is_comparative(constraint: Constraint) -> bool:
+    match constraint:
+        case Not(inner):
+            return is_comparative(inner)
+        case AnyOf(options):
+            return any(map(is_comparative, options))
+    return isinstance(constraint, Toward | Ranked) or (isinstance(constraint, Bearing) and constraint.landmark is None)
+
+
+def compare(
+    reading: Reading, constraints: Sequence[Constraint], fit: Fit, comparison: Comparison
+) -> tuple[Fit, dict[Constraint, Fit]]:
+    """Adds places and then ranks to `fit`, each among the rivals that the constraints before it leave."""
+    parts = {}
+    for constraint in sorted(constraints, key=lambda one: one.place if isinstance(one, Ranked) else 0):
+        parts[constraint] = comparative_fit(reading, constraint, replace(comparison, rivals=fit.truth))
+        fit &= parts[constraint]
+    return fit, parts
+
+
+def comparative_fit(reading: Reading, constraint: Constraint, comparison: Comparison) -> Fit:
+    match constraint:
+        case Toward(scales, viewpoint):
+            return _seen_from(reading, viewpoint, scales, comparison).toward(scales)
+        case Ranked(scales, place, anchor, viewpoint):
+            comparison = _seen_from(reading, viewpoint, scales, comparison)
+            if anchor is None:
+                return comparison.ranked(scales, place)
+            distance, exists = _distance_to(reading, anchor, comparison)
+            comparison = replace(comparison, anchor_distance=distance, rivals=comparison.rivals * exists)
+            return comparison.ranked(scales or (Scale.NEAR,), place) & Fit.plain(exists)
+        case Bearing(hour, None, viewpoint):
+            return replace(comparison, seat=reading.seat(viewpoint)).at_bearing(hour)
+        case Not(inner):
+            fit = Fit.plain(comparison.rivals) & comparative_fit(reading, inner, comparison)
+            wins = meant(fit, ambiguous_speech=1) / (comparison.rivals + 1e-12)
+            return Fit.plain(np.clip(1 - wins, SLIP, 1))
+        case AnyOf(options):
+            return either([comparative_fit(reading, option, comparison) for option in options])
+    fit = own_fit(reading, constraint)
+    return fit if comparison.groups is None else comparison.groups.averaged(fit)
+
+
+def _seen_from(
+    reading: Reading, viewpoint: Person | None, scales: tuple[Scale, ...], comparison: Comparison
+) -> Comparison:
+    stacked = 0.0
+    if comparison.shapes is reading.layout.shapes and reading.layout.has_depth and UPRIGHT.intersection(scales):
+        in_stack = np.maximum(reading.on, reading.on.T).max(axis=1)
+        stacked = min(1.0, 2 * float((in_stack * comparison.rivals).max() / (comparison.rivals.max() + 1e-12)))
+    return replace(comparison, seat=reading.seat(viewpoint), stacked=stacked)
+
+
+def _distance_to(reading: Reading, anchor: Phrase | Person, comparison: Comparison) -> tuple[Floats, Floats]:
+    """To the nearest thing that the anchor may be, in units, and the probability that there is such a thing."""
+    layout, shapes, groups = reading.layout, comparison.shapes, comparison.groups
+    if isinstance(anchor, Person):
+        return distance_from(reading.seat(anchor), shapes, layout), np.ones(len(shapes))
+    landmarks = reading.landmarks(anchor)
+    presence = landmarks.for_each_object
+    if groups is not None:
+        presence = landmarks.presence * (groups.members @ landmarks.members.T == 0)
+    presence = np.clip(presence, 1e-12, 1)
+    separation = layout.pairs_of(shapes, landmarks.shapes).separation
+    doubt = np.log(presence.max(axis=1, keepdims=True) / presence)
+    return (separation + doubt * (1 + separation)).min(axis=1), 1 - (1 - presence).prod(axis=1)
