@@ -78,7 +78,7 @@ def view_of(*things, **options):
     return look(*render(things, **options))
 
 
-def gripper_points(grasp, pose=None, *, way_m=0.1):
+def gripper_points(grasp, pose=None, *, palm=True, way_m=0.1):
     """Points that fill the open fingers and the palm all along the approach, built as docs/robots.md says."""
     gripper, half = grasp.gripper, grasp.opening_m / 2
 
@@ -87,7 +87,7 @@ def gripper_points(grasp, pose=None, *, way_m=0.1):
 
     finger = filled(gripper.finger_width_m / 2, half, half + gripper.finger_thickness_m, -way_m, 0)
     wide = gripper.palm_width_m / 2
-    palm = filled(gripper.palm_thickness_m / 2, -wide, wide, -way_m - 0.05, -gripper.finger_length_m)
+    block = filled(gripper.palm_thickness_m / 2, -wide, wide, -way_m - 0.05, -gripper.finger_length_m)
     pose = pose or grasp.pose
-    points = np.reshape([finger, finger * (1, -1, 1), palm], (-1, 3))
+    points = np.reshape([finger, finger * (1, -1, 1), block][: 2 + palm], (-1, 3))
     return Rotation.from_quat(pose.orientation_xyzw).apply(points) + pose.position_m

@@ -133,12 +133,14 @@ def test_a_finger_in_the_objects_shadow_lowers_quality():
 
 @pytest.mark.parametrize("reading", ["zero", "nan", "table"])
 def test_glass_gets_no_grasp_and_no_finger_goes_through_it(reading):
-    glass, bar = Block((0.06, 0.06, 0.1), (0.05, 0, 0)), Block((0.03, 0.06, 0.04))
+    glass, bar = Block((0.06, 0.06, 0.1), (0.085, 0, 0)), Block((0.03, 0.06, 0.04))
     depth, masks, to_base = render([glass, bar])
     depth[masks[0]] = {"zero": 0, "nan": np.nan, "table": render([])[0][masks[0]]}[reading]
     view = look(depth, masks, to_base)
     assert (len(plan_grasps(view, 0)), plan_grasps(view, 0).reason) == (0, Refusal.UNRELIABLE_DEPTH)
-    assert_clear(plan_grasps(view, 1)[:1], glass)
+    best = plan_grasps(view, 1)[0]
+    assert best.quality < plan_grasps(view_of(bar), 0)[0].quality
+    assert not glass.holds(gripper_points(best, palm=reading != "table")).any()  # Its height is then unknown.
 
 
 def test_a_photo_gets_no_grasp():

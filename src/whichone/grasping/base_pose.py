@@ -40,6 +40,7 @@ def plan_base_pose(view: View, index: int, *, stand_off_m: float = 0.7, robot_ra
     places_m = goal_m + distances_m[:, None] * np.stack([np.cos(bearings), np.sin(bearings)], axis=1)
 
     obstacles_m = cloud.points_m[cloud.points_m[:, 2] > _LOWEST_OBSTACLE_M][::4, :2]
+    obstacles_m = obstacles_m[np.linalg.norm(obstacles_m - robot_m[:2], axis=1) > robot_radius_m]  # not its own body
     room_m, _ = KDTree(obstacles_m).query(places_m, distance_upper_bound=2 * robot_radius_m)
     if robot_m[2] < -_LOWEST_TABLE_M:  # The support is a table and not the floor that the base drives on.
         room_m = np.minimum(room_m, cloud.support.beyond_outline_m(places_m))

@@ -22,9 +22,11 @@ NOBODY = -1
 
 _POINT_SPACING_M = 0.003
 _FLYING_STEP_M = 0.015
-_MASK_SLACK_M = 0.008
+_MASK_SLACK = 3
+"""In sampled pixels."""
 _BOX_SLACK_M = 0.012
 _TABLE_NOISE_M = (0.003, 0.012)
+_MOST_SWELLING_M = 0.006
 _RING = 15
 _BEHIND_SURFACE_M = 0.01
 _HOLE_DOUBT = 0.5
@@ -40,6 +42,8 @@ class Cloud:
     """Each point's index in `view.objects`, or NOBODY."""
     ground_m: float
     """The table's height round the target: sensors bend a table by as much as a pen is thick."""
+    swelling_m: float
+    """By how much noise may make an object look wider than it is."""
     depth_m: Floats
     camera: Camera
     support: Support
@@ -62,13 +66,15 @@ def cloud_around(view: View, index: int) -> Cloud:
         raise NeedsDepthError(f"object {target.id} has no position; give a frame with depth on it")
     pixel_m = target.position_m[2] / camera.fx
     stride = max(1, round(_POINT_SPACING_M / pixel_m))
+    owners = _owners(view, index)[::stride, ::stride]
     sampled_m = cv2.medianBlur(np.ascontiguousarray(depth_m, np.float32), 3)[::stride, ::stride]
+    sampled_m = _mended(np.where(_flying(sampled_m), 0, sampled_m), owners != NOBODY)
     rays, to_table = _rays(camera, sampled_m.shape, stride), support.camera_to_table.astype(np.float32)
     heights_m = sampled_m * (rays.reshape(-1, 3) @ to_table[2, :3]).reshape(sampled_m.shape) + to_table[2, 3]
-    owners = _owners(view, index, slack_px=round(_MASK_SLACK_M / pixel_m))[::stride, ::stride]
-    on_target = target.mask[::stride, ::stride]
 
-    usable = (sampled_m > 0) & ~_flying(sampled_m)
+    # Masks often stop short of an edge, so the target also gets the free pixels near it.
+    on_target, usable = owners == index, sampled_m > 0
+    owners[cv2.dilate(on_target.view(np.uint8), None, iterations=_MASK_SLACK).view(bool) & (owners == NOBODY)] = index
     around = tuple(slice(max(side.start // stride - _RING, 0), side.stop // stride + _RING) for side in target.window)
     ground_m, noise_m = _ground(heights_m[around][usable[around] & (owners[around] == NOBODY)])
     heights_m -= ground_m
@@ -83,7 +89,15 @@ def cloud_around(view: View, index: int) -> Cloud:
         depth_m = np.where(view.objects[ghost].mask, _AT_THE_LENS_M, depth_m)
     points_m = np.concatenate([points_m, *ghosts.values()])
     owners = np.concatenate([owners, *(np.full(len(ghost), i) for i, ghost in ghosts.items())])
-    return Cloud(points_m.astype(np.float32), owners, ground_m, depth_m, camera, support)
+    return Cloud(
+        points_m.astype(np.float32),
+        owners,
+        ground_m,
+        min(noise_m - _TABLE_NOISE_M[0], _MOST_SWELLING_M),
+        depth_m,
+        camera,
+        support,
+    )
 
 
 def box_to_table(thing: SceneObject, support: Support) -> Floats:
@@ -99,15 +113,21 @@ def _rays(camera: Camera, shape: tuple[int, int], stride: int) -> Floats:
     return camera.unproject(columns, rows, np.ones(shape)).astype(np.float32)
 
 
-def _owners(view: View, index: int, *, slack_px: int) -> Ints:
-    """An owner for each pixel. Masks often stop short of an edge, so the target also gets the free pixels near it."""
-    target = view.objects[index]
-    near = cv2.dilate(target.mask.view(np.uint8), np.ones((2 * slack_px + 1,) * 2, np.uint8))
-    owners = np.full(near.shape, NOBODY, np.int16)
-    owners[near.view(bool)] = index
-    for owner, thing in [*enumerate(view.objects), (index, target)]:
+def _owners(view: View, index: int) -> Ints:
+    """An owner for each pixel; where masks overlap, object `index` wins."""
+    owners = np.full(view.frame.shape, NOBODY, np.int16)
+    for owner, thing in [*enumerate(view.objects), (index, view.objects[index])]:
         owners[thing.window][thing.mask_in_box] = owner
     return owners
+
+
+def _mended(depth_m: Floats, on_object: Bools) -> Floats:
+    """Sensors miss the steep margin of an object, which then seems too narrow; it takes the depth next to it."""
+    holes = on_object & (depth_m == 0)
+    known_m = np.where(on_object & ~holes, depth_m, np.float32(np.inf))
+    for _ in range(_MASK_SLACK):
+        np.copyto(known_m, cv2.erode(known_m, None), where=holes & np.isinf(known_m))
+    return np.where(holes & np.isfinite(known_m), known_m, depth_m)
 
 
 def _flying(depth_m: Floats) -> Bools:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from whichone.arrays import Bools, Floats, Ints
+from whichone.grasping.cloud import Cloud
 from whichone.grasping.gripper import Gripper
 from whichone.grasping.relief import CELL_M, EMPTY, STRIP_M, Relief, strips_across, widen
 
@@ -17,7 +18,7 @@ _UNDER_FINGERTIP_M = 0.003
 _LEAST_BITE_M = 0.002
 _BITES = np.array([0.3, 0.5, 0.7, 1.0])
 """How far the fingertips go past the target's top, as shares of the most that the palm allows."""
-_WANTED_PLAY_M = 0.015
+_WANTED_PLAY_M = 0.02
 _MOST_PARTS = 3
 
 
@@ -30,9 +31,12 @@ class Pinches:
     level_m: Floats
     """Height of the fingertips in the relief."""
     bite_m: Floats
+    unused_m: Floats
+    """How much further the palm and the table would let the fingertips go."""
     first: Ints
     stop: Ints
     """The cells from `first` up to `stop` lie between the fingers."""
+    width_m: Floats
     room_m: Floats
     """(n, 2) play for each finger, between the target and the next obstacle."""
     beside_more: Bools
@@ -44,11 +48,6 @@ class Pinches:
     def select(self, chosen: Bools | Ints) -> Self:
         return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
-    @property
-    def width_m(self) -> Floats:
-        # The outermost points lie, on average, in the middle of their cells.
-        return np.maximum(self.stop - self.first - 1, 1) * CELL_M
-
     def play_m(self, gripper: Gripper) -> Floats:
         """The gap between each open finger and the target: half the room, so that errors either way are borne."""
         room_m = self.room_m.min(axis=1) / 2 + CELL_M / 2
@@ -58,46 +57,52 @@ class Pinches:
         return relief.to_table(self.turn, self.strip, (self.first + self.stop) / 2, self.level_m)
 
 
-def find_pinches(relief: Relief, gripper: Gripper) -> Pinches:
+def find_pinches(relief: Relief, cloud: Cloud, gripper: Gripper) -> Pinches:
     finger_strips = strips_across(gripper.finger_width_m)
     target, others = widen(relief.target, strips=finger_strips), widen(relief.others, strips=finger_strips)
-    turn, strip, level_m, bite_m = _levels(relief, target, gripper)
+    rows = _levels(relief, target, cloud.ground_m, gripper)
+    turn, strip, level_m, *_ = rows
     on_target = target[turn, strip] > level_m[:, None]
     on_others = others[turn, strip] > level_m[:, None] - _UNDER_FINGERTIP_M
 
     finger_cells = int(np.ceil(gripper.finger_thickness_m / CELL_M))
-    row, first, stop, free_cells = _spans(on_target | on_others, finger_cells, gripper.max_opening_m / CELL_M + 1)
+    row, first, stop, free_cells = _spans(
+        on_target | on_others, finger_cells, (gripper.max_opening_m + cloud.swelling_m) / CELL_M + 1
+    )
     target_cells = _count(on_target, row, first, stop)
     pinches = Pinches(
-        *(column[row] for column in (turn, strip, level_m, bite_m)),
+        *(column[row] for column in rows),
         first,
         stop,
+        # The outermost points lie, on average, in the middle of their cells.
+        width_m=np.clip((stop - first - 1) * CELL_M, CELL_M / 2, gripper.max_opening_m),
         room_m=(free_cells - finger_cells) * CELL_M,
         beside_more=target_cells < on_target.sum(axis=1)[row],
     ).select((target_cells > 0) & (_count(on_others & ~on_target, row, first, stop) == 0))
     return pinches.select(_palm_is_clear(pinches, relief, gripper))
 
 
-def _levels(relief: Relief, target: Floats, gripper: Gripper) -> tuple[Ints, Ints, Floats, Floats]:
-    """The turn, strip, fingertip height and bite of each row to search."""
+def _levels(
+    relief: Relief, target: Floats, ground_m: float, gripper: Gripper
+) -> tuple[Ints, Ints, Floats, Floats, Floats]:
+    """The turn, strip, fingertip height, bite and unused bite of each row to search."""
     turn, strip = np.nonzero((relief.target > EMPTY).any(axis=2))
     top_m = target[turn, strip].max(axis=1)
     deepest_m = max(gripper.finger_length_m - _PALM_CLEARANCE_M - 1e-4, gripper.finger_length_m / 2)
-    lowest_m = _lowest_level(relief, turn, strip, gripper)
+    lowest_m = _lowest_level(relief, turn, strip, ground_m, gripper)
     levels_m = np.maximum(top_m[:, None] - _BITES * deepest_m, lowest_m[:, None])
     bites_m = top_m[:, None] - levels_m
     row, column = np.nonzero((np.diff(bites_m, prepend=0) > 0) & (bites_m >= _LEAST_BITE_M))
-    return turn[row], strip[row], levels_m[row, column].astype(np.float32), bites_m[row, column]
+    bite_m = bites_m[row, column]
+    return turn[row], strip[row], levels_m[row, column].astype(np.float32), bite_m, bites_m[row, -1] - bite_m
 
 
-def _lowest_level(relief: Relief, turn: Ints, strip: Ints, gripper: Gripper) -> Floats:
+def _lowest_level(relief: Relief, turn: Ints, strip: Ints, ground_m: float, gripper: Gripper) -> Floats:
     """The fingertip height in the relief below which fingers, palm or wrist would touch the table."""
     sin_tilt, cos_tilt = relief.turns[turn, 2, 0], -relief.turns[turn, 2, 2]
     fingers_m = gripper.finger_width_m / 2 * sin_tilt
     palm_m = (gripper.palm_thickness_m / 2 + _WRIST_CLEARANCE_M) * sin_tilt - gripper.finger_length_m * cos_tilt
-    strip_height_m = (
-        relief.centre_m[2] - relief.ground_m + (strip + 0.5 - relief.target.shape[1] / 2) * STRIP_M * sin_tilt
-    )
+    strip_height_m = relief.centre_m[2] - ground_m + (strip + 0.5 - relief.target.shape[1] / 2) * STRIP_M * sin_tilt
     return (np.maximum(fingers_m, palm_m) + _TABLE_CLEARANCE_M - strip_height_m) / np.maximum(cos_tilt, 1e-6)
 
 
@@ -132,8 +137,8 @@ def _palm_is_clear(pinches: Pinches, relief: Relief, gripper: Gripper) -> Bools:
     everything = np.maximum(relief.target, relief.others)
     under_palm = widen(
         everything,
-        strips=strips_across(gripper.palm_thickness_m),
-        cells=int(gripper.palm_width_m / CELL_M) // 2 * 2 + 3,
+        strips=strips_across(gripper.palm_thickness_m + 2 * _PALM_CLEARANCE_M),
+        cells=int((gripper.palm_width_m + 2 * _PALM_CLEARANCE_M) / CELL_M) // 2 * 2 + 1,
     )
     highest_m = under_palm[pinches.turn, pinches.strip, (pinches.first + pinches.stop) // 2]
     clearance_m = min(_PALM_CLEARANCE_M, gripper.finger_length_m / 2) / 2

@@ -46,10 +46,8 @@ def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Gr
             reason=Refusal.TOO_FLAT, explanation="it is too flat to be told from the table in the depth image"
         )
 
-    relief = build_relief(
-        target_m, _obstacles(cloud, index, target_m), _turns(view, index, cloud), cloud.ground_m, gripper
-    )
-    pinches, quality = shortlist(find_pinches(relief, gripper), relief, cloud, mass_centre(target_m), gripper)
+    relief = build_relief(target_m, _obstacles(cloud, index, target_m), _turns(view, index, cloud), gripper)
+    pinches, quality = shortlist(find_pinches(relief, cloud, gripper), relief, cloud, mass_centre(target_m), gripper)
     if not len(pinches):
         return _why_none(view, index, relief, cloud, gripper)
     chosen = _distinct(pinches, relief)
@@ -100,7 +98,7 @@ def _why_none(view: View, index: int, relief: Relief, cloud: Cloud, gripper: Gri
     """Plan again as if the target stood alone: what then works was blocked."""
     alone = replace(relief, others=np.full_like(relief.others, EMPTY))
     centre_m = mass_centre(cloud.points_m[cloud.owners == index])
-    pinches, _ = shortlist(find_pinches(alone, gripper), alone, cloud, centre_m, gripper)
+    pinches, _ = shortlist(find_pinches(alone, cloud, gripper), alone, cloud, centre_m, gripper)
     if not len(pinches):
         explanation = f"it is too wide: the fingers reach no part of it under {gripper.max_opening_m * 1000:.0f} mm"
         return Grasps(reason=Refusal.TOO_WIDE, explanation=explanation)

@@ -1,5 +1,6 @@
 """How likely a pinch is to hold: a product of factors from 0 to 1, one for each way in which grasps fail."""
 
+import cv2
 import numpy as np
 
 from whichone.arrays import Floats
@@ -8,14 +9,15 @@ from whichone.grasping.gripper import Gripper
 from whichone.grasping.pinches import Pinches
 from whichone.grasping.relief import CELL_M, Relief, strips_across, widen
 
-_COLUMN_M = 0.008
+_COLUMN_M = 0.004
 _PAD_HEIGHT_M = 0.008
+_BESIDE_EDGE_M = 0.008
 _RECESS_CELLS = 7
 _WEDGE_SIDEWAYS_M = 0.0065
 _WEDGE_SLOPE = 0.6
 _EDGE_NOISE_M = 0.0035
 _SHORTLIST = 600
-_LEAST_QUALITY = 0.06
+_LEAST_QUALITY = 0.04
 
 
 def shortlist(
@@ -26,7 +28,10 @@ def shortlist(
     quality *= _bite(pinches) * _play(pinches, gripper) * _upright(pinches, relief)
     best = np.argsort(-quality, kind="stable")[:_SHORTLIST]
     pinches = pinches.select(best)
-    quality = quality[best] * _seen(pinches, relief, cloud, gripper)
+    quality = (
+        quality[best] * _fingers_seen(pinches, relief, cloud, gripper) * _palm_seen(pinches, relief, cloud, gripper)
+    )
+    quality *= _edges_seen(pinches, relief, cloud)
     order = np.argsort(-quality, kind="stable")[: np.count_nonzero(quality >= _LEAST_QUALITY)]
     return pinches.select(order), quality[order]
 
@@ -36,7 +41,8 @@ def mass_centre(points_m: Floats) -> Floats:
     corner_m = points_m.min(axis=0)
     x, y = ((points_m - corner_m)[:, :2] / _COLUMN_M).astype(int).T
     heights_m = np.zeros((x.max() + 1, y.max() + 1))
-    np.maximum.at(heights_m, (x, y), points_m[:, 2] - corner_m[2] + _COLUMN_M / 2)
+    np.maximum.at(heights_m, (x, y), points_m[:, 2] - corner_m[2] + _COLUMN_M)
+    heights_m = cv2.morphologyEx(heights_m, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     middles_m = np.stack([*((np.indices(heights_m.shape) + 0.5) * _COLUMN_M), heights_m / 2])
     return corner_m + (middles_m * heights_m).sum(axis=(1, 2)) / heights_m.sum()
 
@@ -47,16 +53,17 @@ def _balance(pinches: Pinches, relief: Relief, mass_centre_m: Floats) -> Floats:
     closing = relief.turns[pinches.turn, :2, 1]
     along_m = (lever_m * closing).sum(axis=1)
     across_m = lever_m[:, 0] * closing[:, 1] - lever_m[:, 1] * closing[:, 0]
-    return 1 / (1 + (across_m / 0.04) ** 2 + (along_m / 0.15) ** 2)
+    return 1 / (1 + (across_m / 0.04) ** 2 + (along_m / 0.09) ** 2)
 
 
 def _bite(pinches: Pinches) -> Floats:
-    return 1 - 0.7 * np.exp(-pinches.bite_m / 0.012)
+    """The deeper the fingers go, the likelier they are past the widest part, which is often hidden."""
+    return (1 - 0.7 * np.exp(-pinches.bite_m / 0.01)) * (1 - 12 * np.minimum(pinches.unused_m, 0.04))
 
 
 def _play(pinches: Pinches, gripper: Gripper) -> Floats:
     """With little play, a small error in depth or calibration lands a finger on something."""
-    return 1 - 0.8 * np.exp(-pinches.play_m(gripper) / 0.004)
+    return 1 - 0.65 * np.exp(-pinches.play_m(gripper) / 0.004)
 
 
 def _upright(pinches: Pinches, relief: Relief) -> Floats:
@@ -86,7 +93,7 @@ def _recess(pinches: Pinches, heights_m: Floats, strip_shift: int, level_m: Floa
     return solid.argmax(axis=2).mean(axis=0) * CELL_M
 
 
-def _seen(pinches: Pinches, relief: Relief, cloud: Cloud, gripper: Gripper) -> Floats:
+def _fingers_seen(pinches: Pinches, relief: Relief, cloud: Cloud, gripper: Gripper) -> Floats:
     """Space that the camera could not see may hold more of the target, or something else."""
     turns = relief.turns[pinches.turn]
     aside_m = pinches.width_m / 2 + pinches.play_m(gripper) + gripper.finger_thickness_m / 4
@@ -96,4 +103,18 @@ def _seen(pinches: Pinches, relief: Relief, cloud: Cloud, gripper: Gripper) -> F
     hidden = cloud.hidden(ways_m)
     # The camera sees only shells. What is hidden and lies under a visible top is the inside of something.
     inside = (hidden == 1) & (ways_m[..., 2] < relief.skyline_m(ways_m) - _PAD_HEIGHT_M)
-    return ~inside.any(axis=(0, 1)) * (1 - 0.7 * hidden.mean(axis=0).max(axis=0))
+    return ~inside.any(axis=(0, 1)) * (1 - 0.6 * hidden.mean(axis=0).max(axis=0))
+
+
+def _edges_seen(pinches: Pinches, relief: Relief, cloud: Cloud) -> Floats:
+    """Where an edge borders on unseen space it may be only the edge of the view, and the target wider."""
+    turns = relief.turns[pinches.turn]
+    beside_m = np.multiply.outer([-1, 1], (pinches.width_m[:, None] / 2 + _BESIDE_EDGE_M) * turns[:, :, 1])
+    return 1 - 0.4 * cloud.hidden(pinches.fingertips_m(relief) + beside_m).max(axis=0)
+
+
+def _palm_seen(pinches: Pinches, relief: Relief, cloud: Cloud, gripper: Gripper) -> Floats:
+    turns = relief.turns[pinches.turn]
+    middle_m = pinches.fingertips_m(relief) - gripper.finger_length_m * turns[:, :, 2]
+    face_m = middle_m + np.multiply.outer(np.linspace(-0.5, 0.5, 6) * gripper.palm_width_m, turns[:, :, 1])
+    return 1 - 0.4 * cloud.hidden(face_m).mean(axis=0)

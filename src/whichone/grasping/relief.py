@@ -30,7 +30,6 @@ class Relief:
     turns: Floats
     """(turn, 3, 3) rotations from the grasp's axes to the table's; the first comes from above."""
     centre_m: Floats
-    ground_m: float
     target: Floats
     others: Floats
 
@@ -63,7 +62,7 @@ def gripper_turns(yaw: float, outward: Floats, *, from_the_side: bool) -> Floats
     return np.stack([np.cross(closing, approach), closing, approach], axis=-1)
 
 
-def build_relief(target_m: Floats, others_m: Floats, turns: Floats, ground_m: float, gripper: Gripper) -> Relief:
+def build_relief(target_m: Floats, others_m: Floats, turns: Floats, gripper: Gripper) -> Relief:
     centre_m = (target_m.min(axis=0) + target_m.max(axis=0)) / 2
     reach_m = np.minimum(np.abs((target_m - centre_m) @ turns[:, :, :2]).max(axis=(0, 1)), _LARGEST_RADIUS_M)
     across_m = max(gripper.palm_thickness_m, gripper.finger_width_m) / 2
@@ -72,7 +71,7 @@ def build_relief(target_m: Floats, others_m: Floats, turns: Floats, ground_m: fl
     target, others = (_height_maps(points_m - centre_m, turns, shape) for points_m in (target_m, others_m))
     sideways = turns[:, 2, 0] > 0.1
     target[sideways] = _filled_downwards(target[sideways], turns[sideways])
-    return Relief(turns, centre_m, ground_m, target, others)
+    return Relief(turns, centre_m, target, others)
 
 
 def widen(maps: Floats, *, strips: int = 1, cells: int = 1) -> Floats:

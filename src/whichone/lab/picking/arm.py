@@ -1,0 +1,112 @@
+"""Moving the simulated arm: inverse kinematics plans a joint path, and position servos follow it under physics."""
+
+from collections.abc import Callable, Iterator
+
+import mink
+import mujoco
+import numpy as np
+
+from whichone.arrays import Floats
+from whichone.lab.picking.panda import ARM_JOINTS, FINGER_JOINTS, FINGERTIPS, PREFIX, panda_spec
+
+READY = np.array([0, -0.5, 0, -1.9, 0, 1.4, np.pi / 4])
+"""Joint angles with the hand high over the table, pointing down."""
+PARKED = READY + (np.pi / 2, -0.3, 0, 0, 0, 0, 0)
+"""Turned away, so that the arm hides nothing."""
+
+_WAYPOINT_SPACING_M = 0.03
+_ITERATIONS = 40
+_TOLERANCE_M, _TOLERANCE_RAD = 0.0005, 0.005
+_LARGEST_STEP_RAD = 0.3
+_LARGEST_JUMP_RAD = 0.8
+_CONTROL_PERIOD_S = 0.02
+_SQUEEZE_M = 0.015
+"""The finger servos aim this far past closed, so that they press on a thin rim with full force."""
+
+
+class Kinematics:
+    """Inverse kinematics of the arm alone. Poses are 4x4, from the fingertips to the arm's foot."""
+
+    def __init__(self) -> None:
+        model = panda_spec().compile()
+        self._configuration = mink.Configuration(model)
+        self._limits = [mink.ConfigurationLimit(model)]
+        self._reach = mink.FrameTask(FINGERTIPS, "site", position_cost=1.0, orientation_cost=0.3, lm_damping=0.1)
+        self._posture = mink.PostureTask(model, cost=1e-3)
+        self._posture.set_target(np.append(READY, (0, 0)))
+
+    def solve(self, pose: Floats, start: Floats) -> Floats | None:
+        """Joint angles near `start` that reach the pose, or None."""
+        self._configuration.update(np.append(start, (0, 0)))
+        self._reach.set_target(mink.SE3.from_matrix(pose))
+        for _ in range(_ITERATIONS):
+            error = self._reach.compute_error(self._configuration)
+            if np.linalg.norm(error[:3]) < _TOLERANCE_M and np.linalg.norm(error[3:]) < _TOLERANCE_RAD:
+                return self._configuration.q[: len(ARM_JOINTS)]
+            tasks = [self._reach, self._posture]
+            step = mink.solve_ik(self._configuration, tasks, 1.0, "daqp", damping=1e-5, limits=self._limits)
+            self._configuration.integrate_inplace(step, min(1.0, _LARGEST_STEP_RAD / (np.abs(step).max() + 1e-9)))
+        return None
+
+    def line(self, pose: Floats, shift_m: Floats, start: Floats) -> list[Floats] | None:
+        """A joint path that carries the fingertips from `pose`, which `start` reaches, straight along `shift_m`."""
+        path = [start]
+        for waypoint in _waypoints(pose, shift_m):
+            angles = self.solve(waypoint, path[-1])
+            if angles is None or np.abs(angles - path[-1]).max() > _LARGEST_JUMP_RAD:
+                return None
+            path.append(angles)
+        return path
+
+
+def shifted(pose: Floats, shift_m: Floats) -> Floats:
+    pose = pose.copy()
+    pose[:3, 3] += shift_m
+    return pose
+
+
+def _waypoints(pose: Floats, shift_m: Floats) -> Iterator[Floats]:
+    count = int(np.linalg.norm(shift_m) / _WAYPOINT_SPACING_M) + 1
+    return (shifted(pose, shift_m * step / count) for step in range(1, count + 1))
+
+
+class Servos:
+    """Drives the arm of a running simulation. `watch` is called after each control period."""
+
+    def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, watch: Callable[[], None]) -> None:
+        self._model, self._data, self._watch = model, data, watch
+        self._arm = [model.actuator(PREFIX + name).id for name in ARM_JOINTS]
+        self._fingers = [model.actuator(PREFIX + name).id for name in FINGER_JOINTS]
+
+    @property
+    def angles(self) -> Floats:
+        """As last commanded."""
+        return self._data.ctrl[self._arm]
+
+    def start_at(self, angles: Floats) -> None:
+        for name, angle in zip(ARM_JOINTS, angles, strict=True):
+            self._data.joint(PREFIX + name).qpos = self._data.actuator(PREFIX + name).ctrl = angle
+
+    def follow(self, path: list[Floats], seconds: float) -> None:
+        self._glide(self._arm, np.array(path), seconds)
+
+    def open(self, opening_m: float, seconds: float = 0.2) -> None:
+        self._glide(self._fingers, np.array([self._data.ctrl[self._fingers], [opening_m / 2] * 2]), seconds)
+
+    def squeeze(self, seconds: float = 0.6) -> None:
+        self.open(-2 * _SQUEEZE_M, seconds)
+
+    def wait(self, seconds: float) -> None:
+        self.follow([self.angles], seconds)
+
+    def _glide(self, actuators: list[int], path: Floats, seconds: float) -> None:
+        """Through evenly spaced set points, starting and ending at rest."""
+        substeps = round(_CONTROL_PERIOD_S / self._model.opt.timestep)
+        times = np.linspace(0, 1, max(round(seconds / _CONTROL_PERIOD_S), 1) * substeps + 1)[1:]
+        progress, knots = times**2 * (3 - 2 * times), np.linspace(0, 1, len(path))
+        set_points = np.transpose([np.interp(progress, knots, values) for values in path.T])
+        for step, set_point in enumerate(set_points, start=1):
+            self._data.ctrl[actuators] = set_point
+            mujoco.mj_step(self._model, self._data)
+            if step % substeps == 0:
+                self._watch()
