@@ -1,0 +1,108 @@
+"""Objects, poses and grasps as JSON."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
+
+from whichone.arrays import Bools
+from whichone.export.rle import decode_rle, encode_rle
+from whichone.frames import Frame
+from whichone.grasping import GraspKind, Pose, Refusal
+from whichone.perception.objects import SceneObject
+
+# Five decimals are a hundredth of a millimetre; adding zero turns -0.0 into 0.0.
+Number = Annotated[float, AfterValidator(lambda value: round(value, 5) + 0.0)]
+Vector = tuple[Number, Number, Number]
+Quaternion = tuple[Number, Number, Number, Number]
+
+
+class Json(BaseModel):
+    """Every field is always written, as null where it has no value."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        from_attributes=True,
+        use_attribute_docstrings=True,
+        json_schema_serialization_defaults_required=True,
+        defer_build=True,
+    )
+
+
+class MaskJson(Json):
+    """COCO run-length encoding, as `pycocotools.mask.decode` reads it."""
+
+    size: tuple[int, int]
+    """Height and width."""
+    counts: str
+
+    @classmethod
+    def of(cls, mask: Bools) -> Self:
+        return cls(size=mask.shape, counts=encode_rle(mask))
+
+    def decode(self) -> Bools:
+        return decode_rle(self.counts, self.size)
+
+
+class PoseJson(Json):
+    frame: Literal["camera", "base"]
+    """`camera` is the optical frame (x right, y down, z forward); `base` is the robot's."""
+    position_m: Vector
+    orientation_xyzw: Quaternion
+
+
+class ObjectJson(Json):
+    """3D fields are null without depth, and in the camera's optical frame unless named otherwise."""
+
+    id: int
+    box: tuple[int, int, int, int]
+    """x0, y0, x1, y1 in pixels; x1 and y1 lie just past the object."""
+    mask: MaskJson
+    position_m: Vector | None
+    """Centre of the oriented 3D box."""
+    size_m: Vector | None
+    orientation_xyzw: Quaternion | None
+    position_reliable: bool
+    """False where the sensor saw too little of the object itself, as with glass."""
+    pose_in_base: PoseJson | None
+    """The same box for the robot, if the frame has `camera_to_base`."""
+
+    @classmethod
+    def of(cls, thing: SceneObject, frame: Frame) -> Self:
+        in_base = None
+        if frame.camera_to_base is not None and thing.position_m and thing.orientation_xyzw:
+            in_camera = Pose("camera", thing.position_m, thing.orientation_xyzw)
+            in_base = PoseJson.model_validate(Pose.from_matrix(frame.camera_to_base @ in_camera.matrix, frame="base"))
+        return cls(
+            id=thing.id,
+            box=thing.box,
+            mask=MaskJson.of(thing.mask),
+            position_m=thing.position_m,
+            size_m=thing.size_m,
+            orientation_xyzw=thing.orientation_xyzw,
+            position_reliable=thing.position_reliable,
+            pose_in_base=in_base,
+        )
+
+
+class GraspJson(Json):
+    pose: PoseJson
+    """Origin midway between the ends of the fingertips; z is the approach and y the closing axis."""
+    wrist_pose: PoseJson
+    """Of the link that carries the gripper: MoveIt's `grasp_pose`."""
+    approach: Vector
+    opening_m: Number
+    """Open the fingers this far before the approach."""
+    width_m: Number
+    quality: Number
+    """From 0 to 1; a ranking, not a probability."""
+    kind: GraspKind
+
+
+class GraspsJson(Json):
+    ranked: list[GraspJson]
+    """Best first."""
+    reason: Refusal | None
+    """Why there are none."""
+    explanation: str
+    move_first: int | None
+    """Id of the object that lies on this one or is in the way."""

@@ -1,0 +1,106 @@
+"""The JSON result that the command line, the ROS node and the HTTP API all give. docs/output.md describes it."""
+
+from typing import TYPE_CHECKING, Literal, Self
+
+from whichone.export.parts import GraspsJson, Json, Number, ObjectJson
+from whichone.grasping import Grasps
+from whichone.language.program import Verb
+from whichone.reasoning import Status
+
+if TYPE_CHECKING:
+    from whichone.result import Result
+
+
+class CandidateJson(Json):
+    object: ObjectJson
+    probability: Number
+
+
+class QuestionJson(Json):
+    text: str
+    options: list[str]
+    """Answers to offer; any other words will do too."""
+
+
+class WordJson(Json):
+    text: str
+    role: str
+    start: int
+    end: int
+    """Offsets into the sentence, in code points."""
+
+
+class StepJson(Json):
+    label: str
+    depth: int
+    """0 for the target's own steps, 1 for its landmarks', and so on."""
+    scores: list[Number]
+    """In the order of the trace's `ids`."""
+
+
+class TraceJson(Json):
+    words: list[WordJson]
+    steps: list[StepJson]
+    ids: list[int]
+
+
+class ResultJson(Json):
+    version: Literal[1] = 1
+    """Rises when a field is removed or changes its meaning. New fields may come at any time."""
+    text: str
+    status: Status
+    message: str
+    """What to tell the person."""
+    object: ObjectJson | None
+    """Null unless the status is `found`."""
+    objects: list[ObjectJson]
+    """Empty unless found; several for a plural."""
+    candidates: list[CandidateJson]
+    """Every object in view, best first, whatever the status."""
+    question: QuestionJson | None
+    action: Verb | None
+    """What the sentence asks to be done with the object."""
+    unparsed: list[str]
+    """Words that were not understood."""
+    grasps: GraspsJson | None = None
+    """Of `object`, where they were asked for."""
+    trace: TraceJson
+    stamp_ns: int | None = None
+    """Of the colour image, in a recording or on ROS."""
+    frame_id: str | None = None
+    """The tf name of the camera's optical frame, in a recording or on ROS."""
+    request_id: str | None = None
+    """As the request gave it, on ROS."""
+
+    @classmethod
+    def of(
+        cls,
+        result: "Result",
+        *,
+        grasps: Grasps | None = None,
+        stamp_ns: int | None = None,
+        frame_id: str | None = None,
+        request_id: str | None = None,
+    ) -> Self:
+        objects = {thing.id: ObjectJson.of(thing, result.scene.frame) for thing in result.scene.objects}
+        found = [objects[thing.id] for thing in result.objects]
+        program = result.trace.program
+        return cls(
+            text=result.text,
+            status=result.status,
+            message=result.message,
+            object=found[0] if found else None,
+            objects=found,
+            candidates=[
+                CandidateJson(object=objects[each.object.id], probability=each.probability)
+                for each in result.candidates
+            ],
+            question=None,
+            action=program.verb if program and found else None,
+            unparsed=list(result.unparsed),
+            grasps=None if grasps is None else GraspsJson.model_validate(grasps),
+            trace=TraceJson.model_validate(result.trace),
+            stamp_ns=stamp_ns,
+            frame_id=frame_id,
+            request_id=request_id,
+        )

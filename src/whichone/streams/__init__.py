@@ -1,0 +1,5 @@
+"""Successive frames of one camera."""
+
+from whichone.streams.watch import Watch
+
+__all__ = ["Watch"]

@@ -1,0 +1,72 @@
+"""Telling a still scene from a changed one, through sensor noise, in a millisecond or two."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from whichone.arrays import Bools, Floats
+from whichone.frames import Camera, Frame
+
+_CELLS = 160 * 120
+_MIN_CHANGED_CELLS = 4
+"""Touching one another; noise changes cells one at a time."""
+_COLOUR_TOLERANCE = (9.0, 24.0)
+"""Levels of 255; within this range it follows the noise."""
+_MAX_GAIN_CHANGE = 0.15
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Thumbnail:
+    """A frame averaged over cells of a few pixels, which removes most of its noise."""
+
+    shape: tuple[int, int]
+    camera: Camera | None
+    rgb: Floats
+    depth_m: Floats | None
+    """NaN in cells where any reading is missing, since holes and their rims flicker."""
+
+    @classmethod
+    def of(cls, frame: Frame) -> Self:
+        height, width = frame.shape
+        step = max(1, round(math.sqrt(height * width / _CELLS)))
+
+        def shrink(image: np.ndarray) -> np.ndarray:
+            return cv2.resize(image, (max(1, width // step), max(1, height // step)), interpolation=cv2.INTER_AREA)
+
+        depth = frame.depth_m
+        if depth is not None:
+            depth = shrink(np.where(depth > 0, depth, np.float32(np.nan)))
+        return cls(frame.shape, frame.camera, shrink(frame.rgb).astype(np.float32), depth)
+
+    def shows_the_same_as(self, earlier: Self) -> bool:
+        if (self.shape, self.camera, self.depth_m is None) != (earlier.shape, earlier.camera, earlier.depth_m is None):
+            return False
+        changed = _colour_changes(earlier.rgb, self.rgb)
+        if self.depth_m is not None and earlier.depth_m is not None:
+            if abs(np.isnan(self.depth_m).mean() - np.isnan(earlier.depth_m).mean()) > 0.1:  # the sensor woke or failed
+                return False
+            changed |= _depth_changes(earlier.depth_m, self.depth_m)
+        areas = cv2.connectedComponentsWithStats(changed.view(np.uint8))[2][1:, cv2.CC_STAT_AREA]
+        return bool(areas.max(initial=0) < _MIN_CHANGED_CELLS)
+
+
+def _colour_changes(before: Floats, after: Floats) -> Bools:
+    # Automatic exposure and white balance hunt a little from frame to frame.
+    gain = (np.array(cv2.mean(after)[:3]) + 1) / (np.array(cv2.mean(before)[:3]) + 1)
+    gain = gain.clip(1 - _MAX_GAIN_CHANGE, 1 + _MAX_GAIN_CHANGE).astype(np.float32)
+    difference = np.minimum(np.abs(after - before), np.abs(after - (before * gain).clip(max=255)))
+    largest = np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2])
+    return largest > np.clip(5 * np.median(largest[::3, ::3]), *_COLOUR_TOLERANCE)
+
+
+def _depth_changes(before_m: Floats, after_m: Floats) -> Bools:
+    """A cell may take any depth that its neighbours had, since edges jitter. Noise grows as the range squared."""
+    known = ~np.isnan(before_m)
+    nearest = cv2.erode(np.where(known, before_m, np.float32(0)), _NEIGHBOURS)
+    farthest = cv2.dilate(np.where(known, before_m, np.float32(np.inf)), _NEIGHBOURS)
+    tolerance_m = 0.006 + 0.015 * before_m**2
+    return (after_m < nearest - tolerance_m) | (after_m > farthest + tolerance_m)

@@ -1,0 +1,74 @@
+"""Giving the objects of successive views ids that last."""
+
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from whichone.perception.view import View
+from whichone.streams.ground import Ground
+from whichone.streams.motion import Motion, estimate_motion
+from whichone.streams.signature import Signature
+from whichone.streams.track import NEW_OBJECT_COST, Track
+
+MAX_UNSEEN_FRAMES = 90
+"""Counted in frames that differ from the one before, so nothing is forgotten while the scene is still."""
+_MAX_UNSEEN_TRACKS = 30
+
+
+class Tracker:
+    """An id is never used again, so an object that takes another's place has a new one."""
+
+    def __init__(self) -> None:
+        self._tracks: list[Track] = []
+        self._new_ids = count()
+
+    @property
+    def known_ids(self) -> set[int]:
+        """Those that are in view or may yet return."""
+        return {track.id for track in self._tracks}
+
+    def update(self, view: View) -> tuple[View, set[int]]:
+        """The view with lasting ids, and the ids of the objects that look as they did when they last changed."""
+        ground = Ground(view)
+        sights = [Signature.of(thing, ground) for thing in view.objects]
+        camera = self._camera_motion(sights)
+        for track in self._tracks:
+            track.advance(camera)
+        matches = self._match(sights, ground)
+        objects, unchanged = [], set()
+        for index, (thing, sight) in enumerate(zip(view.objects, sights, strict=True)):
+            if track := matches.get(index):
+                track.see(sight)
+                if sight.looks_unchanged_since(track.embedded):
+                    unchanged.add(track.id)
+                else:
+                    track.embedded = sight
+            else:
+                track = Track(next(self._new_ids), whole=sight, latest=sight, embedded=sight)
+                self._tracks.append(track)
+            objects.append(replace(thing, id=track.id))
+        self._forget(visible=len(objects))
+        return replace(view, objects=tuple(objects)), unchanged
+
+    def _camera_motion(self, sights: list[Signature]) -> Motion:
+        likeness = [
+            [max(0.0, 1 - track.whole.unlikeness(sight)) / (1 + 0.2 * track.since_whole) for sight in sights]
+            for track in self._tracks
+        ]
+        return estimate_motion(
+            np.array([track.whole.place_m + track.step_m * min(track.since_whole + 1, 4) for track in self._tracks]),
+            np.array([sight.place_m for sight in sights]),
+            np.reshape(likeness, (len(self._tracks), len(sights))),
+        )
+
+    def _match(self, sights: list[Signature], ground: Ground) -> dict[int, Track]:
+        costs = np.reshape([track.costs(sights, ground) for track in self._tracks], (len(self._tracks), len(sights)))
+        rows, columns = linear_sum_assignment(costs.clip(max=NEW_OBJECT_COST))
+        pairs = zip(rows.tolist(), columns.tolist(), strict=True)
+        return {column: self._tracks[row] for row, column in pairs if costs[row, column] < NEW_OBJECT_COST}
+
+    def _forget(self, *, visible: int) -> None:
+        kept = [track for track in self._tracks if track.unseen <= MAX_UNSEEN_FRAMES]
+        self._tracks = sorted(kept, key=lambda track: track.unseen)[: visible + _MAX_UNSEEN_TRACKS]
