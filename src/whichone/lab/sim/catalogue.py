@@ -10,7 +10,7 @@ from typing import Self
 
 from whichone.errors import InputError
 from whichone.lab.sim.folder import read_items
-from whichone.lab.sim.items import Item
+from whichone.lab.sim.items import Body, Item
 from whichone.lab.sim.procedural import procedural_items
 
 _HELD_OUT_EVERY = 3
@@ -54,6 +54,15 @@ class Catalogue:
         for item in self.items:
             groups[item.category].append(item)
         return dict(groups)
+
+    def fingerprint(self) -> str:
+        """Changes when a label, a mesh file or a texture does."""
+        digest = hashlib.sha256()
+        for item in self.items:
+            digest.update(repr(item).encode())
+            if isinstance(item.source, Body):
+                digest.update(item.source.mesh.vertices_m.tobytes() + item.source.mesh.texture.tobytes())
+        return digest.hexdigest()[:16]
 
     def __getitem__(self, name: str) -> Item:
         for item in self.items:

@@ -91,7 +91,8 @@ def draw_items(
         if others and draw < 0.08:
             items.append(pick(rng, others))
         elif others and draw < 0.27:
-            items.append(pick(rng, groups.get(pick(rng, categories), others)))
+            kin = groups.get(pick(rng, categories), others)
+            items.append(pick(rng, [item for item in kin if item not in items] or kin))
         else:
             items.append(pick(rng, pick(rng, pools)))
     return items
