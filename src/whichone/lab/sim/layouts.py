@@ -59,6 +59,8 @@ class _Table:
         self._rng = rng
         self._reach_m = np.divide(area_m, 2)
         self._heights_m = np.zeros((_CELLS, _CELLS), np.float32)
+        # People often set things down square to one another, which hides the seams between them.
+        self._tidy_yaw_deg = rng.uniform(0, 90) if rng.random() < 0.35 else None
         self._placed: list[Placement] = []
         self._occupied: list[Placement] = []
 
@@ -68,9 +70,13 @@ class _Table:
             tipped_share *= 2.5
         if clutter is Clutter.NESTED and item.body.cavity:
             tipped_share = 0
-        loose = Placement(item, np.zeros(3), _resting_rotation(item, rng, tipped=rng.random() < tipped_share))
+        loose = Placement(item, np.zeros(3), self._yaw() * _tilt(item, rng, tipped=rng.random() < tipped_share))
         placement = None
         if clutter is Clutter.HEAPED and rng.random() < 0.75:
+            if rng.random() < 0.3:  # lands leaning on what is there
+                loose = Placement(
+                    item, loose.origin_m, Rotation.from_rotvec([*rng.normal(0, 0.4, 2), 0]) * loose.rotation
+                )
             spots = rng.normal(0, 0.35, (2, 2)).clip(-0.7, 0.7) * self._reach_m
             placement = min((self._lowered(loose, spot) for spot in spots), key=lambda at: at.origin_m[2])
         elif clutter in (Clutter.STACKED, Clutter.NESTED) and rng.random() < 0.8:
@@ -82,6 +88,13 @@ class _Table:
         self._close_gaps(placement)
         self._placed.append(placement)
         return placement
+
+    def _yaw(self) -> Rotation:
+        if self._tidy_yaw_deg is None:
+            return Rotation.from_euler("z", self._rng.uniform(0, 360), degrees=True)
+        return Rotation.from_euler(
+            "z", self._tidy_yaw_deg + 90 * self._rng.integers(4) + self._rng.normal(0, 2), degrees=True
+        )
 
     def _close_gaps(self, placement: Placement) -> None:
         """Surface points miss some cells of a large face."""
@@ -146,13 +159,13 @@ def _stood_to_fit(loose: Placement, radius_m: float) -> Placement:
     return Placement(loose.item, loose.origin_m, Rotation.from_euler("y", 88, degrees=True))
 
 
-def _resting_rotation(item: Item, rng: Rng, *, tipped: bool) -> Rotation:
+def _tilt(item: Item, rng: Rng, *, tipped: bool) -> Rotation:
     size, tilt = item.body.size_m, (0, 0)
     if tipped and item.body.cavity:
         tilt = pick(rng, [(180, 0), (90, 0)]) if size[2] > 0.7 * size[1] else (180, 0)
     elif tipped and size[2] > 0.8 * size[1]:
         tilt = pick(rng, [(90, 0), (-90, 0), (-90, 0), (0, 90)])
-    return Rotation.from_euler("xyz", [*tilt, rng.uniform(0, 360)], degrees=True)
+    return Rotation.from_euler("xy", tilt, degrees=True)
 
 
 def _outline_m(loose: Placement) -> Floats:

@@ -20,6 +20,8 @@ class Design:
     """Decides the shape, and is seeded alike for all items of one mesh."""
     paint: Rng
     rgb: Floats
+    second_rgb: Floats
+    """Of a lid, a cap or a lining."""
     brand: str
     variety: str
 
@@ -27,7 +29,7 @@ class Design:
         return self.form.uniform(low, high)
 
     def accent(self) -> Pixels:
-        return plain(paints.shade(self.paint))
+        return plain(self.second_rgb)
 
     def glaze(self) -> Pixels:
         if self.paint.random() < 0.65:
@@ -71,7 +73,7 @@ def _flat(path_m: Floats) -> Floats:
 def bowl(design: Design) -> list[Mesh]:
     radius, height, foot = design.between(0.06, 0.1), design.between(0.045, 0.08), design.between(0.35, 0.55)
     outside = _arc(-90, -10, 8) * (radius * (1 - foot), height) + (radius * foot, height)
-    return _vessel(outside, design.glaze(), plain(design.rgb if design.paint.random() < 0.8 else PAPER))
+    return _vessel(outside, design.accent(), design.glaze())
 
 
 def plate(design: Design) -> list[Mesh]:
@@ -95,7 +97,7 @@ def mug(design: Design) -> list[Mesh]:
     loop = _flat(_arc(-100, 100, 12) * (design.between(0.026, 0.034), 0.3 * height))
     handle = tube(loop, 0.0055, plain(design.rgb)).moved((radius, 0, 0.52 * height), turn_deg=(90, 0, 0))
     outside = np.array([(radius * foot - 0.004, 0), (radius * foot, 0.006), (radius, height)])
-    return [*_vessel(outside, design.glaze(), plain(design.rgb if design.paint.random() < 0.6 else PAPER)), handle]
+    return [*_vessel(outside, design.glaze(), design.accent()), handle]
 
 
 def soda_can(design: Design) -> list[Mesh]:

@@ -82,7 +82,7 @@ def draw_items(
         items = [alike[index % len(alike)] for index in range(look_alikes)]
     pools = list(groups.values()) or [items]
     if harsh:
-        pools += 2 * [pool for pool in pools if pool[0].shape in _BOXY]
+        pools += pick(rng, (0, 2, 12)) * [pool for pool in pools if pool[0].shape in _BOXY]
     if clutter is Clutter.NESTED and (vessels := [pool for pool in pools if pool[0].body.cavity]):
         items += [pick(rng, pick(rng, vessels)) for _ in range(min(1 + count // 4, count - len(items)))]
     while len(items) < count:
