@@ -172,6 +172,8 @@ class Phrase:
     quantifier: Quantifier = Quantifier.THE
     count: int | None = None
     arrangement: Arrangement | None = None
+    owner: Person | None = None
+    """ "my mug": only memory can tell it from "the mug"."""
 
 
 class Verb(StrEnum):
@@ -189,6 +191,19 @@ class Asked(StrEnum):
     WHAT = auto()
 
 
+class Reply(StrEnum):
+    """How an utterance answers a question. It may describe a target as well: "no, I meant the bowl"."""
+
+    YES = auto()
+    NO = auto()
+    OTHER = auto()
+    """ "the other one"."""
+    NEITHER = auto()
+    EITHER = auto()
+    DONT_KNOW = auto()
+    NEVER_MIND = auto()
+
+
 @dataclass(frozen=True)
 class Program:
     target: Phrase | None
@@ -201,6 +216,9 @@ class Program:
     """What a yes/no question asks of the target; empty asks whether it is there."""
     prohibited: bool = False
     """ "don't pick the knife", "stop"."""
+    taught: str | None = None
+    """The name that "this is my travel mug" gives, without "a" or "the". The target is None for "this" and "it"."""
+    reply: Reply | None = None
 
 
 @dataclass(frozen=True)
@@ -219,3 +237,22 @@ class Parse:
     program: Program
     probability: float
     words: tuple[Word, ...]
+
+
+_OPPOSITES = {
+    Relation.LEFT_OF: Relation.RIGHT_OF,
+    Relation.BEHIND: Relation.IN_FRONT_OF,
+    Relation.ABOVE: Relation.BELOW,
+    Relation.FURTHER_THAN: Relation.CLOSER_THAN,
+    Relation.BIGGER_THAN: Relation.SMALLER_THAN,
+    Relation.TALLER_THAN: Relation.SHORTER_THAN,
+    Relation.ON: Relation.UNDER,
+    Relation.INSIDE: Relation.CONTAINS,
+}
+CONVERSE = (
+    {relation: relation for relation in Relation}
+    | _OPPOSITES
+    | {second: first for first, second in _OPPOSITES.items()}
+    | {Relation.BETWEEN: Relation.NEXT_TO, Relation.SURROUNDED_BY: Relation.NEXT_TO}
+)
+"""What "A is R of B" says of B."""

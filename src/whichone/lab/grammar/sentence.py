@@ -1,0 +1,66 @@
+"""Lays chunks out as text, and turns their pointers into span indices."""
+
+from dataclasses import dataclass
+
+from whichone.lab.grammar.templates import PLAIN_WORD, Chunk, Chunks
+from whichone.language.program import Program, Reply
+from whichone.language.tags import WORD, Act, Mention, Span, Tagging
+
+
+@dataclass(frozen=True)
+class Sentence:
+    program: Program
+    tagging: Tagging
+
+    @property
+    def text(self) -> str:
+        return self.tagging.text
+
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        """Each word with its label, such as ("behind", "relation:behind")."""
+        return [
+            (word, ":".join(filter(None, span.tag)))
+            for span in self.tagging.spans
+            for word in WORD.findall(self.text[span.start : span.end])
+        ]
+
+
+@dataclass
+class Draft:
+    chunks: Chunks
+    target: Chunk | None = None
+    act: Act = None
+    reply: Reply | None = None
+
+    def tagging(self) -> Tagging:
+        stand_ins = self._stand_ins()
+        spoken = [chunk for chunk in self.chunks if chunk.text]
+        indices: dict[Chunk | None, int] = {chunk: index for index, chunk in enumerate(spoken)}
+        indices |= {head: indices[chunk] for chunk, head in stand_ins.items()}
+        text, spans = "", []
+        for index, chunk in enumerate(spoken):
+            if text and chunk.text not in {",", ".", "?", "!", ";"}:
+                text += " "
+            head = stand_ins.get(chunk, chunk)
+            span = Span(len(text), len(text) + len(chunk.text), chunk.tag, head.mention, head.link)
+            if chunk.tag != PLAIN_WORD:
+                span.logic, span.use = chunk.logic, chunk.use
+                span.owner = None if indices.get(chunk.owner) == index else indices.get(chunk.owner)
+                span.argument, span.antecedent = indices.get(chunk.argument), indices.get(head.antecedent)
+            text += chunk.text
+            spans.append(span)
+        return Tagging(text, tuple(spans), indices.get(self.target), self.act, self.reply)
+
+    def _stand_ins(self) -> dict[Chunk, Chunk]:
+        """Where a phrase has no noun ("the blue", "those two"), the last word that describes it is its head."""
+        return {
+            next(chunk for chunk in reversed(self.chunks[:index]) if chunk.owner is head and chunk.text): head
+            for index, head in enumerate(self.chunks)
+            if not head.text and head.mention is not Mention.NONE
+        }
+
+
+def words(text: str) -> Chunks:
+    """Words that carry no meaning of their own."""
+    return [Chunk(word) for word in text.split()]

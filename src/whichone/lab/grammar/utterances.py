@@ -1,0 +1,140 @@
+"""Says a whole program: a command, a question, a prohibition, a lesson or an answer."""
+
+import random
+
+from whichone.concepts import Aspect, Concept
+from whichone.lab.grammar.clauses import concept_chunk, indefinite, is_spatial, marked
+from whichone.lab.grammar.discourse import Discourse
+from whichone.lab.grammar.phrases import Phrases, Position, without
+from whichone.lab.grammar.sentence import Draft, Sentence, words
+from whichone.lab.grammar.templates import PLAIN_WORD, Chunk, Chunks, Voice
+from whichone.language.program import Asked, Is, Phrase, Program, Quantifier, Related, Verb
+from whichone.language.tags import FORBIDDEN, Mention, Role, Tag, Use
+
+
+def say(program: Program, rng: random.Random, *, plain: bool = False) -> Sentence:
+    """Put a program into words: one fixed wording if `plain`, otherwise one of many."""
+    return Sentence(program, Speaker(Voice(rng, plain), loose=False).draft(program).tagging())
+
+
+class Speaker:
+    def __init__(self, voice: Voice, *, loose: bool) -> None:
+        self._voice = voice
+        self.phrases = Phrases(voice, loose=loose)
+        self._discourse = Discourse(voice, self.phrases)
+
+    def draft(self, program: Program) -> Draft:
+        head, chunks = self._without_target(program) if program.target is None else self._about(program.target, program)
+        chunks = self.phrases.earlier + chunks
+        if program.target and program.reply:
+            chunks = self._voice.fill(f"prefix.{program.reply}") + chunks
+        _agree_articles(chunks)
+        act = FORBIDDEN if program.prohibited else program.verb or program.asked
+        return Draft(chunks, head, act, program.reply)
+
+    def _without_target(self, program: Program) -> tuple[None, Chunks]:
+        if program.taught:
+            return None, self._voice.fill("teach.this", name=self._taught(program.taught))
+        key = "halt" if program.prohibited else f"reply.{program.reply}" if program.reply else "nothing"
+        return None, self._voice.fill(key)
+
+    def _about(self, target: Phrase, program: Program) -> tuple[Chunk, Chunks]:
+        voice = self._voice
+        if program.asked:
+            return self._question(target, program.asked, program)
+        if program.prohibited:
+            head, x = self.phrases.say(target, Position.TARGET) if target != Phrase() else self._it()
+            verb = voice.choose((Verb.PICK, Verb.PICK, Verb.PICK, Verb.GO_TO, Verb.POINT_AT, "put_down"))
+            return head, voice.fill("forbid", x=x, do=_not_ordered(voice.fill(f"do.{verb}", x=x)))
+        if program.taught:
+            head, x = self.phrases.say(target, Position.TARGET)
+            key = "teach.is" if program.taught.startswith("my ") and voice.chance(0.5) else "teach.described"
+            return head, voice.fill(key, x=x, name=self._taught(program.taught))
+        if program.verb is None:
+            if target.quantifier is Quantifier.THE and target.constraints and not target.owner and voice.chance(0.2):
+                return self.phrases.say(target, Position.BARE)
+            return self._discourse.target(target, lambda x: voice.fill("describe", x=x), commands=False)
+        if program.destination:
+            head, x = self.phrases.say(target, Position.TARGET) if target != Phrase() else self._it()
+            destination = marked(self._destination(program, head), head, use=Use.DESTINATION)
+            return head, voice.fill("request", do=voice.fill("do.place", x=x, destination=destination))
+        return self._discourse.target(target, lambda x: self._command(program, x), commands=True)
+
+    def _command(self, program: Program, x: Chunks) -> Chunks:
+        voice = self._voice
+        if program.verb is Verb.PICK and voice.chance(0.14):
+            return voice.fill("want.pick", x=x)
+        key = "do.put_down" if program.verb is Verb.PLACE else f"do.{program.verb}"
+        return voice.fill("request", do=voice.fill(key, x=x))
+
+    def _destination(self, program: Program, head: Chunk) -> Chunks:
+        clauses, destination = self.phrases.clauses, program.destination
+        if isinstance(destination, Related):
+            return clauses.relations.modifier(destination, head, family="destination")
+        return clauses.modifier(destination, head) if destination else []
+
+    def _question(self, target: Phrase, asked: Asked, program: Program) -> tuple[Chunk, Chunks]:
+        voice, phrases, many = self._voice, self.phrases, target.quantifier is Quantifier.ALL
+        located = [c for c in target.constraints if is_spatial(c)][-1:]
+        if asked is Asked.COUNT:
+            later = located if not voice.chance(0.3) else []
+            head, x = phrases.say(without(target, *later), Position.BARE)
+            if not later:
+                return head, voice.fill("ask.count.whole", x=x)
+            clause = words(voice.choose(("are", "are there", "do you see"))) + phrases.modifier(later[0], target, head)
+            return head, voice.fill("ask.count", x=x, clause=clause)
+        if asked is Asked.WHETHER and program.claim:
+            return self._claim(target, program)
+        if asked is Asked.WHETHER and target.quantifier is Quantifier.THE:
+            head, x = phrases.say(target, Position.TARGET) if target != Phrase() else self._it()
+            return head, voice.fill("ask.there" if voice.plain or voice.chance(0.2) else "ask.about_action", x=x)
+        if asked is Asked.WHETHER:
+            head, x = phrases.say(target, Position.BARE if many else Position.TARGET)
+            return head, voice.fill("ask.there.plural" if many else "ask.there", x=x)
+        if asked is Asked.WHAT and target == Phrase(tuple(located)) and located and not voice.chance(0.2):
+            head = Chunk("", Tag(Role.THING), mention=Mention.THE)
+            return head, voice.fill(
+                "wonder",
+                head,
+                modifier=lambda: phrases.modifier(located[0], target, head),
+                clause=lambda: phrases.predicate(located, head),
+            )
+        if asked is Asked.WHAT and located and voice.chance(0.6):
+            head, x = phrases.say(without(target, *located), Position.BARE)
+            return head, voice.fill("which", x=x, clause=phrases.predicate(located, head))
+        head, x = phrases.say(target, Position.TARGET) if target != Phrase() else self._it()
+        return head, voice.fill(f"ask.{asked}", x=x)
+
+    def _claim(self, target: Phrase, program: Program) -> tuple[Chunk, Chunks]:
+        head, x = self.phrases.say(target, Position.TARGET) if target != Phrase() else self._it()
+        key = "ask.claim.plural" if target.quantifier is Quantifier.ALL else "ask.claim"
+        claim: Chunks = []
+        match program.claim:
+            case (Is(Concept(Aspect.PART) as part),):
+                key, claim = "ask.claim.part", [*indefinite(part.words), concept_chunk(part, head)]
+            case _:
+                for constraint in program.claim:
+                    claim += words("and" if claim else "") + self.phrases.modifier(constraint, target, head)
+        return head, self._voice.fill(key, x=x, claim=marked(claim, head, use=Use.CLAIM))
+
+    def _it(self) -> tuple[Chunk, Chunks]:
+        head = Chunk("", Tag(Role.THING), mention=Mention.THE)
+        return head, self._voice.fill("it", head)
+
+    def _taught(self, name: str) -> Chunks:
+        article = "" if name.startswith("my ") else self._voice.choose(("a", "a", "the", ""))
+        return [*words(article), Chunk(name, Tag(Role.TAUGHT))]
+
+
+def _not_ordered(chunks: Chunks) -> Chunks:
+    for chunk in chunks:
+        if chunk.tag.role is Role.VERB:
+            chunk.tag = PLAIN_WORD
+    return chunks
+
+
+def _agree_articles(chunks: Chunks) -> None:
+    spoken = [chunk for chunk in chunks if chunk.text]
+    for article, following in zip(spoken, spoken[1:], strict=False):
+        if article.text == "a" and article.tag == PLAIN_WORD and following.text[0] in "aeiou":
+            article.text = "an"
