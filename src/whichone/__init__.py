@@ -4,16 +4,59 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from whichone.actions import Action, Place
     from whichone.errors import InputError, NeedsDepthError, SetupError, WhichoneError
-    from whichone.frames import Camera, Frame
-
-__all__ = ["Camera", "Frame", "InputError", "NeedsDepthError", "SetupError", "WhichoneError"]
+    from whichone.frames import Camera, Distortion, Frame
+    from whichone.grasping import Grasp, Grasps, Gripper, Pose, Refusal
+    from whichone.grounder import Grounder
+    from whichone.perception import SceneObject
+    from whichone.reasoning import Status
+    from whichone.recordings import Recording
+    from whichone.result import Answer, Candidate, Result, Trace
+    from whichone.scene import Scene
+    from whichone.streams import Watch
 
 # Names resolve on first use, so that `import whichone` loads no heavy library.
 _HOMES = {
+    "actions": ("Action", "Place"),
     "errors": ("InputError", "NeedsDepthError", "SetupError", "WhichoneError"),
-    "frames": ("Camera", "Frame"),
+    "frames": ("Camera", "Distortion", "Frame"),
+    "grasping": ("Grasp", "Grasps", "Gripper", "Pose", "Refusal"),
+    "grounder": ("Grounder",),
+    "perception": ("SceneObject",),
+    "reasoning": ("Status",),
+    "recordings": ("Recording",),
+    "result": ("Answer", "Candidate", "Result", "Trace"),
+    "scene": ("Scene",),
+    "streams": ("Watch",),
 }
+
+__all__ = [
+    "Action",
+    "Answer",
+    "Camera",
+    "Candidate",
+    "Distortion",
+    "Frame",
+    "Grasp",
+    "Grasps",
+    "Gripper",
+    "Grounder",
+    "InputError",
+    "NeedsDepthError",
+    "Place",
+    "Pose",
+    "Recording",
+    "Refusal",
+    "Result",
+    "Scene",
+    "SceneObject",
+    "SetupError",
+    "Status",
+    "Trace",
+    "Watch",
+    "WhichoneError",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -25,6 +25,7 @@ CLOSE_LOOKS = 2
 SETTLED_LOGIT = 2.5
 HOPELESS_LOGIT = -6.0
 CLEAR_LEAD = 2.5
+PERSON_SUSPICION = 0.15
 
 
 class Appearance:
@@ -76,9 +77,20 @@ class SceneEvidence:
         judges = {word: judge_of(Concept(Aspect.ATTRIBUTE, word), self._appearance.lexicon) for word in REPORTED}
         return {word: float(expit(self._logit(judge, index, seen))) for word, judge in judges.items()}
 
-    def likely_names(self, index: int, count: int = 6) -> list[tuple[str, float]]:
-        """Plain nouns for the object, each with the share of belief that it covers; the most telling first."""
-        return self._appearance.lexicon.vocabulary.nouns_for(self.sight(index).glance.things)[:count]
+    def names(self, index: int) -> list[str]:
+        """A few plain nouns that are probably true of the object, the most telling first."""
+        nouns = self._appearance.lexicon.vocabulary.nouns_for(self.sight(index).glance.things)
+        return [noun for noun, share in nouns[:8] if share >= 0.4]
+
+    def colours(self, index: int) -> list[str]:
+        """The colours that the object would probably be called by, likeliest first."""
+        judges = {word: judge_of(Concept(Aspect.ATTRIBUTE, word), self._appearance.lexicon) for word in COLOURS}
+        logits = {word: self._first_logit(judge, index) for word, judge in judges.items()}
+        return [word for word in sorted(logits, key=logits.__getitem__, reverse=True) if logits[word] > -0.5]
+
+    def may_be_person(self, index: int) -> bool:
+        body_parts = self._appearance.lexicon.vocabulary.fit_of_noun["body part"]
+        return bool(self.sight(index).glance.things @ body_parts > PERSON_SUSPICION)
 
     def sight(self, index: int) -> Sight:
         if index not in self.sights:

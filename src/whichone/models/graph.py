@@ -31,7 +31,9 @@ class Graph:
             return tensors.get_tensor(name).astype(np.float32, copy=False)
 
     def input(self, name: str, dtype: DTypeLike, shape: list[int | str]) -> str:
-        self._inputs.append(helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), shape))
+        self._inputs.append(
+            helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), shape)
+        )
         return name
 
     def constant(self, value: ArrayLike, dtype: DTypeLike = np.float32) -> str:
@@ -76,7 +78,15 @@ class Graph:
         integers = self.constant(np.round(blocks / scale[..., None]) + 128, np.uint8)
         layout = {"K": inputs, "N": outputs, "bits": 8, "block_size": block, "accuracy_level": 4}
         return self.op(
-            "MatMulNBits", x, integers, self.constant(scale), "", "", self.constant(bias), domain="com.microsoft", **layout
+            "MatMulNBits",
+            x,
+            integers,
+            self.constant(scale),
+            "",
+            "",
+            self.constant(bias),
+            domain="com.microsoft",
+            **layout,
         )
 
     def attention(self, packed: str, heads: int, bias: str = "") -> str:

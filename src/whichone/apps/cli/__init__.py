@@ -1,5 +1,6 @@
 """The `whichone` command. Its modules import the library inside each command, so that `--help` is instant."""
 
+import logging
 import pkgutil
 import sys
 from importlib import import_module
@@ -15,6 +16,8 @@ _EXTRA_OF_MODULE = {
     "fastapi": "web",
     "uvicorn": "web",
     "rosbags": "bags",
+    "lz4": "bags",
+    "backports": "bags",
     "mujoco": "sim",
     "mink": "sim",
     "trimesh": "sim",
@@ -39,6 +42,7 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    logging.basicConfig(format="whichone: %(message)s")
     try:
         build_app()()
     except WhichoneError as error:

@@ -9,3 +9,5 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print data as JSON; progre
 Device = Annotated[str, typer.Option(help="ONNX Runtime provider, such as cpu or cuda.")]
 Weights = Annotated[Path | None, typer.Option(help="Folder of weights made by `whichone train`.")]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same output.")]
+Speaker = Annotated[str, typer.Option(help="Where the speaker stands: camera, opposite, left or right.")]
+Robot = Annotated[str, typer.Option(help="Where the robot stands, likewise.")]

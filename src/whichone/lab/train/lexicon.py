@@ -20,5 +20,7 @@ def train(out: Path, *, seed: int = 0, quick: bool = False) -> dict[str, float]:
     exact = np.array([models.get(SigLIP).embed_text(prompt) for prompt in tqdm(prompts, "lexicon", disable=None)])
     purposes = np.array([models.get(MiniLM).sentence_vector(words) for words in vocabulary.fit_of_purpose])
     with replacing(out / LEXICON_FILE) as path:
-        np.savez_compressed(path, prompts=prompts, embeddings=exact.astype(np.float16), purposes=purposes.astype(np.float16))
+        np.savez_compressed(
+            path, prompts=prompts, embeddings=exact.astype(np.float16), purposes=purposes.astype(np.float16)
+        )
     return {"prompts": len(prompts)}

@@ -1,0 +1,57 @@
+"""`whichone eval`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from whichone.apps.cli.options import AsJson, Device, Weights
+from whichone.apps.cli.printing import print_figures
+from whichone.errors import InputError
+
+app = typer.Typer()
+
+
+@app.command("eval")
+def evaluate(
+    folder: Annotated[Path, typer.Argument(metavar="SET", help="A benchmark: queries.jsonl and scene folders.")],
+    *,
+    given: Annotated[
+        bool, typer.Option("--given", help="Pass the true boxes in, and so leave perception out.")
+    ] = False,
+    no_depth: Annotated[bool, typer.Option("--no-depth", help="Use the colour image alone.")] = False,
+    segmentation: Annotated[bool, typer.Option("--segmentation", help="Score the masks, not the queries.")] = False,
+    attributes: Annotated[bool, typer.Option("--attributes", help="Score colours, shapes and materials.")] = False,
+    describe: Annotated[bool, typer.Option("--describe", help="Score find(describe(object)).")] = False,
+    scenes: Annotated[list[str] | None, typer.Option("--scene", help="Only scenes like this, as in 'osd-*'.")] = None,
+    failures: Annotated[Path, typer.Option(help="Where the page of failures goes.")] = Path("whichone-failures.html"),
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Spread scenes over a Ray cluster.")] = None,
+    weights: Weights = None,
+    device: Device = "cpu",
+    as_json: AsJson = False,
+) -> None:
+    """Measure on a benchmark, by kind of query and by source."""
+    from whichone.lab.evaluation.attributes import score_attributes
+    from whichone.lab.evaluation.benchmark import load_benchmark
+    from whichone.lab.evaluation.descriptions import score_descriptions
+    from whichone.lab.evaluation.failure_page import describe_failure, write_failure_page
+    from whichone.lab.evaluation.grounding import Setting, figures_by_kind, run_benchmark
+    from whichone.lab.evaluation.segmentation import score_segmentation
+
+    if segmentation + attributes + describe > 1:
+        raise InputError("choose one of --segmentation, --attributes and --describe")
+    setting = Setting(given=given, depth=not no_depth, device=device, weights=weights and weights.resolve())
+    if segmentation:
+        figures = score_segmentation(folder, lambda frame: setting.grounder().look(setting.shown(frame)).objects)
+    elif attributes:
+        figures = score_attributes(load_benchmark(folder, scenes or ()), setting)
+    elif describe:
+        figures = score_descriptions(load_benchmark(folder, scenes or ()), setting)
+    else:
+        if not failures.parent.is_dir():
+            raise InputError(f"--failures: there is no folder {failures.parent}")
+        outcomes = run_benchmark(load_benchmark(folder, scenes or ()), setting, describe_failure, ray_address=ray)
+        write_failure_page(outcomes, failures)
+        typer.echo(f"The failures are in {failures}", err=True)
+        figures = figures_by_kind(outcomes)
+    print_figures(figures, as_json=as_json)

@@ -1,0 +1,19 @@
+"""`whichone fetch`."""
+
+import typer
+
+app = typer.Typer()
+
+
+@app.command()
+def fetch() -> None:
+    """Download and prepare all pretrained models, so that no later command needs a network."""
+    from whichone.models import Models
+    from whichone.models.minilm import MiniLM
+    from whichone.models.owlvit import OwlViT
+    from whichone.models.siglip import SigLIP
+
+    models = Models()
+    for network in (MiniLM, SigLIP, OwlViT):
+        models.get(network)
+    typer.echo(f"The models are ready in {models.cache}")

@@ -1,0 +1,112 @@
+"""`whichone find` and `whichone demo`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from whichone.apps.cli.frame_options import FRAME_HELP, FrameOptions, with_frame_options
+from whichone.apps.cli.options import AsJson, Device, Robot, Speaker, Weights
+from whichone.apps.cli.printing import print_result
+from whichone.errors import InputError
+
+if TYPE_CHECKING:
+    from whichone.recordings import Recording
+    from whichone.result import Result
+    from whichone.streams import Watch
+
+app = typer.Typer()
+
+DEMO_SENTENCE = "the mug behind the red box"
+
+Explain = Annotated[bool, typer.Option("--explain", help="Also print the parse and each step's scores.")]
+Picture = Annotated[Path | None, typer.Option("--out", help="Draw the parse, the answer and each step in this file.")]
+
+
+@app.command()
+@with_frame_options
+def find(
+    words: Annotated[
+        list[str], typer.Argument(metavar="[FRAME] TEXT", help=f"{FRAME_HELP} Then the sentence, quoted.")
+    ],
+    *,
+    as_json: AsJson = False,
+    explain: Explain = False,
+    out: Picture = None,
+    grasps: Annotated[bool, typer.Option("--grasps", help="Also plan grasps for the object.")] = False,
+    workspace: Annotated[
+        tuple[float, float, float, float, float, float] | None,
+        typer.Option(metavar="X0 Y0 Z0 X1 Y1 Z1", help="Look only in this box, in metres (base frame if known)."),
+    ] = None,
+    speaker: Speaker = "camera",
+    robot: Robot = "camera",
+    wrong_pick_cost: Annotated[float | None, typer.Option(help="How many questions a wrong pick is worth.")] = None,
+    weights: Weights = None,
+    device: Device = "cpu",
+    source: FrameOptions,
+) -> None:
+    """Find the object that a sentence means. Exits 0 if found, 1 if not, 2 on bad input."""
+    from whichone import Frame, Grounder
+    from whichone.reasoning import WRONG_PICK_COST
+
+    *paths, text = words
+    if len(paths) > 1 or not (paths or source.color):
+        raise InputError('give one frame and then the sentence in quotes: whichone find FRAME "the red mug"')
+    opened = source.open(Path(paths[0]) if paths else None)
+    cost = WRONG_PICK_COST if wrong_pick_cost is None else wrong_pick_cost
+    grounder = Grounder(wrong_pick_cost=cost, device=device, weights=weights)
+    corners = workspace and (workspace[:3], workspace[3:])
+    if isinstance(opened, Frame):
+        result = grounder.look(opened, workspace=corners, speaker=speaker, robot=robot).find(text)
+        found = _report(result, as_json=as_json, explain=explain, out=out, with_grasps=grasps)
+    elif out:
+        raise InputError("--out draws one frame, and a recording has many; leave it out")
+    else:
+        found = _follow(opened, grounder.watch(workspace=corners, speaker=speaker, robot=robot), text, grasps)
+    raise typer.Exit(0 if found else 1)
+
+
+@app.command()
+def demo(
+    text: Annotated[str, typer.Argument(help="Try a sentence of your own.")] = DEMO_SENTENCE,
+    *,
+    as_json: AsJson = False,
+    out: Picture = None,
+) -> None:
+    """Run on the rendered frame that comes with whichone."""
+    from whichone import Frame, Grounder
+
+    result = Grounder().look(Frame.sample()).find(text)
+    typer.echo(f'"{text}"', err=as_json)
+    raise typer.Exit(0 if _report(result, as_json=as_json, explain=True, out=out, with_grasps=True) else 1)
+
+
+def _report(result: "Result", *, as_json: bool, explain: bool, out: Path | None, with_grasps: bool) -> bool:
+    grasps = result.scene.grasps(result.object) if with_grasps and result.object else None
+    if out:
+        from whichone.drawing import draw_explanation, save_picture
+
+        save_picture(draw_explanation(result, grasps=grasps[:1] if grasps else ()), out)
+        typer.echo(f"Drew {out}", err=True)
+    if as_json:
+        from whichone.export import ResultJson
+
+        typer.echo(ResultJson.of(result, grasps=grasps).model_dump_json())
+    else:
+        print_result(result, explain=explain, grasps=grasps)
+    return result.object is not None
+
+
+def _follow(recording: "Recording", watch: "Watch", text: str, with_grasps: bool) -> bool:
+    """One JSON line for each frame; true if the object was found in any."""
+    from whichone.export import ResultJson
+
+    found = False
+    for capture in recording:
+        scene = watch.look(capture.frame)
+        result = watch.follow(text)
+        grasps = scene.grasps(result.object) if with_grasps and result.object else None
+        line = ResultJson.of(result, grasps=grasps, stamp_ns=capture.stamp_ns, frame_id=capture.frame_id)
+        typer.echo(line.model_dump_json())
+        found |= result.object is not None
+    return found

@@ -1,0 +1,38 @@
+"""`whichone train`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from whichone.apps.cli.options import AsJson, Seed
+from whichone.apps.cli.printing import print_figures
+
+app = typer.Typer()
+
+
+@app.command()
+def train(
+    module: Annotated[
+        Literal["parser", "spatial", "attributes", "calibration", "lexicon", "segmenter", "all"],
+        typer.Argument(help="`all` is each of them but the segmenter, which takes far longer."),
+    ],
+    *,
+    out: Annotated[Path, typer.Option(help="Folder for the weights; load it with --weights.")] = Path(
+        "whichone-weights"
+    ),
+    objects: Annotated[Path | None, typer.Option(help="Meshes with a catalogue.csv, beside the built-in ones.")] = None,
+    visual_genome: Annotated[Path | None, typer.Option(help="For attributes: attributes.json and the images.")] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="A run of seconds, to check the set-up.")] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace weights that are already there.")] = False,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Fit a module on simulated data, and print its held-out figures."""
+    from whichone.lab.train.modules import train_modules
+
+    figures = train_modules(
+        module, out, overwrite=overwrite, seed=seed, quick=quick, objects=objects, visual_genome=visual_genome
+    )
+    rows = {f"{name}: {figure}": {"held out": value} for name, own in figures.items() for figure, value in own.items()}
+    print_figures(figures if as_json else rows, as_json=as_json)

@@ -1,0 +1,146 @@
+"""Runs a benchmark's queries and scores the results."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from whichone.frames import Frame
+from whichone.grounder import Grounder
+from whichone.lab.cluster import ordered_map
+from whichone.lab.evaluation.benchmark import BenchmarkScene, Query, TrueObject
+from whichone.lab.evaluation.metrics import calibration_error, percent
+from whichone.perception import SceneObject
+from whichone.perception.boxes import box_ious
+from whichone.reasoning import Status
+from whichone.result import Result
+from whichone.scene import Scene
+
+MATCHING_IOU = 0.5
+CLEAR_TO_LISTENERS = 0.8
+
+Describe = Callable[[Result, list[TrueObject]], str]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """How the product is run. It is small and plain, so that it can be sent to other processes."""
+
+    given: bool = False
+    depth: bool = True
+    device: str = "cpu"
+    weights: Path | None = None
+
+    def grounder(self) -> Grounder:
+        return _grounder(self.device, self.weights)
+
+    def shown(self, frame: Frame) -> Frame:
+        return frame if self.depth else Frame(rgb=frame.rgb)
+
+    def look(self, scene: BenchmarkScene) -> Scene:
+        """Of the ground truth, the product gets at most the boxes."""
+        frame = self.shown(Frame.load(scene.folder))
+        boxes = [thing.box for thing in scene.objects] if self.given else None
+        return self.grounder().look(frame, boxes=boxes, speaker=scene.places.speaker, robot=scene.places.robot)
+
+
+@cache
+def _grounder(device: str, weights: Path | None) -> Grounder:
+    return Grounder(device=device, weights=weights)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    query: Query
+    status: Status
+    first_is_target: bool
+    """Whether the first candidate is one of the targets."""
+    probability: float
+    """Of the first candidate."""
+    details: str = ""
+    """About a failure, where they were asked for."""
+
+    @property
+    def is_right(self) -> bool:
+        if not self.query.targets:
+            return self.status is Status.NOT_FOUND
+        if self.query.kind == "ambiguous":
+            return self.status is Status.AMBIGUOUS
+        return self.is_answered
+
+    @property
+    def is_answered(self) -> bool:
+        return self.status is Status.FOUND and self.first_is_target
+
+    @property
+    def is_wrong_pick(self) -> bool:
+        return self.status is Status.FOUND and not self.first_is_target
+
+
+def is_true_object(found: SceneObject, truth: TrueObject, scene: BenchmarkScene, setting: Setting) -> bool:
+    if setting.given:
+        return scene.objects[found.id] is truth
+    return bool(box_ious(np.array([found.box], float), np.array([truth.box]))[0, 0] >= MATCHING_IOU)
+
+
+def run_benchmark(
+    scenes: Sequence[BenchmarkScene],
+    setting: Setting,
+    describe: Describe | None = None,
+    *,
+    ray_address: str | None = None,
+) -> list[Outcome]:
+    by_scene = ordered_map(partial(run_scene, setting=setting, describe=describe), scenes, ray_address=ray_address)
+    return [
+        outcome for outcomes in tqdm(by_scene, total=len(scenes), unit="scene", disable=None) for outcome in outcomes
+    ]
+
+
+def run_scene(scene: BenchmarkScene, setting: Setting, describe: Describe | None = None) -> list[Outcome]:
+    seen = setting.look(scene)
+    outcomes = []
+    for query in scene.queries:
+        result = seen.find(query.text)
+        targets = [thing for thing in scene.objects if thing.id in query.targets]
+        first = next(iter(result.candidates), None)
+        hit = first is not None and any(is_true_object(first.object, truth, scene, setting) for truth in targets)
+        outcome = Outcome(query, result.status, hit, first.probability if first else 0.0)
+        if describe and not outcome.is_right:
+            outcome = replace(outcome, details=describe(result, targets))
+        outcomes.append(outcome)
+    return outcomes
+
+
+def figures_by_kind(outcomes: Sequence[Outcome]) -> dict[str, dict[str, float | None]]:
+    """`overall`, each kind, and the queries that most human listeners got right where the set records them."""
+    groups = {"overall": list(outcomes)}
+    for outcome in sorted(outcomes, key=lambda one: one.query.kind):
+        groups.setdefault(outcome.query.kind, []).append(outcome)
+    if clear := [one for one in outcomes if _is_clear_to_listeners(one.query)]:
+        groups["clear to listeners"] = clear
+    return {name: figures(group) for name, group in groups.items()}
+
+
+def figures(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
+    """Shares in percent; None where no query is of the kind that a figure is about."""
+    single = [one for one in outcomes if len(one.query.targets) == 1]
+    return {
+        "queries": len(outcomes),
+        "top1": percent([one.first_is_target for one in single]),
+        "answered": percent([one.is_answered for one in single]),
+        "wrong_pick": percent([one.is_wrong_pick for one in outcomes]),
+        "rejects_absent": percent([one.is_right for one in outcomes if not one.query.targets]),
+        "asks_when_ambiguous": percent([one.is_right for one in outcomes if one.query.kind == "ambiguous"]),
+        "takes_any": percent([one.is_right for one in outcomes if one.query.kind == "any"]),
+        "calibration_error": calibration_error(
+            [(one.probability, one.first_is_target) for one in outcomes if len(one.query.targets) <= 1]
+        ),
+    }
+
+
+def _is_clear_to_listeners(query: Query) -> bool:
+    right = sum(choice in query.targets for choice in query.listener_choices)
+    return right > 0 and right >= CLEAR_TO_LISTENERS * len(query.listener_choices)

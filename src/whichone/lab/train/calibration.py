@@ -1,0 +1,65 @@
+"""Turns the encoder's scores for names, parts and free adjectives into probabilities."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from whichone.appearance.adjectives import COLOURS, MATERIALS, SHAPES
+from whichone.appearance.factors import NAME_FACTORS_FILE
+from whichone.appearance.judges import adjective_judge, judge_of, name_judge
+from whichone.appearance.lexicon import adjective_prompt
+from whichone.concepts import Aspect, Concept
+from whichone.lab.sim import Item
+from whichone.lab.train.attribute_labels import simulated_attributes
+from whichone.lab.train.cue_fitting import Example, fit_factors, held_out_auc, save_factors
+from whichone.lab.train.sightings import SimulatedScene, appearance, train_and_test_scenes
+
+
+def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None = None) -> dict[str, float]:
+    random = np.random.default_rng(seed)
+    training, test = (
+        [example for scene in scenes for example in _examples(scene, random)]
+        for scenes in train_and_test_scenes(objects, seed, quick)
+    )
+    factors = fit_factors(training, label_noise=0.02, decay=0.002)
+    save_factors(factors, out / NAME_FACTORS_FILE)
+    return held_out_auc(factors, test)
+
+
+def _examples(scene: SimulatedScene, random: np.random.Generator) -> Iterator[Example]:
+    """Every object is judged against the names of all in its scene, and against two that are probably absent."""
+    lexicon = appearance().lexicon
+    names = {name for _, seen in scene for name in _names(seen.item)} | set(random.choice(lexicon.vocabulary.things, 2))
+    for name in sorted(names):
+        judge = name_judge(name, lexicon)
+        for sighting, seen in scene:
+            if name in _names(seen.item):
+                yield sighting.example(judge, 1)
+            elif not _might_be_called(seen.item, name):
+                yield sighting.example(judge, 0)
+    for sighting, seen in scene:
+        truths = simulated_attributes(seen)
+        for word in truths.keys() & {*SHAPES, *MATERIALS}:
+            yield sighting.example(adjective_judge(adjective_prompt(word), lexicon), truths[word])
+        for word in COLOURS:
+            part = Concept(Aspect.PART, f"{word} {random.choice(['lid', 'label', 'top', 'handle'])}")
+            # Catalogues do not say which part has which colour; a lesser colour is more likely a part's.
+            truth = 0.5 if word == seen.item.colour else float(word in seen.item.colours)
+            yield sighting.example(judge_of(part, lexicon), truth)
+
+
+def _names(item: Item) -> list[str]:
+    branded = [item.brand, f"{item.brand} {item.category}"] if item.brand else []
+    return [name.lower() for name in (item.category, *item.other_names, *branded)]
+
+
+def _might_be_called(item: Item, name: str) -> bool:
+    """Whether the name covers much the same things as one of the item's own, as "cup" does for a mug."""
+    lexicon = appearance().lexicon
+    fits = lexicon.vocabulary.fit_of_noun
+    own = [fits[known] for other in _names(item) if (known := lexicon.known_noun(other))]
+    if not own or (known := lexicon.known_noun(name)) is None:
+        return name.split()[-1] == item.category and not (item.brand or item.other_names)
+    narrowest = min(own, key=np.sum)
+    return bool(narrowest @ (fits[known] > 0) > 0.15 * narrowest.sum())
