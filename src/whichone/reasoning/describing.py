@@ -111,7 +111,7 @@ class Describer:
         layout, reading = self._layout, self._readings[Person.SPEAKER]
         nearest = [int(other) for other in np.argsort(layout.pairs.separation[index], kind="stable") if other != index]
         fits = {
-            relation: relations.relate(relation, Degree.PLAIN, layout.pairs, layout.speaker, reading.factors)
+            relation: relations.relate_in(layout, relation, Degree.PLAIN, layout.speaker, reading.factors)
             for relation in _RELATIONS
         }
         for other in nearest[:_LANDMARKS]:

@@ -18,12 +18,16 @@ from whichone.language.program import Person
 from whichone.perception.objects import SceneObject
 from whichone.perception.support import Support
 from whichone.perception.view import View
-from whichone.reasoning.pairs import Pairs
+from whichone.reasoning.pairs import Features, Pairs
 from whichone.reasoning.shapes import Shapes
+from whichone.reasoning.stacking import stacking_features, stacking_features_in_image
 
-_CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
+_BOX_SURFACE = np.array(
+    [point for point in itertools.product(np.linspace(-0.5, 0.5, 5), repeat=3) if np.abs(point).max() == 0.5]
+)
 _MOST_POINTS = 600
 _LEAST_POINTS = 20
+_SAMPLE = 160
 _SEAT_DISTANCE = 3.0
 """How far a person is from the middle of the objects, in half widths of the area that they cover."""
 
@@ -62,7 +66,8 @@ class Layout:
     """The geometry of one scene. Objects are known by their index."""
 
     shapes: Shapes
-    has_depth: bool
+    surfaces_m: Floats | None
+    """(objects, points, 3) a sample of each object's surface on the table's axes; None without depth."""
     objectness: Floats
     speaker: Seat = Seat.CAMERA
     robot: Seat = Seat.CAMERA
@@ -77,16 +82,19 @@ class Layout:
         support = view.support
         if support is None or any(thing.position_m is None for thing in view.objects):
             boxes_px = np.array([thing.box for thing in view.objects], float).reshape(-1, 4)
-            return cls(Shapes.from_boxes(boxes_px), False, objectness, *seats)
-        shapes = Shapes.from_points([_surface_m(thing, support) for thing in view.objects])
-        return cls(shapes, True, objectness, *seats, support.outline_m)
+            return cls(Shapes.from_boxes(boxes_px), None, objectness, *seats)
+        clouds = [_surface_m(thing, support) for thing in view.objects]
+        samples = [cloud[np.linspace(0, len(cloud) - 1, _SAMPLE).astype(int)] for cloud in clouds]
+        return cls(
+            Shapes.from_points(clouds), np.reshape(samples, (-1, _SAMPLE, 3)), objectness, *seats, support.outline_m
+        )
 
     @classmethod
     def from_boxes(cls, boxes_px: ArrayLike, *, speaker: str = "camera", robot: str = "camera") -> Self:
         """From image boxes (x0, y0, x1, y1)."""
         shapes = Shapes.from_boxes(np.asarray(boxes_px, float).reshape(-1, 4))
         seats = Seat.named(speaker, option="speaker"), Seat.named(robot, option="robot")
-        return cls(shapes, False, np.ones(len(shapes)), *seats)
+        return cls(shapes, None, np.ones(len(shapes)), *seats)
 
     @classmethod
     def from_table(
@@ -94,12 +102,16 @@ class Layout:
     ) -> Self:
         """From (n, 3) centres and sides of boxes aligned with the table: x right, y away from the camera, z up."""
         centres = np.asarray(centres_m, float).reshape(-1, 1, 3)
-        shapes = Shapes.from_points(list(centres + np.asarray(sizes_m, float).reshape(-1, 1, 3) * _CORNERS))
+        surfaces_m = centres + np.asarray(sizes_m, float).reshape(-1, 1, 3) * _BOX_SURFACE
         seats = Seat.named(speaker, option="speaker"), Seat.named(robot, option="robot")
-        return cls(shapes, True, np.ones(len(shapes)), *seats)
+        return cls(Shapes.from_points(list(surfaces_m)), surfaces_m, np.ones(len(centres)), *seats)
 
     def __len__(self) -> int:
         return len(self.shapes)
+
+    @property
+    def has_depth(self) -> bool:
+        return self.surfaces_m is not None
 
     def seat(self, person: Person) -> Seat:
         return self.speaker if person is Person.SPEAKER else self.robot
@@ -131,6 +143,12 @@ class Layout:
         return Pairs(self.shapes, self.shapes, self.unit, self.has_depth)
 
     @cached_property
+    def stacking(self) -> Features:
+        if self.surfaces_m is None:
+            return stacking_features_in_image(self.shapes)
+        return stacking_features(self.pairs, self.surfaces_m)
+
+    @cached_property
     def _bounds(self) -> Floats:
         if not len(self):
             return np.zeros((2, 2))
@@ -139,9 +157,9 @@ class Layout:
 
 
 def _surface_m(thing: SceneObject, support: Support) -> Floats:
-    """Points of the object in table coordinates; the corners of its box where the sensor saw too little."""
+    """Points of the object in table coordinates; the surface of its box where the sensor saw too little."""
     points = thing.points_m
     if thing.position_reliable and points is not None and len(points) >= _LEAST_POINTS:
         return support.to_table(points[:: 1 + len(points) // _MOST_POINTS])
-    corners = Rotation.from_quat(thing.orientation_xyzw or (0, 0, 0, 1)).apply(_CORNERS * (thing.size_m or 0.05))
-    return support.to_table(corners + np.array(thing.position_m))
+    box = Rotation.from_quat(thing.orientation_xyzw or (0, 0, 0, 1)).apply(_BOX_SURFACE * (thing.size_m or 0.05))
+    return support.to_table(box + np.array(thing.position_m))

@@ -124,12 +124,20 @@ def _with_slip(fit: Fit) -> Fit:
 
 
 def _paired(reading: Reading, together: Sequence[Related], landmark: Phrase, figures: Shapes | None = None) -> Fit:
-    layout, landmarks = reading.layout, reading.landmarks(landmark)
-    pairs = layout.pairs_of(layout.shapes if figures is None else figures, landmarks.shapes)
-    fits = (
-        relations.relate(one.relation, one.degree, pairs, reading.seat(one.viewpoint), reading.factors)
-        for one in together
-    )
+    layout, factors = reading.layout, reading.factors
+    landmarks = reading.landmarks(landmark)
+    if any(one.relation in relations.STACKING for one in together) and layout.has_depth:
+        landmarks = Landmarks(layout.shapes, np.eye(len(layout)), reading.presence(landmark))
+    if figures is None and landmarks.shapes is layout.shapes:
+        fits = [
+            relations.relate_in(layout, one.relation, one.degree, reading.seat(one.viewpoint), factors)
+            for one in together
+        ]
+    else:
+        pairs = layout.pairs_of(layout.shapes if figures is None else figures, landmarks.shapes)
+        fits = [
+            relations.relate(one.relation, one.degree, pairs, reading.seat(one.viewpoint), factors) for one in together
+        ]
     return reduce(Fit.__and__, fits).for_any(landmarks.for_each_object if figures is None else landmarks.presence)
 
 

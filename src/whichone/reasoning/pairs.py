@@ -10,8 +10,6 @@ from whichone.reasoning.shapes import COMPASS, Shapes
 
 Features = dict[str, Floats]
 
-_CENTIMETRE = 0.01
-
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
@@ -66,36 +64,6 @@ class Pairs:
             "overlap": np.clip(-self.gap, 0, 1),
         }
 
-    @cached_property
-    def stacking(self) -> Features:
-        """Cues that the figure rests on or in the landmark: centimetres with depth, shares of a box without."""
-        figures, landmarks = self.figures, self.landmarks
-        if not self.has_depth:
-            return self._stacking_in_image()
-        step = (figures.bottom[:, None] - landmarks.top) / _CENTIMETRE
-        rise = ((figures.bottom + figures.top)[:, None] - landmarks.bottom - landmarks.top) / 2 / _CENTIMETRE
-        return {
-            "raised": np.clip((figures.bottom[:, None] / _CENTIMETRE) + np.zeros_like(step), 0, 3),
-            "rise": np.clip(rise, -3, 3),
-            "hovering": np.clip(step, 0, 8),
-            "sunk": np.clip(-step, 0, 8),
-            "dipped": np.clip(-step, -2, 2),
-            "centre_outside": np.clip(self.outside(figures.centre) / _CENTIMETRE, -3, 8),
-            "base_outside": np.clip(self.outside(figures.base) / _CENTIMETRE, -3, 8),
-            "footprint_gap": np.clip(self.gap * self.unit / _CENTIMETRE, -4, 4),
-            "narrower": np.clip(np.log(landmarks.width / figures.width[:, None]), -1, 0.5),
-        }
-
     def outside(self, points: Floats) -> Floats:
         """Signed distance of each point from each landmark's footprint."""
         return ((points[:, None] - self.landmarks.centre) @ COMPASS.T - self.landmarks.reach).max(axis=2)
-
-    def _stacking_in_image(self) -> Features:
-        figures, landmarks = self.figures, self.landmarks
-        foot, landmark_foot = (shapes.centre[:, 1] - shapes.reach[:, 12] for shapes in (figures, landmarks))
-        level = (foot[:, None] - landmark_foot) / landmarks.top
-        return {
-            "level": np.clip(level, -1, 2),
-            "sideways": np.minimum(np.abs(self.offset[..., 0]) / landmarks.reach[:, 0], 3),
-            "narrower": np.clip(np.log(landmarks.reach[:, 0] / figures.reach[:, :1]), -1, 0.5),
-        }

@@ -105,8 +105,7 @@ class Reading:
     @cached_property
     def on(self) -> Floats:
         """For each pair, the probability that the first object rests on the second."""
-        name, features = relations.measure(Relation.ON, self.layout.pairs, Seat.CAMERA)
-        return self.factors.truth(name, features) * (1 - np.eye(len(self.layout)))
+        return relations.stacked(Relation.ON, self.layout, self.factors)
 
     def _own_parts(self, constraints: Sequence[Constraint], start: Fit) -> Parts:
         """The constraints that an object meets or fails whatever its rivals are, the costly ones last."""

@@ -11,7 +11,7 @@ from whichone.language.program import Parse, Person, Phrase, Quantifier, Ranked,
 from whichone.models import Models
 from whichone.reasoning import explaining
 from whichone.reasoning.belief import WRONG_PICK_COST, Belief, Step
-from whichone.reasoning.choice import as_good_as_meant, meant
+from whichone.reasoning.choice import meant
 from whichone.reasoning.factors import WEIGHTS_FILE, Factors
 from whichone.reasoning.layout import Layout
 from whichone.reasoning.looks import Looks

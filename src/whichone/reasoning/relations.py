@@ -7,7 +7,7 @@ from whichone.arrays import Floats
 from whichone.language.program import Degree, Relation, Scale
 from whichone.reasoning.choice import Fit
 from whichone.reasoning.factors import Factors
-from whichone.reasoning.layout import Seat
+from whichone.reasoning.layout import Layout, Seat
 from whichone.reasoning.pairs import Features, Pairs
 from whichone.reasoning.scales import direction_of, log_size
 
@@ -19,6 +19,8 @@ DIRECTIONS = {
     Relation.ABOVE: Scale.TOP,
     Relation.BELOW: Scale.BOTTOM,
 }
+STACKING = {Relation.ON, Relation.UNDER, Relation.INSIDE, Relation.CONTAINS}
+_CONVERSES = {Relation.UNDER: Relation.ON, Relation.CONTAINS: Relation.INSIDE}
 COMPARISONS = {
     Relation.BIGGER_THAN: Scale.BIG,
     Relation.SMALLER_THAN: Scale.SMALL,
@@ -31,7 +33,8 @@ _STRAIGHTNESS = {Degree.PLAIN: 2.0, Degree.JUST: 5.0, Degree.SLIGHTLY: 0.5, Degr
 _CLOSENESS = {Degree.PLAIN: 2.0, Degree.JUST: 4.0, Degree.SLIGHTLY: 4.0, Degree.FAR: -4.0}
 _NEXT_TO_CLOSENESS = 3.0
 _PICTURE_SENSE = 0.5
-"""With depth, how often "above" and "below" are said of places in the picture, and not of a stack."""
+"""How often "above" with depth, or "on top of" without, is said of places in the picture and not of a stack."""
+_INSIDE_AS_ON = 0.6
 _NEAREST_ENDS = 6
 AMID_AS_MEMBER = 0.15
 """How well an object of another kind that lies amid a group counts as being in it."""
@@ -40,13 +43,6 @@ AMID_AS_MEMBER = 0.15
 def measure(relation: Relation, pairs: Pairs, seat: Seat) -> tuple[str, Features]:
     """The name of the factor that judges a relation, and what it judges by."""
     match relation:
-        case Relation.ON | Relation.INSIDE:
-            return relation.value + ("" if pairs.has_depth else "_in_image"), pairs.stacking
-        case Relation.UNDER | Relation.CONTAINS:
-            same = pairs.figures is pairs.landmarks
-            reverse = pairs if same else Pairs(pairs.landmarks, pairs.figures, pairs.unit, pairs.has_depth)
-            name, features = measure(Relation.ON if relation is Relation.UNDER else Relation.INSIDE, reverse, seat)
-            return name, {feature: values.T for feature, values in features.items()}
         case Relation.NEXT_TO | Relation.TOUCHING | Relation.FAR_FROM:
             return relation.value, pairs.nearness
         case Relation.FURTHER_THAN | Relation.CLOSER_THAN:
@@ -62,17 +58,47 @@ def measure(relation: Relation, pairs: Pairs, seat: Seat) -> tuple[str, Features
     return name, pairs.direction(direction_of(DIRECTIONS[relation], seat))
 
 
+def measure_stacking(relation: Relation, layout: Layout) -> tuple[str, Features]:
+    """As `measure`, for "on" and "inside"."""
+    return relation.value + ("" if layout.has_depth else "_in_image"), layout.stacking
+
+
+def stacked(relation: Relation, layout: Layout, factors: Factors) -> Floats:
+    """For each pair of objects, the probability of one of the `STACKING` relations."""
+    if relation in _CONVERSES:
+        return stacked(_CONVERSES[relation], layout, factors).T
+    return factors.truth(*measure_stacking(relation, layout)) * (1 - np.eye(len(layout)))
+
+
+def relate_in(layout: Layout, relation: Relation, degree: Degree, seat: Seat, factors: Factors) -> Fit:
+    """As `relate`, between the objects of a scene: only they can lie on one another."""
+    on_top = Relation.ON if relation in (Relation.ON, Relation.ABOVE) else Relation.UNDER
+    if relation in STACKING and (layout.has_depth or relation in (Relation.INSIDE, Relation.CONTAINS)):
+        truth = stacked(relation, layout, factors)
+        if relation in (Relation.ON, Relation.UNDER):
+            # What is in a bowl is loosely on it.
+            nested = stacked(Relation.INSIDE if relation is Relation.ON else Relation.CONTAINS, layout, factors)
+            truth = np.maximum(truth, _INSIDE_AS_ON * nested)
+        return Fit.plain(truth)
+    fit = relate(relation, degree, layout.pairs, seat, factors)
+    if relation not in STACKING and relation not in (Relation.ABOVE, Relation.BELOW):
+        return fit
+    truth = stacked(on_top, layout, factors)
+    if not layout.has_depth:
+        return Fit(np.maximum(truth, fit.truth * (_PICTURE_SENSE if relation in STACKING else 1)), fit.preference)
+    return Fit(np.maximum(truth, _PICTURE_SENSE * fit.truth), (1 - truth) * (fit.preference - 3))
+
+
 def relate(relation: Relation, degree: Degree, pairs: Pairs, seat: Seat, factors: Factors) -> Fit:
-    """A relation with one landmark, for every pair."""
+    """A relation with one landmark, for every pair, as seen from above: "on" is "just above, in the picture"."""
+    if relation in (Relation.INSIDE, Relation.CONTAINS):
+        return Fit.plain(expit(-6 * pairs.outside(pairs.figures.centre) / pairs.unit))
+    if relation in STACKING:
+        relation, degree = Relation.ABOVE if relation is Relation.ON else Relation.BELOW, Degree.JUST
     name, features = measure(relation, pairs, seat)
     truth = factors.truth(name, features)
     if relation in DIRECTIONS:
-        fit = _graded_direction(truth, features, degree, pairs)
-        if relation not in (Relation.ABOVE, Relation.BELOW) or not pairs.has_depth:
-            return fit
-        stacked = relate(Relation.ON if relation is Relation.ABOVE else Relation.UNDER, degree, pairs, seat, factors)
-        in_picture = _PICTURE_SENSE * fit.truth
-        return Fit(np.maximum(stacked.truth, in_picture), (1 - stacked.truth) * (fit.preference - 3))
+        return _graded_direction(truth, features, degree, pairs)
     if relation in (Relation.NEXT_TO, Relation.TOUCHING):
         closeness = _NEXT_TO_CLOSENESS * (2 if degree is Degree.JUST else 1)
         return Fit(truth, -closeness * np.log(np.maximum(pairs.separation, 0.3)))

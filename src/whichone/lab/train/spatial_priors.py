@@ -16,15 +16,15 @@ PRIORS = Factors(
         "far_from": [{"bias": -4.0, "gap": 3.0}],
         "between": [{"bias": 6.0, "bend": -4.5, "lopsided": -1.0}],
         "on": [
-            {"bias": -3.0, "raised": 2.5},
-            {"bias": 0.0, "rise": 2.0},
-            {"bias": 4.5, "hovering": -1.0, "sunk": -0.8},
-            {"bias": 0.0, "centre_outside": -0.4, "base_outside": -0.3, "footprint_gap": -0.9},
+            {"bias": -2.5, "raised": 1.8, "over": 3.0},
+            {"bias": 1.0, "rise": 1.0, "over": 3.0, "under": -3.0},
+            {"bias": 4.5, "hovering": -0.8, "sunk": -0.3, "step": 0.7, "contact": -0.3},
+            {"bias": 0.0, "centre_outside": -0.3, "base_outside": -0.3, "footprint_gap": -0.8, "over": 3.0},
         ],
         "inside": [
-            {"bias": 1.0, "dipped": 2.0},
+            {"bias": -2.5, "walled": 1.5, "sunk": 0.3},
             {"bias": -0.5, "centre_outside": -0.6, "base_outside": -1.2},
-            {"bias": 2.0, "narrower": 6.0},
+            {"bias": 2.0, "narrower": 6.0, "rise": 0.6},
         ],
         "on_in_image": [{"bias": -3.0, "level": 10.0}, {"bias": 12.0, "level": -10.0}, {"bias": 5.0, "sideways": -6.0}],
         "inside_in_image": [
