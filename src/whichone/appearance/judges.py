@@ -96,11 +96,9 @@ def _attribute_judge(words: str, lexicon: Lexicon) -> Judge:
         return _colour_judge(words, shade, lexicon)
     if words in SIZES + POSTURES:
         return Judge(words, uses_shape=True)
-    for family in FAMILIES:
-        if words in family:
-            rivals = _against(words, family, lexicon)
-            usual = lexicon.vocabulary.fit_of_adjective[words]
-            return Judge(words, lambda seen: {"looks": rivals(seen), "usual": _log_share(seen, usual)}, uses_shape=True)
+    if family := next((family for family in FAMILIES if words in family), None):
+        rivals, usual = _against(words, family, lexicon), lexicon.vocabulary.fit_of_adjective[words]
+        return Judge(words, lambda seen: {"looks": rivals(seen), "usual": _log_share(seen, usual)}, uses_shape=True)
     return adjective_judge(adjective_prompt(words), lexicon)
 
 

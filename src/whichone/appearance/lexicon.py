@@ -51,6 +51,11 @@ class Lexicon:
         self.known_noun = lru_cache(REMEMBERED_PHRASES)(self.vocabulary.known_noun)
         self.things = np.array([self.embedding(noun_prompt(thing)) for thing in self.vocabulary.things])
 
+    def forget_phrases(self) -> None:
+        """Return to the state of a fresh start, for timing."""
+        for remembered in (self.embedding, self.fit_of_purpose, self.known_noun):
+            remembered.cache_clear()
+
     def _embed(self, prompt: str) -> Floats:
         if prompt in self._row_of_prompt:
             return unit(self._rows[self._row_of_prompt[prompt]].astype(np.float32))

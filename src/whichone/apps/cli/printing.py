@@ -56,7 +56,8 @@ def _summary(thing: "SceneObject") -> str:
     text = f"object {thing.id}, box {list(thing.box)}"
     if thing.position_m is None:
         return text
-    return f"{text}, at {_metres(thing.position_m)} in the camera frame{'' if thing.position_reliable else ' (unreliable)'}"
+    doubt = "" if thing.position_reliable else " (unreliable)"
+    return f"{text}, at {_metres(thing.position_m)} in the camera frame{doubt}"
 
 
 def _metres(point: Any) -> str:

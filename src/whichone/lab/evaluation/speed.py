@@ -1,0 +1,165 @@
+"""Times whichone beside OWL-ViT B/32. They take turns on each frame, so that both meet the same load."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from whichone.errors import SetupError
+from whichone.frames import Frame
+from whichone.grounder import Grounder
+from whichone.lab.evaluation import peer
+from whichone.lab.evaluation.benchmark import load_benchmark
+from whichone.models import owlvit
+
+FIRST, FURTHER, KNOWN = "new frame to first answer", "further sentence, new words", "further sentence, known words"
+_SAMPLE_SENTENCES = (
+    "the mug behind the red box",
+    "pick up the banana",
+    "the bowl next to the soup can",
+    "the leftmost mug",
+    "something to drink from",
+    "the mustard",
+    "the tennis ball",
+    "the can with the red and white label",
+)
+_STOCK_FILES = ("config.json", "preprocessor_config.json", "tokenizer_config.json", "special_tokens_map.json")
+_PROCESS_RUNS = 3
+_PEER_SETTLING_S = 0.25
+
+Figures = dict[str, dict[str, float | None]]
+
+
+@dataclass(frozen=True)
+class Case:
+    frame: Frame
+    first: str
+    further: str
+
+
+class _Stopwatch:
+    def __init__(self) -> None:
+        self.ms: dict[tuple[str, str], list[float]] = defaultdict(list)
+
+    def time(self, who: str, what: str, work: Callable[[], Any]) -> Any:
+        start = time.perf_counter()
+        outcome = work()
+        self.ms[who, what].append(1000 * (time.perf_counter() - start))
+        return outcome
+
+    def row(self, what: str, peers_what: str | None = None, percentile: int = 50) -> dict[str, float | None]:
+        ours, stock, int8 = (
+            round(float(np.percentile(times, percentile)), 1) if (times := self.ms[key]) else None
+            for key in (("whichone", what), ("stock", peers_what or what), ("int8", peers_what or what))
+        )
+        ratio = round(stock / ours, 2) if ours and stock else None
+        return {"whichone_ms": ours, "owlvit_ms": stock, "owlvit_int8_ms": int8, "times_faster": ratio}
+
+
+def benchmark(folder: Path | None, *, device: str = "cpu", weights: Path | None = None, seed: int = 0) -> Figures:
+    """Medians unless a row says otherwise. Without a benchmark folder, the shipped sample frame is used."""
+    cases = list(_cases(folder, np.random.default_rng(seed)))
+    grounder, watch = Grounder(device=device, weights=weights), _Stopwatch()
+    stock_folder = str(grounder.models.source(replace(owlvit.CHECKPOINT, files=owlvit.CHECKPOINT.files + _STOCK_FILES)))
+    stock, int8 = peer.StockOwlViT(stock_folder), grounder.models.get(owlvit.OwlViT)
+    for number, case in enumerate(tqdm([cases[0], *cases], unit="frame", disable=None)):
+        clock = watch if number else _Stopwatch()  # The first round only warms all three up.
+        _time_whichone(clock, grounder, case)
+        _time_peer(clock, "int8", int8.detect, lambda seen, text: seen.logits(int8.embed([text])).argmax(), case)
+        _time_peer(clock, "stock", stock.look, stock.find, case)
+        time.sleep(_PEER_SETTLING_S)  # PyTorch's threads spin for a while after their work.
+    peak_mb = _time_processes(watch, cases[0], stock_folder)
+    return {
+        FIRST: watch.row(FIRST),
+        "  95th percentile": watch.row(FIRST, percentile=95),
+        FURTHER: watch.row(FURTHER),
+        KNOWN: watch.row(KNOWN, FURTHER),
+        "finding the objects": watch.row("look", FIRST),
+        "grasps for one object": watch.row("grasps", FIRST),
+        "frame of a still stream": watch.row("still", FIRST),
+        "whole process": watch.row("process") | {"whichone_peak_mb": peak_mb},
+    }
+
+
+def _cases(folder: Path | None, random: np.random.Generator) -> Iterator[Case]:
+    if folder is None:
+        for first, further in zip(_SAMPLE_SENTENCES, np.roll(_SAMPLE_SENTENCES, 3), strict=True):
+            yield Case(Frame.sample(), first, str(further))
+        return
+    for scene in load_benchmark(folder):
+        frame, texts = Frame.load(scene.folder), random.permutation([query.text for query in scene.queries]).tolist()
+        yield from (
+            Case(frame, texts[start], texts[(start + 1) % len(texts)]) for start in range(0, min(4, len(texts)), 2)
+        )
+
+
+def _time_whichone(watch: _Stopwatch, grounder: Grounder, case: Case) -> None:
+    time_ours = partial(watch.time, "whichone")
+    grounder.appearance.lexicon.forget_phrases()
+    result = time_ours(FIRST, lambda: time_ours("look", partial(grounder.look, case.frame)).find(case.first))
+    grounder.appearance.lexicon.forget_phrases()
+    time_ours(FURTHER, partial(result.scene.find, case.further))
+    time_ours(KNOWN, partial(result.scene.find, case.further))
+    if result.object and result.object.position_m:
+        time_ours("grasps", partial(result.scene.grasps, result.object))
+    stream = grounder.watch()
+    stream.look(case.frame)
+    stream.follow(case.first)
+    again = _with_sensor_noise(case.frame)
+    time_ours("still", lambda: (stream.look(again), stream.follow(case.first)))
+
+
+def _time_peer(watch: _Stopwatch, who: str, look: Callable[..., Any], find: Callable[..., Any], case: Case) -> None:
+    def first() -> Any:
+        seen = look(case.frame.rgb.copy())
+        find(seen, case.first)
+        return seen
+
+    watch.time(who, FURTHER, partial(find, watch.time(who, FIRST, first), case.further))
+
+
+def _with_sensor_noise(frame: Frame) -> Frame:
+    random = np.random.default_rng(0)
+    rgb = np.clip(frame.rgb + random.normal(0, 2, frame.rgb.shape), 0, 255).astype(np.uint8)
+    if frame.depth_m is None:
+        return replace(frame, rgb=rgb)
+    return replace(frame, rgb=rgb, depth_m=frame.depth_m + random.normal(0, 0.0015, frame.shape) * frame.depth_m**2)
+
+
+def _time_processes(watch: _Stopwatch, case: Case, stock_folder: str) -> float:
+    """From start to exit, with warm caches. Returns whichone's peak memory in MB."""
+    with tempfile.TemporaryDirectory() as scratch:
+        frame = Path(scratch, "frame")
+        case.frame.save(frame)
+        ours = ["-m", "whichone", "find", str(frame), "--", case.first]
+        stock = ["-P", peer.__file__, stock_folder, str(frame / "color.png"), case.first]
+        for _ in range(_PROCESS_RUNS):
+            watch.time("whichone", "process", partial(_run_python, ours, scratch))
+            watch.time("stock", "process", partial(_run_python, stock, scratch))
+        # A child forked from this large process would start with its peak; one of a small launcher does not.
+        peak = float(_run_python(["-c", _PEAK_OF_CHILD, *ours], scratch).split()[-1])
+    return round(peak / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+_PEAK_OF_CHILD = (
+    "import resource, subprocess, sys; subprocess.run([sys.executable, *sys.argv[1:]]);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def _run_python(arguments: Sequence[str], scratch: str) -> str:
+    environment = os.environ | {"WHICHONE_MEMORY": str(Path(scratch, "memory.sqlite"))}
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, env=environment, check=False)
+    if not done.stdout:
+        raise SetupError(f"a timed process gave no answer: {done.stderr.strip().splitlines()[-1:]}")
+    return done.stdout
