@@ -1,14 +1,19 @@
 """Restating a result on a later frame, object by object."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from whichone.arrays import Floats
 from whichone.language.program import Quantifier
-from whichone.result import Result
-from whichone.scene import Scene
+
+if TYPE_CHECKING:
+    from whichone.result import Result
+    from whichone.scene import Scene
 
 
 def carried_to(scene: Scene, result: Result) -> Result:

@@ -28,6 +28,15 @@ class Ground:
             occupied[thing.window] |= thing.mask_in_box
         return occupied
 
+    def locate(self, pixels: Places) -> tuple[Places, Floats]:
+        """The places and levels of what these pixels show; the level is NaN where there is no depth."""
+        frame, support = self.view.frame, self.view.support
+        if support is None or frame.camera is None or frame.depth_m is None:
+            return pixels * self._flat_pixel_m, np.zeros(len(pixels))
+        depth_m = _at(frame.depth_m, pixels, outside=0)
+        x, y, z = support.to_table(frame.camera.unproject(pixels.real, pixels.imag, depth_m)).T
+        return x + 1j * y, np.where(depth_m > 0, z, np.nan)
+
     def surface(self, thing: SceneObject, pixels: Places) -> tuple[Places, Floats, float]:
         """The places and levels of these pixels of the object, and the length that one pixel spans there."""
         frame, support = self.view.frame, self.view.support

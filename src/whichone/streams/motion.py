@@ -1,4 +1,4 @@
-"""How the camera moved between two frames, judged from the objects that stayed where they were.
+"""How the camera moved between two frames, judged from the objects and marks that stayed where they were.
 
 The table's axes follow the camera, so in them any motion of the camera is a turn and a shift in the plane.
 """
@@ -11,7 +11,7 @@ from whichone.arrays import Floats
 from whichone.streams.ground import Places
 
 _AGREEMENT_M = 0.02
-_MAX_ANCHORS = 16
+_MAX_ANCHORS = 24
 _MIN_BASELINE_M = 0.06
 _TURN_COST = 0.5
 _SHIFT_COST = 1.0
@@ -24,12 +24,10 @@ class Motion:
     shift_m: complex = 0
 
 
-def estimate_motion(before_m: Places, after_m: Places, likeness: Floats) -> Motion:
-    """`likeness[i, j]`, from 0 to 1, says how far `after_m[j]` looks like the object that was at `before_m[i]`."""
-    rows, columns = np.nonzero(likeness > 0)
-    if not len(rows):
+def estimate_motion(start: Places, end: Places, weight: Floats) -> Motion:
+    """From matches, many of them false, between places in one frame and the next; a sure match weighs 1."""
+    if not len(start):
         return Motion()
-    start, end, weight = before_m[rows], after_m[columns], likeness[rows, columns]
     anchors = np.argsort(np.abs(end - start) - weight, kind="stable")[:_MAX_ANCHORS]
     turns, shifts = _hypotheses(start[anchors], end[anchors])
     agreement = weight * np.exp(-((np.abs(turns[:, None] * start + shifts[:, None] - end) / _AGREEMENT_M) ** 2) / 2)

@@ -79,16 +79,16 @@ class Signature:
     def unlikeness(self, other: Self) -> float:
         """Near 0 for two like sights of one object, and above 1 for two objects."""
         size = max(0.0, abs(math.log(self.area_m2 / other.area_m2)) - 0.08) / 0.5
-        height = 0.0
-        if self.height_m is not None and other.height_m is not None:
-            height = max(0.0, abs(self.height_m - other.height_m) - 0.005) / (
-                0.015 + 0.25 * max(self.height_m, other.height_m)
-            )
-        return math.hypot(self._colour_unlikeness(other, 1), size, height)
+        return math.hypot(self._colour_unlikeness(other, 1), size, self._taller_than(other), other._taller_than(self))
 
     def unlikeness_as_part_of(self, whole: Self) -> float:
-        growth = whole.area_m2 / self.area_m2
-        return math.hypot(self._colour_unlikeness(whole, min(max(growth, 1), 6)), max(0.0, -math.log(growth)) / 0.5)
+        growth = min(whole.area_m2 / self.area_m2, 6)
+        return math.hypot(self._colour_unlikeness(whole, growth), self._taller_than(whole))
+
+    def _taller_than(self, other: Self) -> float:
+        if self.height_m is None or other.height_m is None:
+            return 0.0
+        return max(0.0, self.height_m - other.height_m - 0.005) / (0.015 + 0.25 * self.height_m)
 
     def _colour_unlikeness(self, other: Self, growth: float) -> float:
         """Lightness counts for little, since a passing arm throws a shadow."""

@@ -10,18 +10,19 @@ from whichone.streams.motion import Motion
 from whichone.streams.signature import Signature
 
 NEW_OBJECT_COST = 2.0
-_MAX_UNLIKENESS = 1.0
 _PART_COST = 0.35
 _LEAP_COST = 1.4
 """Of any move, however far, from a place that is now in plain view: only a close likeness can then pay for it."""
 _MAX_COAST_FRAMES = 8
+_MAX_FRAMES_IN_PART = 12
+"""After this many, the part is all there is to go by."""
 
 
 @dataclass(eq=False)
 class Track:
     id: int
     whole: Signature
-    """The last sight with nothing missing, moved along with the object."""
+    """The last sight with nothing missing."""
     latest: Signature
     embedded: Signature
     """The sight at which it last counted as changed."""
@@ -30,6 +31,11 @@ class Track:
     seen: int = 1
     unseen: int = 0
     since_whole: int = 0
+
+    def weight_as_anchor(self, sight: Signature) -> float:
+        """How surely this sight is the whole object, standing where it stood, and so shows the camera's motion."""
+        restless = 1 + (abs(self.step_m) * (self.since_whole + 1) / 0.008) ** 2 + 0.1 * self.since_whole
+        return (1 - self.whole.unlikeness(sight)) / restless * (0.3 if sight.cut_off or self.whole.cut_off else 1)
 
     def advance(self, camera: Motion) -> None:
         """Carry it into the next frame's axes."""
@@ -40,56 +46,60 @@ class Track:
 
     def costs(self, sights: list[Signature], ground: Ground) -> list[float]:
         """Each sight may be of the object as it was, of a part of it, or of more than was seen before."""
-        coast_m = self.step_m * min(self.since_whole, _MAX_COAST_FRAMES)
-        guesses = [ground.project(self.whole.places_m + shift_m, self.whole.levels_m) for shift_m in (0, coast_m)]
-        may_leap = guesses[0][1].mean() < 0.5 or guesses[0][2].mean() > 0.25
-        costs = []
-        for sight in sights:
-            cost = min(
+        pixels, hidden, empty = ground.project(self.whole.places_m, self.whole.levels_m)
+        coasted, _, coasted_empty = ground.project(
+            self.whole.places_m + self._coast_m(self.since_whole), self.whole.levels_m
+        )
+        may_leap = bool(hidden.mean() < 0.5 or empty.mean() > 0.25)
+        # What was first seen as a sliver may be an older object coming out from behind something.
+        doubt = (0.9 if self.whole.cut_off and self.seen < 6 else 0.3) / math.sqrt(min(self.seen, 25))
+        return [
+            doubt
+            + min(
                 self._cost_as_before(sight, self.whole, self.since_whole, may_leap=may_leap),
                 self._cost_as_before(sight, self.latest, self.unseen, may_leap=False),
+                self._cost_in_place(sight, pixels, float(empty.mean())),
+                self._cost_in_place(sight, coasted, float(coasted_empty.mean())),
             )
-            if abs(sight.pixels.mean() - guesses[0][0].mean()) * sight.pixel_m < 0.15 + math.sqrt(
-                max(sight.area_m2, self.whole.area_m2)
-            ):
-                cost = min(cost, *(self._cost_in_place(sight, pixels, empty.mean()) for pixels, _, empty in guesses))
-            costs.append(cost + 0.3 / math.sqrt(self.seen))  # a fragment seen once must not oust an old object
-        return costs
+            for sight in sights
+        ]
+
+    def see(self, sight: Signature) -> None:
+        as_large = sight.area_m2 > (0.95 if sight.cut_off else 0.75) * self.whole.area_m2
+        as_sure = sight.height_m is not None or self.whole.height_m is None
+        if (as_large and as_sure) or self.since_whole > _MAX_FRAMES_IN_PART:
+            if not (sight.cut_off or self.whole.cut_off) and self.whole.unlikeness(sight) < 0.6:
+                self.step_m += 0.5 * ((sight.place_m - self.whole.place_m) / self.since_whole - self.step_m)
+            self.whole, self.since_whole = sight, 0
+        self.latest, self.seen, self.unseen = sight, self.seen + 1, 0
+
+    def _coast_m(self, frames: int) -> complex:
+        return self.step_m * min(frames, _MAX_COAST_FRAMES)
+
+    def _drift_m(self, frames: int) -> float:
+        """How far from either guess it may have got."""
+        return 0.004 * min(frames, 15) + 0.5 * abs(self._coast_m(frames))
 
     def _cost_as_before(self, sight: Signature, before: Signature, frames: int, *, may_leap: bool) -> float:
-        if (unlikeness := before.unlikeness(sight)) > _MAX_UNLIKENESS:
+        if (unlikeness := before.unlikeness(sight)) > 1:
             return math.inf
         move_m = sight.place_m - before.place_m
-        distance_m = min(
-            abs(move_m - self.step_m * min(frames, _MAX_COAST_FRAMES)), abs(move_m) + 0.3 * abs(self.step_m)
-        )
-        cost = distance_m / (0.035 + 0.3 * math.sqrt(self.whole.area_m2) + 0.006 * min(frames, 15))
+        distance_m = min(abs(move_m - self._coast_m(frames)), abs(move_m) + 0.3 * abs(self.step_m))
+        cost = distance_m / (0.035 + 0.3 * math.sqrt(self.whole.area_m2) + self._drift_m(frames))
         return unlikeness + (min(cost, _LEAP_COST + 0.1 * distance_m) if may_leap else cost)
 
     def _cost_in_place(self, sight: Signature, expected_pixels: Places, empty_share: float) -> float:
         """Judged in the image, since the 3D position of a part says little of the whole."""
         grown = sight.area_m2 > self.whole.area_m2
-        if grown and not self.whole.cut_off:
-            return math.inf
         part, whole = (self.whole, sight) if grown else (sight, self.whole)
-        if (unlikeness := part.unlikeness_as_part_of(whole)) > _MAX_UNLIKENESS * (1.6 if part.cut_off else 1):
+        apart_m = abs(sight.pixels[0] - expected_pixels[0]) * sight.pixel_m
+        if (grown and not part.cut_off) or apart_m > 0.3 + 3 * math.sqrt(whole.area_m2):
             return math.inf
-        stray_m = np.abs(sight.pixels[:, None] - expected_pixels).min(axis=0 if grown else 1).mean() * sight.pixel_m
-        reach_m = 0.025 + 0.004 * min(self.since_whole, 10)
-        shrink = max(0.0, math.log(whole.area_m2 / part.area_m2))
-        return (
-            _PART_COST
-            + 0.12 * min(shrink, 2)
-            + unlikeness * (0.6 if part.cut_off else 1)
-            + stray_m / reach_m
-            + empty_share * (0.5 if part.cut_off else 2)
-        )
-
-    def see(self, sight: Signature) -> None:
-        as_large = sight.area_m2 > (0.95 if sight.cut_off else 0.75) * self.whole.area_m2
-        as_sure = sight.height_m is not None or self.whole.height_m is None
-        if (as_large and as_sure) or self.since_whole > 12:
-            if not (sight.cut_off or self.whole.cut_off) and self.whole.unlikeness(sight) < 0.6:
-                self.step_m += 0.5 * ((sight.place_m - self.whole.place_m) / self.since_whole - self.step_m)
-            self.whole, self.since_whole = sight, 0
-        self.latest, self.seen, self.unseen = sight, self.seen + 1, 0
+        # A part with no cause to be one is more likely a smaller object that has taken the place.
+        unlikeness = part.unlikeness_as_part_of(whole) * (0.6 if part.cut_off else 1)
+        if unlikeness > 1:
+            return math.inf
+        stray_px = np.abs(sight.pixels[:, None] - expected_pixels).min(axis=0 if grown else 1).mean()
+        misplaced = stray_px * sight.pixel_m / (0.03 + self._drift_m(self.since_whole))
+        missing = 0.12 * min(math.log(whole.area_m2 / part.area_m2), 2) + empty_share * (0.5 if part.cut_off else 2)
+        return _PART_COST + unlikeness + misplaced + missing

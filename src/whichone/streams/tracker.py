@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from whichone.perception.view import View
+from whichone.streams.flow import table_marks
 from whichone.streams.ground import Ground
 from whichone.streams.motion import Motion, estimate_motion
 from whichone.streams.signature import Signature
@@ -15,6 +16,7 @@ from whichone.streams.track import NEW_OBJECT_COST, Track
 MAX_UNSEEN_FRAMES = 90
 """Counted in frames that differ from the one before, so nothing is forgotten while the scene is still."""
 _MAX_UNSEEN_TRACKS = 30
+_MARK_WEIGHT = 0.15
 
 
 class Tracker:
@@ -23,6 +25,7 @@ class Tracker:
     def __init__(self) -> None:
         self._tracks: list[Track] = []
         self._new_ids = count()
+        self._ground: Ground | None = None
 
     @property
     def known_ids(self) -> set[int]:
@@ -33,7 +36,8 @@ class Tracker:
         """The view with lasting ids, and the ids of the objects that look as they did when they last changed."""
         ground = Ground(view)
         sights = [Signature.of(thing, ground) for thing in view.objects]
-        camera = self._camera_motion(sights)
+        camera = self._camera_motion(sights, ground)
+        self._ground = ground
         for track in self._tracks:
             track.advance(camera)
         matches = self._match(sights, ground)
@@ -52,16 +56,19 @@ class Tracker:
         self._forget(visible=len(objects))
         return replace(view, objects=tuple(objects)), unchanged
 
-    def _camera_motion(self, sights: list[Signature]) -> Motion:
-        likeness = [
-            [max(0.0, 1 - track.whole.unlikeness(sight)) / (1 + 0.2 * track.since_whole) for sight in sights]
+    def _camera_motion(self, sights: list[Signature], ground: Ground) -> Motion:
+        matches = [
+            (track.whole.place_m, sight.place_m, weight)
             for track in self._tracks
+            for sight in sights
+            if (weight := track.weight_as_anchor(sight)) > 0
         ]
-        return estimate_motion(
-            np.array([track.whole.place_m + track.step_m * min(track.since_whole + 1, 4) for track in self._tracks]),
-            np.array([sight.place_m for sight in sights]),
-            np.reshape(likeness, (len(self._tracks), len(sights))),
-        )
+        if self._ground is not None:
+            matches += [
+                (start, end, _MARK_WEIGHT) for start, end in zip(*table_marks(self._ground, ground), strict=True)
+            ]
+        start, end, weights = np.array(matches, complex).reshape(-1, 3).T
+        return estimate_motion(start, end, weights.real)
 
     def _match(self, sights: list[Signature], ground: Ground) -> dict[int, Track]:
         costs = np.reshape([track.costs(sights, ground) for track in self._tracks], (len(self._tracks), len(sights)))

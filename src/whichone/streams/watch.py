@@ -1,5 +1,7 @@
 """A camera watched over time: its objects keep their ids, and a request outlives the frame it was made on."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import replace
 from threading import RLock
@@ -12,14 +14,14 @@ from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.perception import View
 from whichone.reasoning import Status
-from whichone.result import Result
-from whichone.scene import Scene
 from whichone.streams.carrying import carried_to
 from whichone.streams.stillness import Thumbnail
 from whichone.streams.tracker import Tracker
 
 if TYPE_CHECKING:
     from whichone.grounder import Grounder
+    from whichone.result import Result
+    from whichone.scene import Scene
 
 
 class Watch:
@@ -27,7 +29,7 @@ class Watch:
 
     def __init__(
         self,
-        grounder: "Grounder",
+        grounder: Grounder,
         *,
         workspace: ArrayLike | None = None,
         speaker: str = "camera",

@@ -1,0 +1,37 @@
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from whichone.apps.cli.frame_options import FRAME_HELP, FrameOptions, with_frame_options
+from whichone.apps.cli.options import AsJson, Device, Weights
+
+app = typer.Typer()
+
+
+@app.command()
+@with_frame_options
+def check(
+    frame: Annotated[Path | None, typer.Argument(help=FRAME_HELP)] = None,
+    out: Annotated[Path, typer.Option(help="Where to write the picture.")] = Path("whichone-check.png"),
+    as_json: AsJson = False,
+    device: Device = "cpu",
+    weights: Weights = None,
+    *,
+    source: FrameOptions,
+) -> None:
+    """Draw a frame's depth, support and objects, and say what looks wrong. Exits 1 if anything does."""
+    loaded = source.open_one(frame)
+
+    from whichone.checkup import Checkup, draw_checkup
+    from whichone.drawing import save_picture
+    from whichone.models import Models
+    from whichone.perception import Perceiver
+
+    view = Perceiver(Models(device=device, weights=weights)).look(loaded)
+    checkup = Checkup.of(view)
+    save_picture(draw_checkup(view), out)
+    print(json.dumps(asdict(checkup) | {"picture": str(out)}) if as_json else f"{checkup}\nThe picture is {out}")
+    raise typer.Exit(1 if checkup.problems else 0)
