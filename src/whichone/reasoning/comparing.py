@@ -12,7 +12,7 @@ from whichone.arrays import Floats
 from whichone.language.program import AnyOf, Bearing, Constraint, Not, Person, Phrase, Ranked, Scale, Toward
 from whichone.reasoning.choice import Fit, either, meant
 from whichone.reasoning.linking import SLIP, own_fit
-from whichone.reasoning.scales import UPRIGHT, Comparison, distance_from
+from whichone.reasoning.scales import UPRIGHT, Comparison
 
 if TYPE_CHECKING:
     from whichone.reasoning.reading import Reading
@@ -75,7 +75,7 @@ def _distance_to(reading: Reading, anchor: Phrase | Person, comparison: Comparis
     """To the nearest thing that the anchor may be, in units, and the probability that there is such a thing."""
     layout, shapes, groups = reading.layout, comparison.shapes, comparison.groups
     if isinstance(anchor, Person):
-        return distance_from(reading.seat(anchor), shapes, layout), np.ones(len(shapes))
+        return layout.distance_from(reading.seat(anchor), shapes), np.ones(len(shapes))
     landmarks = reading.landmarks(anchor)
     presence = landmarks.for_each_object
     if groups is not None:

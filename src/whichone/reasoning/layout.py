@@ -119,10 +119,15 @@ class Layout:
     def pairs_of(self, figures: Shapes, landmarks: Shapes) -> Pairs:
         if figures is landmarks is self.shapes:
             return self.pairs
-        return Pairs(figures, landmarks, self.unit, self.has_depth)
+        return Pairs(figures, landmarks, self.unit)
 
-    def place_of(self, seat: Seat) -> Floats:
-        return self.middle - seat.forward * _SEAT_DISTANCE * self.half_extent.max()
+    def distance_from(self, seat: Seat, shapes: Shapes) -> Floats:
+        """In units, from a person at that side of the table."""
+        place = self.middle - seat.forward * _SEAT_DISTANCE * self.half_extent.max()
+        if seat is Seat.CAMERA and self.has_depth:
+            # At the camera's foot, unless the camera hangs over the table.
+            place = np.array([0, min(0, self.middle[1] - 2 * self.half_extent.max())])
+        return np.linalg.norm(shapes.centre - place, axis=1) / self.unit
 
     @cached_property
     def unit(self) -> float:
@@ -140,7 +145,7 @@ class Layout:
 
     @cached_property
     def pairs(self) -> Pairs:
-        return Pairs(self.shapes, self.shapes, self.unit, self.has_depth)
+        return Pairs(self.shapes, self.shapes, self.unit)
 
     @cached_property
     def stacking(self) -> Features:

@@ -136,7 +136,8 @@ def _paired(reading: Reading, together: Sequence[Related], landmark: Phrase, fig
     else:
         pairs = layout.pairs_of(layout.shapes if figures is None else figures, landmarks.shapes)
         fits = [
-            relations.relate(one.relation, one.degree, pairs, reading.seat(one.viewpoint), factors) for one in together
+            relations.relate(layout, one.relation, one.degree, pairs, reading.seat(one.viewpoint), factors)
+            for one in together
         ]
     return reduce(Fit.__and__, fits).for_any(landmarks.for_each_object if figures is None else landmarks.presence)
 
@@ -170,6 +171,6 @@ def _amid(reading: Reading, relation: Relation, phrases: list[Phrase], figures: 
         return relations.between(pairs, ends[0], ends[-1], reading.factors)
     fit = relations.surrounded(pairs, np.max(ends, axis=0))
     if len(ends) > 1:
-        near = relations.relate(Relation.NEXT_TO, Degree.PLAIN, pairs, Seat.CAMERA, reading.factors)
+        near = relations.relate(layout, Relation.NEXT_TO, Degree.PLAIN, pairs, Seat.CAMERA, reading.factors)
         fit = reduce(Fit.__and__, (near.for_any(end) for end in ends), fit)
     return fit

@@ -16,7 +16,6 @@ class Pairs:
     figures: Shapes
     landmarks: Shapes
     unit: float
-    has_depth: bool
 
     @cached_property
     def offset(self) -> Floats:

@@ -40,17 +40,17 @@ AMID_AS_MEMBER = 0.15
 """How well an object of another kind that lies amid a group counts as being in it."""
 
 
-def measure(relation: Relation, pairs: Pairs, seat: Seat) -> tuple[str, Features]:
+def measure(relation: Relation, layout: Layout, pairs: Pairs, seat: Seat) -> tuple[str, Features]:
     """The name of the factor that judges a relation, and what it judges by."""
     match relation:
         case Relation.NEXT_TO | Relation.TOUCHING | Relation.FAR_FROM:
             return relation.value, pairs.nearness
         case Relation.FURTHER_THAN | Relation.CLOSER_THAN:
-            away = seat.forward if relation is Relation.FURTHER_THAN else -seat.forward
-            return "further", {"lead": np.clip(pairs.offset @ away / pairs.unit, -2, 2)}
+            lead = layout.distance_from(seat, pairs.figures)[:, None] - layout.distance_from(seat, pairs.landmarks)
+            return "further", {"lead": np.clip(lead if relation is Relation.FURTHER_THAN else -lead, -2, 2)}
         case _ if relation in COMPARISONS:
             figures, landmarks = (
-                log_size(COMPARISONS[relation], shapes, pairs.has_depth) for shapes in (pairs.figures, pairs.landmarks)
+                log_size(COMPARISONS[relation], shapes, layout.has_depth) for shapes in (pairs.figures, pairs.landmarks)
             )
             name = "bigger" if COMPARISONS[relation] in (Scale.BIG, Scale.SMALL) else "taller"
             return name, {"log_ratio": np.clip(figures[:, None] - landmarks, -1, 1)}
@@ -80,7 +80,7 @@ def relate_in(layout: Layout, relation: Relation, degree: Degree, seat: Seat, fa
             nested = stacked(Relation.INSIDE if relation is Relation.ON else Relation.CONTAINS, layout, factors)
             truth = np.maximum(truth, _INSIDE_AS_ON * nested)
         return Fit.plain(truth)
-    fit = relate(relation, degree, layout.pairs, seat, factors)
+    fit = relate(layout, relation, degree, layout.pairs, seat, factors)
     if relation not in STACKING and relation not in (Relation.ABOVE, Relation.BELOW):
         return fit
     truth = stacked(on_top, layout, factors)
@@ -89,13 +89,13 @@ def relate_in(layout: Layout, relation: Relation, degree: Degree, seat: Seat, fa
     return Fit(np.maximum(truth, _PICTURE_SENSE * fit.truth), (1 - truth) * (fit.preference - 3))
 
 
-def relate(relation: Relation, degree: Degree, pairs: Pairs, seat: Seat, factors: Factors) -> Fit:
+def relate(layout: Layout, relation: Relation, degree: Degree, pairs: Pairs, seat: Seat, factors: Factors) -> Fit:
     """A relation with one landmark, for every pair, as seen from above: "on" is "just above, in the picture"."""
     if relation in (Relation.INSIDE, Relation.CONTAINS):
         return Fit.plain(expit(-6 * pairs.outside(pairs.figures.centre) / pairs.unit))
     if relation in STACKING:
         relation, degree = Relation.ABOVE if relation is Relation.ON else Relation.BELOW, Degree.JUST
-    name, features = measure(relation, pairs, seat)
+    name, features = measure(relation, layout, pairs, seat)
     truth = factors.truth(name, features)
     if relation in DIRECTIONS:
         return _graded_direction(truth, features, degree, pairs)

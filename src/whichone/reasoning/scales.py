@@ -178,7 +178,7 @@ class Comparison:
     def _distance(self) -> Floats:
         if self.anchor_distance is not None:
             return self.anchor_distance
-        return distance_from(self.seat, self.shapes, self.layout)
+        return self.layout.distance_from(self.seat, self.shapes)
 
     def _centrality(self, place: Floats) -> Floats:
         """ "The middle mug" is the middle one of the mugs, or the mug in the middle of everything."""
@@ -209,8 +209,3 @@ class Comparison:
         if scale in DIRECTED - UPRIGHT:
             return 0.02 + 0.98 * expit(3 * score + 2)
         return np.full(len(score), 0.9)
-
-
-def distance_from(seat: Seat, shapes: Shapes, layout: Layout) -> Floats:
-    """In units."""
-    return np.linalg.norm(shapes.centre - layout.place_of(seat), axis=1) / layout.unit

@@ -116,7 +116,7 @@ def _measured(trace: Trace) -> Iterator[tuple[str, Features, Truth]]:
     if not layout.has_depth:
         return
     for relation in _FLAT:
-        yield *relations.measure(relation, layout.pairs, Seat.CAMERA), trace.truths[relation]
+        yield *relations.measure(relation, layout, layout.pairs, Seat.CAMERA), trace.truths[relation]
     for relation in (Relation.ON, Relation.INSIDE):
         # The simulator leaves close neighbours open, but what stands on the table is on nothing else.
         truth = trace.truths[relation]
