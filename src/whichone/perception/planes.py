@@ -8,6 +8,7 @@ import numpy as np
 from whichone.arrays import Bools, Floats
 
 MAX_PLANES = 6
+MAX_PATCHES = 8
 TRIALS = 48
 MIN_CELLS = 60
 
@@ -21,8 +22,9 @@ class Plane:
     cells: Bools
     """The cells of the grid that make up this surface."""
 
-    def heights_m(self, points_m: Floats) -> Floats:
-        return points_m @ self.normal + self.offset_m
+    def lies_over(self, other: "Plane") -> bool:
+        """Parallel to it and well nearer the camera, as a table is over the floor."""
+        return bool(self.normal @ other.normal > 0.97 and other.offset_m - self.offset_m > 0.15)
 
 
 def tolerance_m(points_m: Floats) -> Floats:
@@ -42,9 +44,10 @@ def find_planes(grid: Floats, usable: Bools) -> list[Plane]:
             break
         points, slack = grid[free], tolerance[free]
         normal, offset = _most_agreed(points, normals[free], slack, random)
-        near = free & (np.abs(grid @ normal + offset) < tolerance)
+        heights = grid @ normal + offset
+        near = free & (np.abs(heights) < tolerance)
         # A plane also cuts through whatever else it meets; there the surface faces another way.
-        cells = _main_patches(near & (normals @ normal > 0.7))
+        cells = _one_surface(near & (normals @ normal > 0.7), beneath=heights < -0.03 - 2 * tolerance)
         if cells.sum() >= MIN_CELLS:
             planes.append(Plane(*_fit(grid[cells], tolerance[cells]), cells))
         free &= ~near
@@ -84,10 +87,22 @@ def _fit(points: Floats, slack: Floats) -> tuple[Floats, float]:
     return normal.astype(np.float32), float(-normal @ centre)
 
 
-def _main_patches(cells: Bools) -> Bools:
-    """Without the specks; a table that objects cut in two keeps both halves."""
+def _one_surface(cells: Bools, *, beneath: Bools) -> Bools:
+    """The largest patch, and those that only objects part from it. Between two tables the camera sees the floor."""
     count, labels, stats, _ = cv2.connectedComponentsWithStats(cells.view(np.uint8), connectivity=8)
     if count == 1:
         return cells
     sizes = stats[:, cv2.CC_STAT_AREA]
-    return cells & (sizes >= 0.04 * sizes[1:].max())[labels]
+    largest, *others = 1 + np.argsort(-sizes[1:], kind="stable")[:MAX_PATCHES]
+    surface = labels == largest
+    for label in others:
+        joined = surface | (labels == label)
+        gap = np.count_nonzero(beneath & _hull(joined) & ~_hull(surface))
+        if sizes[label] >= 0.02 * sizes[largest] and gap <= 0.1 * sizes[label]:
+            surface = joined
+    return surface
+
+
+def _hull(cells: Bools) -> Bools:
+    corners = cv2.convexHull(cv2.findNonZero(cells.view(np.uint8)))
+    return cv2.fillConvexPoly(np.zeros(cells.shape, np.uint8), corners, 1).view(bool)

@@ -10,13 +10,13 @@ from scipy.spatial.transform import Rotation
 
 from whichone.arrays import Bools, Floats
 from whichone.frames import Camera, Frame
-from whichone.perception.cloud import points_at
+from whichone.perception.cloud import depth_and_camera, points_at
+from whichone.perception.footprints import MIN_SIDE_M, Footprint
 from whichone.perception.objects import SceneObject
 from whichone.perception.support import Support
 
 MAX_POINTS = 3000
 MIN_POINTS = 8
-MIN_SIDE_M = 0.003
 MIN_RELIEF_M = 0.003
 """What rises less than this over the surface around it is a sheet, or glass through which the table was measured."""
 MIN_COVERAGE = 0.35
@@ -27,17 +27,11 @@ MIN_COVERAGE = 0.35
 class _Solid:
     """An upright box in table coordinates."""
 
-    centre_m: Floats
-    sides_m: Floats
-    yaw: float
+    footprint: Footprint
     bottom_m: float
     top_m: float
     points_m: Floats
     reliable: bool
-
-    def covers(self, points_m: Floats, margin_m: float) -> Bools:
-        local = (points_m[:, :2] - self.centre_m) @ _turn(self.yaw)
-        return (np.abs(local) <= self.sides_m / 2 + margin_m).all(axis=1)
 
 
 def with_solids(objects: Sequence[SceneObject], frame: Frame, support: Support) -> list[SceneObject]:
@@ -49,10 +43,11 @@ def with_solids(objects: Sequence[SceneObject], frame: Frame, support: Support) 
 
 
 def _solid(thing: SceneObject, frame: Frame, support: Support) -> _Solid:
-    points, coverage = _surface_points(thing, frame)
+    _, camera = depth_and_camera(frame)
+    points, coverage = _surface_points(thing, frame, camera)
     points = support.to_table(points)
     if len(points) < MIN_POINTS or (coverage < MIN_COVERAGE and np.quantile(points[:, 2], 0.7) < 0.01):
-        return _from_silhouette(thing, frame, support)
+        return _from_silhouette(thing, camera, support)
     bottom, top = np.quantile(points[:, 2], [0.01, 0.995])
     ground = _ground_height_m(thing, frame, support) if abs(top) < 0.02 else 0.0
     in_relief = not support.seen or abs(np.quantile(points[:, 2], 0.8) - ground) > MIN_RELIEF_M
@@ -60,20 +55,20 @@ def _solid(thing: SceneObject, frame: Frame, support: Support) -> _Solid:
     raised = points[:, 2] > ground + min(0.006, 0.3 * (top - ground))
     if support.seen and top > 0 and in_relief and raised.sum() >= MIN_POINTS:
         points = points[raised]
-    return _Solid(*_footprint(points), float(bottom), float(top), points, bool(in_relief and coverage >= MIN_COVERAGE))
+    return _Solid(
+        Footprint.enclosing(points), float(bottom), float(top), points, bool(in_relief and coverage >= MIN_COVERAGE)
+    )
 
 
-def _surface_points(thing: SceneObject, frame: Frame) -> tuple[Floats, float]:
+def _surface_points(thing: SceneObject, frame: Frame, camera: Camera) -> tuple[Floats, float]:
     """The object's points in the optical frame without strays, and the share of its pixels that they stand for."""
     step = math.ceil(math.sqrt(np.count_nonzero(thing.mask_in_box) / MAX_POINTS))
     rows, columns = np.nonzero(thing.mask_in_box[::step, ::step])
-    rows, columns = rows[:MAX_POINTS], columns[:MAX_POINTS]
     if not len(rows):
         return np.empty((0, 3)), 0.0
     grid = np.zeros((rows.max() + 1, columns.max() + 1, 3), np.float32)
     grid[rows, columns] = points_at(frame, thing.box[1] + rows * step, thing.box[0] + columns * step)
-    pixel_angle = step / frame.camera.fx if frame.camera else 0.0
-    points = grid[_on_surface(grid[..., 2], pixel_angle)]
+    points = grid[_on_surface(grid[..., 2], step / camera.fx)]
     return points, len(points) / len(rows)
 
 
@@ -109,23 +104,8 @@ def _ground_height_m(thing: SceneObject, frame: Frame, support: Support) -> floa
     return float(np.median(heights)) if len(heights) else 0.0
 
 
-def _footprint(points_m: Floats) -> tuple[Floats, Floats, float]:
-    """Centre, sides and yaw of the rectangle round the points, seen from above; the long side comes first."""
-    yaws = np.radians(np.arange(0, 90, 2.0))
-    sample = points_m[:: max(1, len(points_m) // 400), :2]
-    along, across = sample @ [np.cos(yaws), np.sin(yaws)], sample @ [-np.sin(yaws), np.cos(yaws)]
-    # The smallest rectangle round the two faces that a box shows may lie diagonally; the faces hug only the true one.
-    gaps = [np.minimum(axis - axis.min(axis=0), axis.max(axis=0) - axis) for axis in (along, across)]
-    area = np.ptp(along, axis=0) * np.ptp(across, axis=0)
-    yaw = float(yaws[np.argmin((area + 1e-6) * (np.minimum(*gaps).mean(axis=0) + 0.002))])
-    low, high = np.quantile(points_m[:, :2] @ _turn(yaw), [0.003, 0.997], axis=0)
-    centre, sides = _turn(yaw) @ (low + high) / 2, np.maximum(high - low, MIN_SIDE_M)
-    return (centre, sides, yaw) if sides[0] >= sides[1] else (centre, sides[::-1], yaw - np.pi / 2)
-
-
-def _from_silhouette(thing: SceneObject, frame: Frame, support: Support) -> _Solid:
+def _from_silhouette(thing: SceneObject, camera: Camera, support: Support) -> _Solid:
     """For an object with no depth of its own: an upright cylinder on the support that would fill the same box."""
-    camera: Camera = frame.camera  # type: ignore[assignment]
     x0, y0, x1, y1 = thing.box
     columns, rows = np.array([(x0 + x1) / 2] * 2), np.array([y1, y0], float)
     eye = support.camera_to_table[:3, 3]
@@ -139,37 +119,31 @@ def _from_silhouette(thing: SceneObject, frame: Frame, support: Support) -> _Sol
     far_side = np.linalg.norm(foot[:2] - eye[:2]) + width
     top = eye[2] + top_ray[2] * far_side / max(np.linalg.norm(top_ray[:2]), 1e-3)
     top = float(np.clip(top, 0.01, 4 * width + 0.01))
-    return _Solid(centre, np.array([width, width]), 0.0, 0.0, top, np.empty((0, 3)), False)
+    return _Solid(Footprint(centre, np.array([width, width]), 0.0), 0.0, top, np.empty((0, 3)), False)
 
 
 def _resting_height_m(solid: _Solid, solids: Sequence[_Solid]) -> float:
     """Where the object's underside is: on the support, unless it lies on or in another object."""
     if solid.bottom_m < 0.012:
         return solid.bottom_m if solid.top_m < -0.02 else 0.0
-    bottom = None
-    for other in solids:
-        if other.bottom_m < solid.bottom_m - 0.005 and other.covers(solid.points_m, 0.0).mean() > 0.15:
-            bottom = max(bottom or 0.0, min(other.top_m, solid.bottom_m))
-    if bottom is not None:
-        return bottom
+    lower = [other for other in solids if other.bottom_m < solid.bottom_m - 0.005]
+    if tops := [other.top_m for other in lower if other.footprint.covers(solid.points_m).mean() > 0.15]:
+        return max(min(max(tops), solid.bottom_m), 0.0)
     # Far above the table with nothing beneath it: held in a hand, or on a shelf.
-    return solid.bottom_m if solid.bottom_m > 0.1 + 2 * solid.sides_m[0] else 0.0
+    return solid.bottom_m if solid.bottom_m > 0.1 + 2 * solid.footprint.sides_m[0] else 0.0
 
 
 def _placed(thing: SceneObject, solid: _Solid, support: Support) -> SceneObject:
     height = max(solid.top_m - solid.bottom_m, MIN_SIDE_M)
-    position = support.to_camera(np.array([*solid.centre_m, solid.bottom_m + height / 2]))
-    rotation = Rotation.from_matrix(support.camera_to_table[:3, :3].T) * Rotation.from_rotvec([0, 0, solid.yaw])
+    position = support.to_camera(np.array([*solid.footprint.centre_m, solid.bottom_m + height / 2]))
+    rotation = Rotation.from_matrix(support.camera_to_table[:3, :3].T) * Rotation.from_rotvec(
+        [0, 0, solid.footprint.yaw]
+    )
     return replace(
         thing,
         position_m=tuple(position.tolist()),
-        size_m=(float(solid.sides_m[0]), float(solid.sides_m[1]), height),
+        size_m=(float(solid.footprint.sides_m[0]), float(solid.footprint.sides_m[1]), height),
         orientation_xyzw=tuple(rotation.as_quat(canonical=True).tolist()),
         position_reliable=solid.reliable,
         points_m=support.to_camera(solid.points_m).astype(np.float32),
     )
-
-
-def _turn(yaw: float) -> Floats:
-    """Columns are the axes of a footprint with this yaw."""
-    return np.array([[np.cos(yaw), -np.sin(yaw)], [np.sin(yaw), np.cos(yaw)]])

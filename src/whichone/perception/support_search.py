@@ -33,14 +33,7 @@ def find_support(frame: Frame, workspace: Workspace | None = None) -> Support | 
     up = None if frame.camera_to_base is None else np.asarray(frame.camera_to_base[2, :3], np.float32)
     planes = find_planes(grid, usable)
     supports = [_support(plane.normal, plane.offset_m, grid[plane.cells]) for plane in planes]
-    loose = usable.copy()
-    for plane, support in zip(planes, supports, strict=True):
-        if max(cv2.minAreaRect(support.outline_m)[1]) > FURNITURE_SPAN_M:
-            loose &= ~plane.cells
-    scores = [
-        _levelness(plane.normal, up) * _promise(plane, support, grid, loose)
-        for plane, support in zip(planes, supports, strict=True)
-    ]
+    scores = _scores(planes, supports, grid, usable) * [_levelness(plane.normal, up) for plane in planes]
     if max(scores, default=0) > 0:
         return supports[int(np.argmax(scores))]
     up = np.array([0, -1, 0], np.float32) if up is None else up
@@ -57,13 +50,25 @@ def _levelness(normal: Floats, up: Floats | None) -> float:
     return float(0.1 + np.exp(12 * (agreement - 1)) * (1 - 0.7 * facing_camera))
 
 
-def _promise(plane: Plane, support: Support, grid: Floats, loose: Bools) -> float:
+def _scores(planes: list[Plane], supports: list[Support], grid: Floats, usable: Bools) -> Floats:
     """High for a surface that is wide, near, in the middle of the picture, and has things standing on it."""
-    rows, columns = (np.linspace(-1, 1, size) for size in loose.shape)
-    attention = np.exp(-(rows[:, None] ** 2) - columns**2) / np.maximum(grid[..., 2], 0.7) ** 2 / loose.size
-    roominess = min(cv2.contourArea(support.outline_m) / 0.12, 1.0) ** 2
-    standing = _standing(support, grid, loose & ~plane.cells)
-    return float(roominess * np.sqrt(attention[plane.cells].sum()) * (0.004 + attention[standing].sum()))
+    rows, columns = (np.linspace(-1, 1, size) for size in usable.shape)
+    attention = np.exp(-(rows[:, None] ** 2) - columns**2) / np.maximum(grid[..., 2], 0.7) ** 2 / usable.size
+    furniture = [
+        plane
+        for plane, support in zip(planes, supports, strict=True)
+        if max(cv2.minAreaRect(support.outline_m)[1]) > FURNITURE_SPAN_M
+    ]
+    loose = usable & ~np.any([plane.cells for plane in furniture], axis=0)
+    scores = []
+    for plane, support in zip(planes, supports, strict=True):
+        share = attention[plane.cells].sum()
+        roominess = min(cv2.contourArea(support.outline_m) / 0.12, 1.0) ** 2
+        standing = attention[_standing(support, grid, loose & ~plane.cells)].sum()
+        # What stands on the floor under a table is furniture.
+        overhead = sum(attention[other.cells].sum() for other in furniture if other.lies_over(plane))
+        scores.append(roominess * np.sqrt(share) * (0.004 + standing) / (1 + 10 * overhead / share))
+    return np.array(scores)
 
 
 def _standing(support: Support, grid: Floats, loose: Bools) -> Bools:

@@ -1,0 +1,66 @@
+"""What the two networks are trained to get right."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from whichone.lab.train.segmenter.batches import object_areas
+from whichone.lab.train.segmenter.chance import per_object
+
+SEEDS = 32
+
+
+def segmenter_loss(outputs: tuple[Tensor, Tensor, Tensor, Tensor], ids: Tensor) -> tuple[Tensor, Tensor]:
+    """The loss, and the mean IoU of the objects that grow from random cells of true objects.
+
+    Objects are grown here as they are at run time, from a seed cell to all cells within distance 1 of it.
+    """
+    foreground, quality, embedding, weights = outputs
+    areas = per_object(object_areas(ids)[:, None].float(), ids)
+    foreground_loss = _foreground_loss(foreground, ids > 0, areas)
+
+    cells, areas = ids[:, 0, ::2, ::2].flatten(1), areas[:, 0, ::2, ::2].flatten(1)
+    solid, believed = cells > 0, foreground[:, 0, ::2, ::2].flatten(1).detach() > 0
+    # Small objects get their share of the seeds, and so do false alarms, which must learn a quality of zero.
+    odds = torch.where(solid, (areas + 100) ** -0.75, believed * 0.004) + 1e-9
+    seeds = (odds / torch.empty_like(odds).exponential_()).topk(SEEDS, dim=1).indices
+    on_object = solid.gather(1, seeds)
+    same = (cells[:, None] == cells.gather(1, seeds)[..., None]) & on_object[..., None]
+    logits = -3 * torch.log(_squared_distances(embedding.flatten(2), weights.flatten(2), seeds) + 0.05)
+
+    size, grown = same.sum(dim=2), logits.sigmoid() * solid[:, None]
+    dice = 1 - (2 * (grown * same).sum(dim=2) + 1) / (grown.sum(dim=2) + size + 1)
+    entropy = functional.binary_cross_entropy_with_logits(logits, same.float(), reduction="none") * solid[:, None]
+    grouping = dice + 0.5 * torch.log1p(entropy.sum(dim=2) / (size + 50))
+    found = (logits > 0) & believed[:, None]
+    iou = (found & same).sum(dim=2) / (found | same).sum(dim=2).clamp(min=1)
+    quality_loss = functional.binary_cross_entropy_with_logits(quality.flatten(1).gather(1, seeds), iou)
+    count = on_object.sum().clamp(min=1)
+    return foreground_loss + (grouping * on_object).sum() / count + 0.5 * quality_loss, (iou * on_object).sum() / count
+
+
+def _foreground_loss(logits: Tensor, solid: Tensor, areas: Tensor) -> Tensor:
+    """Pixels near small objects count for more, on both sides of the outline, or a pen would not be worth finding."""
+    smallness = solid * (2500 / (areas + 100)).sqrt()
+    weights = 1 + 2 * functional.max_pool2d(smallness, 5, 1, 2)
+    return 2 * functional.binary_cross_entropy_with_logits(logits, solid.float(), weights)
+
+
+def _squared_distances(embedding: Tensor, weights: Tensor, seeds: Tensor) -> Tensor:
+    """(batch, seeds, cells), as one matrix product so that no (batch, seeds, cells, dimensions) array is made."""
+    index = seeds[:, None].expand(-1, embedding.shape[1], -1)
+    centres, scales = embedding.gather(2, index), weights.gather(2, index)
+    factors = torch.cat([scales, -2 * scales * centres, (scales * centres**2).sum(dim=1, keepdim=True)], dim=1)
+    powers = torch.cat([embedding**2, embedding, torch.ones_like(embedding[:, :1])], dim=1)
+    return (factors.transpose(1, 2) @ powers).clamp(min=0)
+
+
+def outliner_loss(logits: Tensor, masks: Tensor, usable: Tensor) -> tuple[Tensor, Tensor]:
+    """The loss, and the mean IoU."""
+    logits, masks = logits.flatten(1), masks.flatten(1)
+    entropy = functional.binary_cross_entropy_with_logits(logits, masks, reduction="none").mean(dim=1)
+    dice = 1 - (2 * (logits.sigmoid() * masks).sum(dim=1) + 1) / ((logits.sigmoid() + masks).sum(dim=1) + 1)
+    found, true = logits > 0, masks > 0.5
+    iou = (found & true).sum(dim=1) / (found | true).sum(dim=1).clamp(min=1)
+    count = usable.sum().clamp(min=1)
+    return ((2 * entropy + dice) * usable).sum() / count, (iou * usable).sum() / count

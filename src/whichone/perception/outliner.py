@@ -1,0 +1,61 @@
+"""The mask of the object in each box, by a small network that uses depth where there is some."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from whichone.arrays import Bools, Floats
+from whichone.frames import Frame
+from whichone.models import Models
+from whichone.perception.boxes import box_intersections
+from whichone.perception.objects import Box
+from whichone.perception.patches import Patch
+from whichone.perception.support import Support
+
+SIDE = 80
+CONTEXT = 1.3
+"""How much longer than the box the network's window is."""
+MIN_FILL = 0.02
+
+
+class Outliner:
+    def __init__(self, models: Models) -> None:
+        self._session = models.open(models.trained_file("outliner.onnx"))
+
+    def masks(self, frame: Frame, support: Support | None, boxes: Sequence[Box]) -> list[Bools]:
+        """For each box, a mask of its size that is not empty. Where boxes overlap, the surer claim takes the pixel."""
+        logits = [self._logits(frame, support, box) for box in boxes]
+        corners = np.array(boxes, float).reshape(-1, 4)
+        overlapping = box_intersections(corners, corners) > 0
+        masks = []
+        for index, box in enumerate(boxes):
+            own = _claim(logits[index])
+            won = own.copy()
+            for other in np.flatnonzero(overlapping[index]):
+                here, there = _shared_window(box, boxes[other]), _shared_window(boxes[other], box)
+                won[here] &= logits[index][here] >= logits[other][there]
+            # Two boxes round one object must both keep it.
+            masks.append(won if np.count_nonzero(won) > 0.6 * np.count_nonzero(own) else own)
+        return masks
+
+    def _logits(self, frame: Frame, support: Support | None, box: Box) -> Floats:
+        centre, half = np.add(box[2:], box[:2]) / 2, np.subtract(box[2:], box[:2]) / 2
+        # A long box is stretched half of the way to a square.
+        reach = CONTEXT * np.sqrt(half * half.max())
+        patch = Patch((*(centre - reach), *(centre + reach)), SIDE, SIDE)
+        offsets = np.abs((np.arange(SIDE) + 0.5) * (2 / SIDE) - 1)
+        in_box = (offsets[:, None] * reach[1] < half[1]) & (offsets * reach[0] < half[0])
+        planes = np.concatenate([patch.planes(frame, support), in_box[None]])
+        return patch.in_frame(self._session.run(None, {"planes": planes[None]})[0][0, 0], box)
+
+
+def _claim(logits: Floats) -> Bools:
+    """The caller says that there is an object, so where the network sees none its likeliest pixels are taken."""
+    mask = logits > 0
+    return mask if np.count_nonzero(mask) > MIN_FILL * mask.size else logits >= np.quantile(logits, 0.7)
+
+
+def _shared_window(box: Box, other: Box) -> tuple[slice, slice]:
+    """The part of `box` that `other` covers, as an index into arrays of the size of `box`."""
+    x0, y0, x1, y1 = max(box[0], other[0]), max(box[1], other[1]), min(box[2], other[2]), min(box[3], other[3])
+    return slice(y0 - box[1], y1 - box[1]), slice(x0 - box[0], x1 - box[0])

@@ -1,0 +1,87 @@
+"""A window of a frame at the size that a network takes, and the way back to the frame's own pixels."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from whichone.arrays import Floats, Pixels
+from whichone.frames import Camera, Frame
+from whichone.perception.cloud import depth_and_camera
+from whichone.perception.objects import Box
+from whichone.perception.support import Support
+
+_RAY_KNOTS = 17
+
+
+@dataclass(frozen=True)
+class Patch:
+    """Its cost depends on its own size alone, however large the frame."""
+
+    window: tuple[float, float, float, float]
+    """(x0, y0, x1, y1) in the frame; it may reach past the edges, where all is zero."""
+    width: int
+    height: int
+
+    @property
+    def steps(self) -> Floats:
+        """The frame's pixels to one of the patch's, across and down."""
+        return np.subtract(self.window[2:], self.window[:2]) / (self.width, self.height)
+
+    def planes(self, frame: Frame, support: Support | None) -> Floats:
+        """(6, height, width): red, green, blue, depth, height over the support, and the angle that a pixel spans.
+
+        Without a support, only colour is filled in.
+        """
+        planes = np.zeros((6, self.height, self.width), np.float32)
+        planes[:3] = self.colour(frame.rgb).transpose(2, 0, 1)
+        if support:
+            depth_m, camera = depth_and_camera(frame)
+            depth = self.depth(depth_m)
+            planes[3] = depth
+            planes[4] = (depth * self._rise(camera, support) + support.camera_to_table[2, 3]) * (depth > 0)
+            planes[5] = np.sqrt(self.steps.prod() / (camera.fx * camera.fy))
+        return planes
+
+    def colour(self, rgb: Pixels) -> Pixels:
+        if self.steps.min() < 1.5:
+            return self.sample(rgb, cv2.INTER_LINEAR)
+        finer = Patch(self.window, 2 * self.width, 2 * self.height).sample(rgb, cv2.INTER_LINEAR)
+        return cv2.resize(finer, (self.width, self.height), interpolation=cv2.INTER_AREA)
+
+    def depth(self, depth_m: Floats) -> Floats:
+        """Interpolated along surfaces, but not across their edges."""
+        smooth, nearest = self.sample(depth_m, cv2.INTER_LINEAR), self.sample(depth_m, cv2.INTER_NEAREST)
+        return np.where(np.abs(smooth - nearest) < 0.005 * nearest, smooth, nearest)
+
+    def sample(self, image: np.ndarray, interpolation: int) -> np.ndarray:
+        matrix = np.column_stack([np.diag(self.steps), self.window[:2] + self.steps / 2 - 0.5])
+        return cv2.warpAffine(image, matrix, (self.width, self.height), flags=interpolation | cv2.WARP_INVERSE_MAP)
+
+    def in_frame(self, values: Floats, box: Box) -> Floats:
+        """Values over the patch, interpolated at the frame's pixels in `box`."""
+        start = (np.subtract(box[:2], self.window[:2]) + 0.5) / self.steps - 0.5
+        return cv2.warpAffine(
+            values,
+            np.column_stack([np.diag(1 / self.steps), start]),
+            (box[2] - box[0], box[3] - box[1]),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+
+    def frame_box(self, box: Box, frame_shape: tuple[int, int]) -> Box:
+        """The frame's pixels that a box of the patch's pixels covers."""
+        corners = np.reshape(box, (2, 2)) * self.steps + self.window[:2]
+        x0, y0, x1, y1 = np.clip([np.floor(corners[0]), np.ceil(corners[1])], 0, frame_shape[::-1]).astype(int).flat
+        return int(x0), int(y0), int(x1), int(y1)
+
+    def _rise(self, camera: Camera, support: Support) -> Floats:
+        """The height that each pixel's ray gains in a metre of depth. Undoing a lens is slow, so few rays are cast."""
+        first, last = self.window[:2] + self.steps / 2 - 0.5, self.window[2:] - self.steps / 2 - 0.5
+        columns, rows = np.meshgrid(*np.linspace(first, last, _RAY_KNOTS).T)
+        rise = camera.unproject(columns, rows, np.ones_like(rows)) @ support.camera_to_table[2, :3]
+        down, across = (
+            np.maximum(1 - np.abs(np.linspace(0, _RAY_KNOTS - 1, size)[:, None] - np.arange(_RAY_KNOTS)), 0)
+            for size in (self.height, self.width)
+        )
+        return (down @ rise @ across.T).astype(np.float32)

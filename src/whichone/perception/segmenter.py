@@ -1,0 +1,78 @@
+"""Finds the objects on a support with a small network: a glance at the whole frame, then a close look at them."""
+
+import math
+
+import cv2
+import numpy as np
+
+from whichone.arrays import Bools, Floats
+from whichone.frames import Frame
+from whichone.models import Models
+from whichone.perception.grouping import Group, group_cells
+from whichone.perception.patches import Patch
+from whichone.perception.regions import Region
+from whichone.perception.support import Support
+
+GLANCE_PIXELS = 256 * 192
+LOOK_PIXELS = 320 * 256
+STRIDE = 32
+"""The sides of the network's input are multiples of this."""
+FINEST_FRAME_PIXELS = 640 * 480
+"""The close look is never finer than a frame of this size: the network has seen nothing finer."""
+MIN_QUALITY = 0.25
+MIN_PIXELS = 24
+
+
+class Segmenter:
+    def __init__(self, models: Models) -> None:
+        self._session = models.open(models.trained_file("segmenter.onnx"))
+
+    def regions(self, frame: Frame, support: Support) -> list[Region]:
+        """The best first; `objectness` holds the network's own estimate of each mask's IoU."""
+        height, width = frame.shape
+        patch = _patch((0, 0, width, height), GLANCE_PIXELS)
+        foreground = self._run(patch, frame, support)[0][0]
+        window = _window_round(foreground > -1, patch, frame.shape)
+        if window is None:
+            return []
+        share = (window[2] - window[0]) * (window[3] - window[1]) / (height * width)
+        patch = _patch(window, min(LOOK_PIXELS, share * FINEST_FRAME_PIXELS))
+        (foreground,), (quality,), embedding, weights = self._run(patch, frame, support)
+        groups = group_cells(foreground[::2, ::2] > 0, quality, embedding, weights)
+        regions = (_region(group, foreground, patch, frame.shape) for group in groups if group.quality > MIN_QUALITY)
+        return [region for region in regions if region]
+
+    def _run(self, patch: Patch, frame: Frame, support: Support) -> list[Floats]:
+        return [output[0] for output in self._session.run(None, {"planes": patch.planes(frame, support)[None]})]
+
+
+def _patch(window: tuple[float, float, float, float], pixels: float) -> Patch:
+    width, height = window[2] - window[0], window[3] - window[1]
+    zoom = math.sqrt(pixels / (width * height))
+    return Patch(window, *(STRIDE * max(1, round(side * zoom / STRIDE)) for side in (width, height)))
+
+
+def _window_round(solid: Bools, patch: Patch, frame_shape: tuple[int, int]) -> tuple[int, int, int, int] | None:
+    """What the glance found, with room round it; None if it found nothing."""
+    x, y, width, height = cv2.boundingRect(_without_specks(solid, 5).view(np.uint8))
+    if not width:
+        return None
+    across, down = (max(10, (56 - side) // 2) for side in (width, height))
+    return patch.frame_box((x - across, y - down, x + width + across, y + height + down), frame_shape)
+
+
+def _region(group: Group, foreground: Floats, patch: Patch, frame_shape: tuple[int, int]) -> Region | None:
+    scores = np.minimum(cv2.resize(group.margin, (patch.width, patch.height)), foreground)
+    found = scores > 0
+    mask = _without_specks(found, max(MIN_PIXELS / 2, 0.03 * np.count_nonzero(found)))
+    if np.count_nonzero(mask) < MIN_PIXELS:
+        return None
+    scores[found & ~mask] = -1
+    box = patch.frame_box(Region.from_mask(mask).box, frame_shape)
+    mask = patch.in_frame(scores, box) > 0
+    return Region.from_mask(mask, origin=box[:2], objectness=group.quality) if mask.any() else None
+
+
+def _without_specks(mask: Bools, min_pixels: float) -> Bools:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=8)
+    return mask & (stats[:, cv2.CC_STAT_AREA] >= min_pixels)[labels]
