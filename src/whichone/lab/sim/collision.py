@@ -1,7 +1,6 @@
 """Convex pieces that follow a mesh closely enough to hold things in a bowl and to grasp a rim."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from scipy.spatial import ConvexHull
@@ -9,7 +8,9 @@ from scipy.spatial import ConvexHull
 from whichone.arrays import Floats
 
 _SECTORS = 12
-_SLICES = 5
+_MOST_PIECES = 24
+_WORTHWHILE_GAIN = 0.004
+_CONVEX_WITHIN = 0.1
 _FLAT_WITHIN_M = 0.0012
 
 
@@ -42,10 +43,7 @@ def convex_pieces(points_m: Floats, cavity: Cavity | None) -> tuple[Floats, ...]
     points_m = np.where(points_m[:, 2:] < _FLAT_WITHIN_M, points_m * (1, 1, 0), points_m)
     if cavity:
         return tuple(_corners(piece, azimuths=6) for piece in _vessel_pieces(points_m, cavity) if len(piece) >= 8)
-    whole = _corners(points_m, azimuths=16)
-    slices = [_corners(piece, azimuths=8) for piece in _slices(points_m) if len(piece) >= 8]
-    is_concave = sum(map(_volume, slices)) < 0.72 * _volume(whole)
-    return tuple(slices) if is_concave else (whole,)
+    return tuple(_corners(piece, azimuths=16) for piece in _split_where_concave(points_m))
 
 
 def _vessel_pieces(points_m: Floats, cavity: Cavity) -> list[Floats]:
@@ -62,10 +60,37 @@ def _vessel_pieces(points_m: Floats, cavity: Cavity) -> list[Floats]:
     return [points_m[floor], points_m[handle], *walls]
 
 
-def _slices(points_m: Floats) -> list[Floats]:
-    along = points_m[:, np.ptp(points_m, axis=0).argmax()]
-    cuts = np.linspace(along.min(), along.max(), _SLICES + 1)
-    return [points_m[(along >= low - 0.001) & (along <= high + 0.001)] for low, high in pairwise(cuts)]
+def _split_where_concave(points_m: Floats) -> list[Floats]:
+    """Cut the piece whose hull shrinks most, for as long as that frees a worthwhile share of the object's hull."""
+    volume = _volume(_thinned(points_m))
+    pieces = [(*_best_cut(points_m), points_m)]
+    if pieces[0][0] < _CONVEX_WITHIN * volume:
+        return [points_m]
+    while len(pieces) < _MOST_PIECES:
+        pieces.sort(key=lambda piece: piece[0])
+        if pieces[-1][0] <= _WORTHWHILE_GAIN * volume:
+            break
+        pieces += [(*_best_cut(half), half) for half in pieces.pop()[1]]
+    return [whole for *_, whole in pieces]
+
+
+def _best_cut(points_m: Floats) -> tuple[float, list[Floats]]:
+    """The hull volume that the best cut across an axis frees, and the two halves."""
+    if len(points_m) < 80:
+        return 0.0, []
+
+    def halves(points: Floats, axis: int, at: float, overlap_m: float) -> list[Floats]:
+        return [points[points[:, axis] <= at + overlap_m], points[points[:, axis] >= at - overlap_m]]
+
+    sample = _thinned(points_m, 200)
+    cuts = [(axis, at) for axis in range(3) for at in np.quantile(sample[:, axis], [0.25, 0.5, 0.75])]
+    volumes = [sum(map(_volume, halves(sample, axis, at, 0.002))) for axis, at in cuts]
+    cut, sample = cuts[np.argmin(volumes)], _thinned(points_m)
+    return _volume(sample) - sum(map(_volume, halves(sample, *cut, 0.001))), halves(points_m, *cut, 0.001)
+
+
+def _thinned(points_m: Floats, about: int = 1000) -> Floats:
+    return points_m[:: max(1, len(points_m) // about)]
 
 
 def _corners(points_m: Floats, *, azimuths: int) -> Floats:
@@ -74,7 +99,7 @@ def _corners(points_m: Floats, *, azimuths: int) -> Floats:
     fan = np.stack([np.cos(azimuth) * np.cos(elevation), np.sin(azimuth) * np.cos(elevation), np.sin(elevation)])
     scaled = points_m / np.maximum(np.ptp(points_m, axis=0), 1e-3)
     corners = points_m[np.unique((fan.reshape(3, -1).T @ scaled.T).argmax(1))]
-    _, spread, axes = np.linalg.svd(points_m[:: max(1, len(points_m) // 50)] - points_m.mean(0), full_matrices=False)
+    _, spread, axes = np.linalg.svd(_thinned(points_m, 50) - points_m.mean(0), full_matrices=False)
     if len(corners) < 6 or spread[2] < 1e-3:
         return np.concatenate([corners, *(corners + 5e-4 * axis for axis in axes)])
     return corners

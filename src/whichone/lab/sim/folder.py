@@ -38,10 +38,10 @@ def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
     """Each row that is not blank, with its line number."""
     reader = csv.reader(io.StringIO(_text(path), newline=""), strict=True)
     try:
-        lines = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
+        lines = [(reader.line_num, [_tidied(cell) for cell in row]) for row in reader if "".join(row).strip()]
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num}: {error}; save it as comma-separated values") from error
-    header = [cell.lower() for cell in lines[0][1]] if lines else []
+    header = [cell.lower().replace(" ", "_").replace("-", "_") for cell in lines[0][1]] if lines else []
     header = ["colour" if cell == "color" else cell for cell in header]
     if not set(_REQUIRED) <= set(header):
         raise InputError(
@@ -58,6 +58,10 @@ def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
                 f"{path}, line {line}: {len(cells)} cells under {len(header)} columns; quote any cell that has a comma"
             )
     return [(line, dict(zip(header, cells, strict=True))) for line, cells in lines[1:]]
+
+
+def _tidied(cell: str) -> str:
+    return " ".join(cell.split())
 
 
 def _text(path: Path) -> str:

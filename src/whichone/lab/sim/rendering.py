@@ -54,7 +54,6 @@ class Canvas:
         self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
         self._context.readDepthMap = mujoco.mjtDepthMap.mjDEPTH_ZEROFAR
         self._thread = threading.get_ident()
-        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
 
     def __del__(self) -> None:
         # Freeing in another renderer's context would delete that renderer's textures.
@@ -89,6 +88,7 @@ class Canvas:
         scene.flags[flags.mjRND_REFLECTION] = False
         shape = self.size_px[::-1]
         rgb, buffer = np.empty((*shape, 3), np.uint8), np.empty(shape, np.float32)
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)  # another canvas may be bound
         mujoco.mjr_render(self._rectangle, scene, self._context)
         mujoco.mjr_readPixels(rgb, buffer if as_ids else None, self._rectangle, self._context)
         return np.ascontiguousarray(rgb[::-1]), buffer[::-1]
