@@ -16,9 +16,6 @@ class Labels:
         self.labels = [dict.fromkeys(one.split(), 0.98) if isinstance(one, str) else one for one in labels]
         self.looked_at = set()
 
-    def expect(self, concepts):
-        pass
-
     def is_cheap(self, concept):
         return concept.words in COLOURS
 

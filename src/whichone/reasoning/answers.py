@@ -62,7 +62,7 @@ class Answerer:
         if not len(self.layout):
             return np.zeros(0)
         readings = self.reasoner.readings(phrase, self.layout, self.evidence)
-        return sum(prior * reading.match(phrase).fit.truth for reading, prior in readings)
+        return np.sum([prior * reading.match(phrase).fit.truth for reading, prior in readings], axis=0)
 
     def _count(self, phrase: Phrase) -> Answer:
         truth = self._truth(phrase)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from pydantic import TypeAdapter, ValidationError
+from pydantic import FiniteFloat, TypeAdapter, ValidationError
 from scipy.special import expit
 
 from whichone.arrays import Floats
@@ -27,11 +27,16 @@ class Factors:
     gates: Mapping[str, list[Gate]]
 
     @classmethod
-    def load(cls, path: Path) -> Self:
+    def load(cls, path: Path, *, like: Self | None = None) -> Self:
+        """With `like`, the file must weigh the same features as those factors do."""
+        problem = f"{path} does not hold this version's spatial factors; remake it with `whichone train spatial`"
         try:
-            return cls(TypeAdapter(dict[str, list[Gate]]).validate_json(path.read_bytes()))
+            factors = cls(TypeAdapter(dict[str, list[dict[str, FiniteFloat]]]).validate_json(path.read_bytes()))
         except (OSError, ValidationError) as error:
-            raise SetupError(f"{path} holds no spatial factors; remake it with `whichone train spatial`") from error
+            raise SetupError(problem) from error
+        if like and factors._features() != like._features():
+            raise SetupError(problem)
+        return factors
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(self.gates, indent=1) + "\n")
@@ -42,3 +47,6 @@ class Factors:
             for gate in self.gates[name]
         )
         return np.prod([expit(score) for score in scores], axis=0)
+
+    def _features(self) -> dict[str, list[set[str]]]:
+        return {name: [set(gate) for gate in gates] for name, gates in self.gates.items()}

@@ -39,7 +39,7 @@ class Destination:
         """
         if not len(positions_m):
             return np.zeros(0)
-        return sum(prior * self._score(reading, positions_m[:, :2]) for reading, prior in self._readings)
+        return np.sum([prior * self._score(reading, positions_m[:, :2]) for reading, prior in self._readings], axis=0)
 
     def _score(self, reading: Reading, positions_m: Floats) -> Floats:
         if isinstance(self.place, Toward):

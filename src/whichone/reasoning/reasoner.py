@@ -9,6 +9,7 @@ from whichone.arrays import Floats
 from whichone.concepts import Evidence
 from whichone.language.program import Parse, Person, Phrase, Quantifier, Ranked, Unparsed
 from whichone.models import Models
+from whichone.models.store import SHIPPED_WEIGHTS
 from whichone.reasoning import explaining
 from whichone.reasoning.belief import WRONG_PICK_COST, Belief, Step
 from whichone.reasoning.choice import meant
@@ -16,7 +17,7 @@ from whichone.reasoning.factors import WEIGHTS_FILE, Factors
 from whichone.reasoning.layout import Layout
 from whichone.reasoning.looks import Looks
 from whichone.reasoning.reading import Reading
-from whichone.reasoning.tree import concepts_in, is_group, is_plural, unparsed_in, viewpoints
+from whichone.reasoning.tree import is_group, is_plural, unparsed_in, viewpoints
 from whichone.reasoning.wording import say
 
 ABSENT_TARGET = 0.2
@@ -48,7 +49,9 @@ class Reasoner:
     """Holds only its trained factors, so one instance serves any number of threads."""
 
     def __init__(self, models: Models) -> None:
-        self.factors = Factors.load(models.trained_file(WEIGHTS_FILE))
+        self.factors = Factors.load(
+            models.trained_file(WEIGHTS_FILE), like=Factors.load(SHIPPED_WEIGHTS / WEIGHTS_FILE)
+        )
 
     def ground(
         self, parses: Sequence[Parse], layout: Layout, evidence: Evidence, *, wrong_pick_cost: float = WRONG_PICK_COST
@@ -82,7 +85,6 @@ class Reasoner:
 
     def readings(self, phrase: Phrase, layout: Layout, evidence: Evidence) -> list[tuple[Reading, float]]:
         """An evaluator for each viewpoint that the phrase leaves open, with its prior probability."""
-        evidence.expect(concepts_in(phrase))
         readings = self.readings_by_viewpoint(layout, evidence)
         return [(readings[person], prior) for person, prior in viewpoints(phrase, layout)]
 
@@ -98,7 +100,6 @@ class Reasoner:
             and parse.program.target is not None
             and _describes(parse.program.target)
         ]
-        evidence.expect(list(dict.fromkeys(concept for _, target in kept for concept in concepts_in(target))))
         readings = self.readings_by_viewpoint(layout, evidence)
         return [
             _evaluate(parse, target, readings[person], max(parse.probability, 1e-12) * prior)

@@ -6,13 +6,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from whichone.concepts import Concept
 from whichone.language.program import (
     AnyOf,
     Bearing,
     Constraint,
     Degree,
-    Is,
     MemberOf,
     Not,
     Person,
@@ -90,10 +88,6 @@ def is_plural(phrase: Phrase) -> bool:
 def understood(constraints: tuple[Constraint, ...]) -> list[Constraint]:
     """Those that can be evaluated, each once."""
     return list(dict.fromkeys(without_people(one) for one in constraints if not isinstance(one, Unparsed)))
-
-
-def concepts_in(node: Node | None) -> list[Concept]:
-    return [part.concept for part in walk(node) if isinstance(part, Is)]
 
 
 def unparsed_in(node: Node | None) -> tuple[str, ...]:

@@ -36,7 +36,8 @@ _FLAT = (
 _LEAST_VISIBLE_SHARE = 0.4
 _ON_TABLE_M = 0.004
 _UNCLEAR_WEIGHT = 0.3
-_PULL_TO_PRIOR = 2.0
+_REBALANCING = 0.45
+_PULL_TO_PRIOR = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +139,7 @@ def _fit_factor(name: str, some: Examples) -> list[Gate]:
     labels = np.where(some.clear, some.true, PRIORS.truth(name, some.features))
     weights = np.where(some.clear, 1.0, _UNCLEAR_WEIGHT)
     # People mostly name relations that hold, however rare those are among all pairs.
-    weights[some.true] *= np.sqrt(max((some.clear & ~some.true).sum() / max(some.true.sum(), 1), 1))
+    weights[some.true] *= max((some.clear & ~some.true).sum() / max(some.true.sum(), 1), 1) ** _REBALANCING
     columns = some.features | {BIAS: np.ones(len(labels))}
     designs = [np.stack([columns[feature] for feature in gate], axis=1) for gate in prior]
     start = np.concatenate([list(gate.values()) for gate in prior])

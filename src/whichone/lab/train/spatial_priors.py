@@ -18,13 +18,13 @@ PRIORS = Factors(
         "on": [
             {"bias": -2.5, "raised": 1.8, "over": 3.0},
             {"bias": 1.0, "rise": 1.0, "over": 3.0, "under": -3.0},
-            {"bias": 4.5, "hovering": -0.8, "sunk": -0.3, "step": 0.7, "contact": -0.3},
+            {"bias": 4.5, "hovering": -0.3, "sunk": -0.3, "step": 0.7, "contact": -0.4, "centre_outside": -0.3},
             {"bias": 0.0, "centre_outside": -0.3, "base_outside": -0.3, "footprint_gap": -0.8, "over": 3.0},
         ],
         "inside": [
-            {"bias": -2.5, "walled": 1.5, "sunk": 0.3},
+            {"bias": -1.5, "walled": 1.5, "sunk": 0.3, "raised": 0.0, "step": 0.0},
             {"bias": -0.5, "centre_outside": -0.6, "base_outside": -1.2},
-            {"bias": 2.0, "narrower": 6.0, "rise": 0.6},
+            {"bias": 2.0, "narrower": 6.0, "rise": 0.4, "under": -1.0, "contact": 0.0},
         ],
         "on_in_image": [{"bias": -3.0, "level": 10.0}, {"bias": 12.0, "level": -10.0}, {"bias": 5.0, "sideways": -6.0}],
         "inside_in_image": [
