@@ -21,6 +21,7 @@ _MAX_SHIFT_PX = 40
 _TOLERATED_SHIFT_PX = 8
 _ON_SUPPORT_M = 0.012
 _MAX_TILT_DEG = 6.0
+_MOUNT = "must take the optical frame (x right, y down, z forward) to the base"
 _OBJECT_SIDES_M = (0.03, 0.4)
 """The range of the longest side of a scene's median object."""
 
@@ -99,14 +100,12 @@ def _depth_problems(frame: Frame) -> Iterator[str]:
 def _scene_problems(view: View) -> Iterator[str]:
     frame, support = view.frame, view.support
     if frame.depth_m is not None and not (support and support.seen):
-        yield "no table or other support shows in the depth; let the camera see more of it"
+        level = "" if frame.camera_to_base is None else f" that is level by camera_to_base, which {_MOUNT}"
+        yield f"the depth shows no table or other support{level}; let the camera see more of it"
     elif support and frame.camera_to_base is not None:
         up = frame.camera_to_base[2, :3] @ support.camera_to_table[2, :3]
         if (tilt_deg := math.degrees(math.acos(np.clip(up, -1, 1)))) > _MAX_TILT_DEG:
-            yield (
-                f"by camera_to_base the support is {tilt_deg:.0f} degrees off level; it must take the optical frame "
-                "(x right, y down, z forward) to the base, and not the other way"
-            )
+            yield f"the support is {tilt_deg:.0f} degrees off level by camera_to_base, which {_MOUNT}"
     if not view.objects:
         yield "no object was found"
     if sides_m := [max(thing.size_m) for thing in view.objects if thing.size_m and thing.position_reliable]:

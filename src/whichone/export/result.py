@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from whichone.export.parts import GraspsJson, Json, Number, ObjectJson
 from whichone.grasping import Grasps
-from whichone.language.program import Verb
+from whichone.language.program import Relation, Verb
 from whichone.reasoning import Status
 
 if TYPE_CHECKING:
+    from whichone.actions import Action
     from whichone.result import Result
 
 
@@ -20,6 +21,28 @@ class QuestionJson(Json):
     text: str
     options: list[str]
     """Answers to offer; any other words will do too."""
+
+
+class DestinationJson(Json):
+    text: str
+    relation: Relation | None
+    object_ids: list[int]
+    """Of its landmarks."""
+
+
+class ActionJson(Json):
+    verb: Verb
+    destination: DestinationJson | None
+
+    @classmethod
+    def of(cls, action: "Action") -> Self:
+        place = action.destination
+        if place is None:
+            return cls(verb=action.verb, destination=None)
+        ids = [thing.id for thing in place.objects]
+        return cls(
+            verb=action.verb, destination=DestinationJson(text=place.text, relation=place.relation, object_ids=ids)
+        )
 
 
 class WordJson(Json):
@@ -58,8 +81,8 @@ class ResultJson(Json):
     candidates: list[CandidateJson]
     """Every object in view, best first, whatever the status."""
     question: QuestionJson | None
-    action: Verb | None
-    """What the sentence asks to be done with the object."""
+    action: ActionJson | None
+    """Null unless the sentence tells the robot to do something, and every object that it names was found."""
     unparsed: list[str]
     """Words that were not understood."""
     grasps: GraspsJson | None = None
@@ -84,7 +107,6 @@ class ResultJson(Json):
     ) -> Self:
         objects = {thing.id: ObjectJson.of(thing, result.scene.frame) for thing in result.scene.objects}
         found = [objects[thing.id] for thing in result.objects]
-        program = result.trace.program
         return cls(
             text=result.text,
             status=result.status,
@@ -96,7 +118,7 @@ class ResultJson(Json):
                 for each in result.candidates
             ],
             question=None,
-            action=program.verb if program and found else None,
+            action=result.action and ActionJson.of(result.action),
             unparsed=list(result.unparsed),
             grasps=None if grasps is None else GraspsJson.model_validate(grasps),
             trace=TraceJson.model_validate(result.trace),

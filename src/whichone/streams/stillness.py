@@ -15,7 +15,8 @@ _MIN_CHANGED_CELLS = 4
 """Touching one another; noise changes cells one at a time."""
 _COLOUR_TOLERANCE = (9.0, 24.0)
 """Levels of 255; within this range it follows the noise."""
-_MAX_GAIN_CHANGE = 0.15
+_MAX_GAIN_CHANGE = 0.2
+_LIGHT_CELLS = (21, 21)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -27,7 +28,7 @@ class Thumbnail:
     camera: Camera | None
     rgb: Floats
     depth_m: Floats | None
-    """NaN in cells where any reading is missing, since holes and their rims flicker."""
+    """NaN in cells where many readings are missing, since holes and their rims flicker."""
 
     @classmethod
     def of(cls, frame: Frame) -> Self:
@@ -39,7 +40,8 @@ class Thumbnail:
 
         depth = frame.depth_m
         if depth is not None:
-            depth = shrink(np.where(depth > 0, depth, np.float32(np.nan)))
+            coverage = shrink((depth > 0).astype(np.float32))
+            depth = shrink(depth) / np.where(coverage > 0.7, coverage, np.float32(np.nan))
         return cls(frame.shape, frame.camera, shrink(frame.rgb).astype(np.float32), depth)
 
     def shows_the_same_as(self, earlier: Self) -> bool:
@@ -55,10 +57,10 @@ class Thumbnail:
 
 
 def _colour_changes(before: Floats, after: Floats) -> Bools:
-    # Automatic exposure and white balance hunt a little from frame to frame.
-    gain = (np.array(cv2.mean(after)[:3]) + 1) / (np.array(cv2.mean(before)[:3]) + 1)
-    gain = gain.clip(1 - _MAX_GAIN_CHANGE, 1 + _MAX_GAIN_CHANGE).astype(np.float32)
-    difference = np.minimum(np.abs(after - before), np.abs(after - (before * gain).clip(max=255)))
+    # Automatic exposure and white balance hunt a little from frame to frame, and lamps flicker unevenly.
+    gain = (cv2.blur(after, _LIGHT_CELLS) + 1) / (cv2.blur(before, _LIGHT_CELLS) + 1)
+    gain = gain.clip(1 - _MAX_GAIN_CHANGE, 1 + _MAX_GAIN_CHANGE)
+    difference = np.minimum(np.abs(after - before), np.abs(after - before * gain))
     largest = np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2])
     return largest > np.clip(5 * np.median(largest[::3, ::3]), *_COLOUR_TOLERANCE)
 
