@@ -34,7 +34,7 @@ def find_cavity(points_m: Floats) -> Cavity | None:
     middle = points_m[np.linalg.norm(points_m[:, :2] - centre, axis=1) < 0.4 * radius, 2]
     if radius < 0.015 or rim_radii.std() > 0.12 * radius or not len(middle) or middle.max() > 0.55 * height:
         return None
-    return Cavity((centre[0], centre[1]), radius, float(middle.max()), float(height))
+    return Cavity((float(centre[0]), float(centre[1])), radius, float(middle.max()), float(height))
 
 
 def convex_pieces(points_m: Floats, cavity: Cavity | None) -> tuple[Floats, ...]:
@@ -42,7 +42,7 @@ def convex_pieces(points_m: Floats, cavity: Cavity | None) -> tuple[Floats, ...]
     # Scans have slightly uneven bottoms, on which they would rock.
     points_m = np.where(points_m[:, 2:] < _FLAT_WITHIN_M, points_m * (1, 1, 0), points_m)
     if cavity:
-        return tuple(_corners(piece, azimuths=6) for piece in _vessel_pieces(points_m, cavity) if len(piece) >= 8)
+        return tuple(_corners(piece, azimuths=6) for piece in _vessel_pieces(points_m, cavity) if len(piece) >= 4)
     return tuple(_corners(piece, azimuths=16) for piece in _split_where_concave(points_m))
 
 
@@ -52,10 +52,12 @@ def _vessel_pieces(points_m: Floats, cavity: Cavity) -> list[Floats]:
     handle = np.hypot(x, y) > 1.12 * cavity.radius_m + 0.003
     if handle.mean() > 0.2:  # not a handle but a belly
         handle[:] = False
-    floor = (z <= max(cavity.floor_m, 0.003)) & ~handle
+    floor = (z <= max(cavity.floor_m + 0.0005, 0.003)) & ~handle
     sector = ((np.arctan2(y, x) / (2 * np.pi) + 0.5) * _SECTORS).astype(int) % _SECTORS
-    waist = cavity.floor_m + 0.35 * (cavity.rim_m - cavity.floor_m)
-    bands = [(z >= cavity.floor_m - 0.002) & (z <= waist + 0.002), z >= waist - 0.002]
+    # The wall is cut where its profile bends most, or the lower hulls would fill the corner.
+    bulge = np.hypot(x, y) / cavity.radius_m - (z - cavity.floor_m) / (cavity.rim_m - cavity.floor_m)
+    knee = max(z[np.where(handle | floor, -np.inf, bulge).argmax()], cavity.floor_m + 0.006)
+    bands = [~floor & (z <= knee + 0.001), z >= knee - 0.001]
     walls = [points_m[band & ~handle & (sector == index)] for band in bands for index in range(_SECTORS)]
     return [points_m[floor], points_m[handle], *walls]
 

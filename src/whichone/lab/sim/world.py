@@ -60,7 +60,7 @@ class World:
             joint.qpos[3:] = rotation.as_quat(scalar_first=True)
         mujoco.mj_forward(self.model, self.data)
 
-    def settle(self, *, max_s: float = 1.2) -> None:
+    def settle(self, *, max_s: float = 3.0) -> None:
         """Run physics until nothing moves. Speed is bled off between bursts, so that things drop but do not roll."""
         for _ in range(round(max_s / _BURST_S)):
             before = self.data.geom_xpos.copy()
