@@ -50,7 +50,9 @@ class Checkup:
         return cls(
             width=width,
             height=height,
-            field_of_view_deg=frame.camera and round(math.degrees(2 * math.atan(width / 2 / frame.camera.fx)), 1),
+            field_of_view_deg=round(math.degrees(2 * math.atan2(width / 2, frame.camera.fx)), 1)
+            if frame.camera
+            else None,
             depth_coverage=None if readings is None else round(readings.size / (width * height), 3),
             median_depth_m=round(float(np.median(readings)), 3) if readings is not None and readings.size else None,
             camera_height_m=None if pose is None else round(float(pose[2, 3]), 3),
@@ -146,7 +148,7 @@ def draw_checkup(view: View) -> Image.Image:
     panels = [draw_objects(Frame(_tinted(frame, view.support)), view.objects)]
     if frame.depth_m is not None and frame.depth_m.any():
         panels.insert(0, draw_objects(Frame(_depth_over_colour(frame.rgb, frame.depth_m)), ()))
-    return Image.fromarray(np.hstack(panels))
+    return Image.fromarray(np.hstack([np.asarray(panel) for panel in panels]))
 
 
 def _depth_over_colour(rgb: np.ndarray, depth_m: Floats) -> np.ndarray:

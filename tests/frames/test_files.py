@@ -136,6 +136,7 @@ BAD_FILES = {
     "pickle": (COLOUR, saved(np.save, np.full((48, 64), None)), "object"),
     "two arrays": (COLOUR, saved(np.savez, a=FRAME.depth_m, b=FRAME.depth_m), r"\[a, b\]"),
     "large image": (COLOUR, png_claiming(6000, 6000), "16 megapixels"),
+    "bomb": (png_claiming(12000, 12000), None, "52 megapixels"),
     "huge image": (png_claiming(60000, 60000), None, "52 megapixels"),
     "huge array": (COLOUR, npy_claiming((10**6, 10**6)), "megapixels"),
     "cloud and depth": (CLOUDS["binary"], DEPTH, "own depth"),
@@ -146,6 +147,7 @@ BAD_FILES = {
 }
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("case", BAD_FILES)
 def test_bad_files_get_one_line_with_the_cause(case):
     colour, depth, message = BAD_FILES[case]
@@ -169,7 +171,14 @@ def test_an_oversized_file_is_refused_unread(tmp_path):
 @settings(max_examples=300)
 @given(
     st.sampled_from(
-        [*CLOUDS.values(), DEPTH, saved(np.save, FRAME.depth_m), saved(np.savez_compressed, FRAME.depth_m)]
+        [
+            *CLOUDS.values(),
+            DEPTH,
+            encoded(FRAME.depth_m, "TIFF"),
+            encoded(FRAME.rgb, "WEBP"),
+            saved(np.save, FRAME.depth_m),
+            saved(np.savez_compressed, FRAME.depth_m),
+        ]
     ),
     st.integers(0, 260),
     st.binary(max_size=3) | st.sampled_from([b"0", b"-1", b"9999999999", b" ", b"\n"]),

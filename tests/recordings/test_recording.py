@@ -79,6 +79,10 @@ def test_a_folder_whose_metadata_was_never_written(tmp_path, kind):
     assert_first_frames(list(Recording(path)), 4)
 
 
+def test_a_bag_compressed_as_a_whole_file(tmp_path):
+    assert_first_frames(list(Recording(record(tmp_path, "sqlite3", NOISY[:3], compress="FILE"))), 3)
+
+
 def test_a_bag_under_another_formats_name(tmp_path):
     recording = Recording(record(tmp_path, "ros1", NOISY[:4]).rename(tmp_path / "drive.mcap"))
     assert_first_frames(list(recording), 4)

@@ -118,7 +118,7 @@ class ResultJson(Json):
                 for each in result.candidates
             ],
             question=None,
-            action=result.action and ActionJson.of(result.action),
+            action=ActionJson.of(result.action) if result.action else None,
             unparsed=list(result.unparsed),
             grasps=None if grasps is None else GraspsJson.model_validate(grasps),
             trace=TraceJson.model_validate(result.trace),

@@ -2,9 +2,11 @@
 
 import io
 import math
+import struct
 import tokenize
 import zipfile
 import zlib
+from importlib import import_module
 from typing import IO
 
 import numpy as np
@@ -16,10 +18,20 @@ from whichone.errors import InputError
 from whichone.frames.checks import MAX_COLOUR_PIXELS, MAX_DEPTH_PIXELS, check_size, own_rgb
 from whichone.frames.sources import File
 
-_FORMATS = ("PNG", "JPEG", "PPM", "BMP", "WEBP", "TIFF")
+# Pillow's readers by a file's first bytes. `Image.open` would print its own warning about size before ours.
+_READERS = {
+    b"\x89PNG": "Png",
+    b"\xff\xd8": "Jpeg",
+    b"RIFF": "WebP",
+    b"II*": "Tiff",
+    b"MM\0": "Tiff",
+    b"BM": "Bmp",
+    b"P5": "Ppm",
+    b"P6": "Ppm",
+}
 _DEPTH_MODES = ("I;16", "I;16B", "I;16L", "I", "F")
 _DEPTH_KEYS = ("depth", "depth_m", "depth_image")
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, OverflowError, zlib.error)
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, OverflowError, IndexError, struct.error, zlib.error)
 _ARRAY_DAMAGE = (*_DAMAGE, zipfile.BadZipFile, RuntimeError, tokenize.TokenError)
 
 
@@ -46,17 +58,16 @@ def decode_depth(file: File) -> NDArray:
 
 
 def _decode(file: File, wanted: str, max_pixels: int) -> Image.Image:
+    reader = next((name for magic, name in _READERS.items() if file.data.startswith(magic)), None)
+    if reader is None:
+        raise InputError(f"{file.name} is not {wanted}; check that it is the right file")
     try:
-        image = Image.open(io.BytesIO(file.data), formats=_FORMATS)
+        image = getattr(import_module(f"PIL.{reader}ImagePlugin"), f"{reader}ImageFile")(io.BytesIO(file.data))
         check_size(file.name, *image.size, max_pixels)
         image.load()
         ImageOps.exif_transpose(image, in_place=True)
     except InputError:
         raise
-    except Image.DecompressionBombError:
-        raise InputError(f"{file.name} is over the limit of {max_pixels // 10**6} megapixels; shrink it") from None
-    except Image.UnidentifiedImageError:
-        raise InputError(f"{file.name} is not {wanted}, or its start is damaged") from None
     except _DAMAGE as error:
         raise InputError(f"{file.name} is truncated or damaged ({error}); copy or save it again") from None
     return image

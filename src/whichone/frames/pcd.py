@@ -41,11 +41,12 @@ def decode_pcd(data: bytes) -> tuple[Pixels, Floats]:
         raise InputError("the cloud is unorganised (HEIGHT 1); save it as the camera gave it, before any filter")
     check_size("the cloud", width, height, MAX_DEPTH_PIXELS)
     colour = next((name for name in ("rgb", "rgba") if name in header["FIELDS"]), "")
+    types = {name: record[name] for name in record.names or ()}
     if (
         not colour
-        or record[colour].itemsize != 4
-        or any(record.fields.get(axis, [record])[0].kind != "f" for axis in "xyz")
-    ):  # type: ignore[union-attr]
+        or types[colour].itemsize != 4
+        or not all(axis in types and types[axis].kind == "f" for axis in "xyz")
+    ):
         raise InputError(f"the cloud has the fields {' '.join(header['FIELDS']):.80}; it needs x y z and rgb or rgba")
     if record.itemsize * width * height > MAX_FILE_BYTES:
         raise InputError(f"the cloud unpacks to over the limit of {MAX_FILE_BYTES // 2**20} MB; drop its other fields")
@@ -112,12 +113,9 @@ def _read_text(body: bytes, record: np.dtype, count: int, wanted: tuple[str, ...
         raise InputError(_TRUNCATED)
     colour = table[:, 3]
     # PCL prints the packed colour as a whole number; older writers print the float that has the same bits.
+    is_whole = ((colour == np.rint(colour)) & (np.abs(colour) < 2**32)).all()
     with np.errstate(all="ignore"):
-        packed = (
-            colour.astype(np.int64).astype("<u4")
-            if (colour == np.rint(colour)).all() and colour.max() < 2**32 and colour.min() >= -(2**31)
-            else colour.astype("<f4")
-        )
+        packed = colour.astype(np.int64).astype("<u4") if is_whole else colour.astype("<f4")
     return dict(zip(wanted, (*table.T[:3], packed), strict=True))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -32,14 +32,16 @@ class Bag:
         self._path = path
         self.broke_off = False
         self._reader: rosbag1.Reader | rosbag2.Reader | None = None
-        try:
-            reader = rosbag1.Reader(path) if path.suffix == ".bag" and path.is_file() else rosbag2.Reader(path)
+        # The kind of file is checked first, since rosbags would read all of a wrong one into memory.
+        self._scans = [(_scan_for(file), file) for file in _storage_files(path)]
+        with suppress(Exception):
+            reader = rosbag1.Reader(path) if self._is_ros1 else rosbag2.Reader(path)
             reader.open()
             self._reader = reader
-        except PermissionError:
-            raise
-        except Exception:
-            self._scans = [(_scan_for(file), file) for file in _storage_files(path)]
+
+    @property
+    def _is_ros1(self) -> bool:
+        return any(scan is salvage.scan_ros1 for scan, _ in self._scans)
 
     def close(self) -> None:
         if self._reader is not None:
@@ -70,12 +72,13 @@ class Bag:
 
     def _raw_messages(self, topics: Collection[str] | None) -> Iterator[RawMessage]:
         if self._reader is None:
+            if not self._scans:
+                raise EOFError
             for scan, file in self._scans:
                 yield from scan(file)
             return
-        is_ros1 = isinstance(self._reader, rosbag1.Reader)
         for connection, arrival_ns, data in self._reader.messages(self._connections(topics)):
-            yield RawMessage(connection.topic, connection.msgtype, is_ros1, arrival_ns, data)
+            yield RawMessage(connection.topic, connection.msgtype, self._is_ros1, arrival_ns, data)
 
     def _connections(self, topics: Collection[str] | None) -> list[Connection]:
         connections = self._reader.connections if self._reader else []
@@ -100,9 +103,8 @@ def _typestore(is_ros1: bool) -> Typestore:
 def _storage_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    files = [file for file in path.iterdir() if file.suffix in (".db3", ".mcap")]
-    if not files:
-        raise InputError("the folder has no readable .db3 or .mcap file; if they are compressed, unpack them with zstd")
+    # A recorder that is killed may leave its last file empty.
+    files = [file for file in path.iterdir() if file.suffix in (".db3", ".mcap") and file.stat().st_size]
     return sorted(files, key=lambda file: (len(file.name), file.name))  # so that _10 follows _9
 
 

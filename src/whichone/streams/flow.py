@@ -42,7 +42,7 @@ def _grey(ground: Ground, step: int) -> Pixels:
     return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA), np.uint8)
 
 
-def _flow(first: Pixels, second: Pixels, marks: Floats) -> Floats:
+def _flow(first: Pixels, second: Pixels, marks: np.ndarray) -> Floats:
     """NaN for the marks that were lost."""
     moved, found, _ = cv2.calcOpticalFlowPyrLK(
         first, second, np.nan_to_num(marks), np.empty_like(marks), winSize=(15, 15)

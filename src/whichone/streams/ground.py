@@ -10,7 +10,7 @@ from whichone.arrays import Bools, Floats
 from whichone.perception.objects import SceneObject
 from whichone.perception.view import View
 
-Places = NDArray[np.complex128]
+Places = NDArray[np.complexfloating]
 """x + iy, so that a turn is a product."""
 
 _DEPTH_MARGIN_M = 0.02

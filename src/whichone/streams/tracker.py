@@ -38,8 +38,8 @@ class Tracker:
         sights = [Signature.of(thing, ground) for thing in view.objects]
         camera = self._camera_motion(sights, ground)
         self._ground = ground
-        for track in self._tracks:
-            track.advance(camera)
+        for known in self._tracks:
+            known.advance(camera)
         matches = self._match(sights, ground)
         objects, unchanged = [], set()
         for index, (thing, sight) in enumerate(zip(view.objects, sights, strict=True)):

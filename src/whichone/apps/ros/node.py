@@ -169,7 +169,7 @@ class WhichoneNode(Node):
             self._publish(result, capture, self._request_id, ask=False)
 
     def _publish(self, result: Result, capture: Capture, request_id: str, *, ask: bool) -> None:
-        grasps = result.object and result.scene.grasps(result.object, gripper=self._gripper)
+        grasps = result.scene.grasps(result.object, gripper=self._gripper) if result.object else None
         self._outputs.publish(result, grasps, capture, request_id, ask=ask)
 
     def _refuse(self, reason: str, request_id: str | None) -> None:

@@ -1,7 +1,7 @@
 """Publishing a result as standard messages."""
 
 import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from geometry_msgs.msg import Point, Pose, PoseArray, PoseStamped, Quaternion, Vector3
@@ -105,7 +105,7 @@ def _pose(posed: SceneObject | grasping.Pose) -> Pose:
     return Pose(position=_xyz(Point, posed.position_m or ()), orientation=orientation)
 
 
-def _xyz(kind: type, values: Sequence[float]) -> Point | Vector3:
+def _xyz(kind: type, values: Iterable[float]) -> Point | Vector3:
     return kind(**dict(zip("xyz", map(float, values), strict=True)))
 
 
