@@ -19,7 +19,7 @@ _SLIPS = {"left": "right", "right": "left", "leftmost": "rightmost", "rightmost"
 _SLIPS |= {"closest": "furthest", "furthest": "closest", "behind": "in front of", "second": "third", "big": "small"}
 
 
-def noisy_sentence(voice: Voice) -> Tagging:
+def noisy_sentence(voice: Voice, *, typos: bool = True) -> Tagging:
     while True:
         voice.used_held_out.clear()
         voice.conformity = voice.rng.uniform(1, 2.6)
@@ -30,7 +30,7 @@ def noisy_sentence(voice: Voice) -> Tagging:
             _add_correction(draft, voice, sampler)
         if draft.target or draft.act or voice.chance(0.3):
             _add_small_talk(draft, voice)
-        draft.chunks = _mistyped(draft.chunks, voice)
+        draft.chunks = _mistyped(draft.chunks, voice, 0.08 * voice.chance(0.2 * typos))
         if 0 < len(draft.chunks) <= MAX_CHUNKS:
             return draft.tagging()
 
@@ -76,15 +76,17 @@ def _add_small_talk(draft: Draft, voice: Voice) -> None:
         draft.chunks += words(voice.choose((".", ".", ".", ".", ".", "!", "...")))
 
 
-def _mistyped(chunks: Chunks, voice: Voice) -> Chunks:
+def _mistyped(chunks: Chunks, voice: Voice, typos: float) -> Chunks:
     """Typos, dropped and doubled words, fillers, stray words, and transcripts without punctuation."""
     rng = voice.rng
-    unpunctuated, typos = voice.chance(0.2), 0.08 * voice.chance(0.2)
+    unpunctuated = voice.chance(0.2)
     slips, fillers = 0.08 * voice.chance(0.2), 0.1 * voice.chance(0.08)
     result: Chunks = []
     for chunk in chunks:
         plain = chunk.tag == PLAIN_WORD
         if plain and len(chunks) > 2 and (rng.random() < slips or (unpunctuated and not chunk.text[:1].isalnum())):
+            continue
+        if plain and chunk.text in ("with", "has") and result and result[-1].text == "and" and voice.chance(0.6):
             continue
         if rng.random() < fillers:
             result += voice.fill("filler")

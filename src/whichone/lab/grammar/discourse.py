@@ -43,7 +43,7 @@ class Discourse:
             (0.55, self._group_first),
             (0.6, self._with_rejection),
             (0.25, self._purpose_first),
-            (0.05, self._fronted),
+            (0.07, self._fronted),
             (0.11, self._continued),
             (0.08 * commands, self._introduced),
             (0.04 * commands, self._wondered),
@@ -123,11 +123,21 @@ class Discourse:
         """ "On your left, take the red one." """
         place = next((c for c in phrase.constraints if is_spatial(c)), None)
         if place is None:
-            return None
+            return self._counting_first(phrase, frame)
         head, chunks = self._simple(without(phrase, place), frame)
         opening = words(self._voice.choose(("", "", "", "look", "go", "reach", "looking")))
         comma = words(self._voice.choose((",", ",", "", "." if opening else "", "and" if opening else "")))
         return head, opening + self._phrases.modifier(place, phrase, head) + comma + chunks
+
+    def _counting_first(self, phrase: Phrase, frame: Frame) -> Said | None:
+        """ "Counting from the left, take the third cup." """
+        if not any(isinstance(c, Ranked) and c.place > 1 and c.anchor is None for c in phrase.constraints):
+            return None
+        head, chunks = self._phrases.say(phrase, Position.TARGET)
+        after = chunks[chunks.index(head) + 1 :]
+        if not after or after[0].text not in ("from", "counting", "starting") or len(after) > 6:
+            return head, frame(chunks)
+        return head, after + words(",") + frame(chunks[: -len(after)])
 
     def _continued(self, phrase: Phrase, frame: Frame) -> Said | None:
         """ "Take the mug. It is behind the box." """
@@ -234,7 +244,9 @@ class Discourse:
 
             subject, relation = phrases.clauses.relations.turned(first, it, antecedent)
             be = words("is")
-            return voice.choose((voice.fill("exists") + subject + relation, subject + be + relation, relation + be + subject))
+            return voice.choose(
+                (voice.fill("exists") + subject + relation, subject + be + relation, relation + be + subject)
+            )
         if voice.chance(0.25):
             head, chunks = phrases.again(without(phrase, *constraints), antecedent, pronoun=False)
             return chunks + voice.fill("wanted") + phrases.predicate(constraints, head)

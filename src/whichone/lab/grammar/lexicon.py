@@ -6,8 +6,6 @@ from whichone.lab.grammar.templates import Voice, read_tables
 
 LISTS = {key: [" ".join(entry.split()) for entry in text.split(",")] for key, text in read_tables("lexicon").items()}
 COLOURS, MATERIALS, STATES = (frozenset(LISTS[key]) for key in ("colours", "materials", "states"))
-_ONSETS = "b bl br ch d dr f fl g gl gr j k kr l m n p pl r s sk sn st t tr v w z".split()  # noqa: SIM905
-_RHYMES = "a ab ack ad ag al am an ap ar ax e eb el em en ep er et i ib ick if im in ip it o ob od og ol om on op or u ub uff ug um un"
 
 
 class Lexicon:
@@ -24,10 +22,9 @@ class Lexicon:
         return entry
 
     def made_up(self) -> str:
-        rhymes = _RHYMES.split()
         syllables = self._rng.choice((1, 2, 2, 3))
         ending = self._rng.choice(("", "", "", "o", "a", "ix", "et", "le", "y", "is", "os"))
-        return "".join(self._rng.choice(_ONSETS) + self._rng.choice(rhymes) for _ in range(syllables)) + ending
+        return "".join(self._rng.choice(LISTS["onsets"]) + self._rng.choice(LISTS["rhymes"]) for _ in range(syllables)) + ending
 
     def countable(self) -> str:
         """A name that has a plural."""

@@ -170,7 +170,7 @@ class Phrases:
         after: Chunks = []
         later = []
         for constraint in constraints:
-            if (around := None if after and isinstance(constraint, Ranked) else self.clauses.around(constraint, head)):
+            if around := None if after and isinstance(constraint, Ranked) else self.clauses.around(constraint, head):
                 if before and _is_adjective(constraint) and before[-1].tag.role is Role.ATTRIBUTE:
                     before += words(voice.choose(("", "and", ",")))
                 before += around[0]
@@ -189,7 +189,13 @@ class Phrases:
         second = later[0] if later else None
         has_landmark = any(chunk.mention is not Mention.NONE and chunk.tag.role is not Role.PERSON for chunk in said)
         if has_landmark and not (self._loose and voice.chance(0.3)):
-            joint = words("and") if voice.plain else voice.fill("and") if self._loose else words(voice.choose(("and", ", and")))
+            joint = (
+                words("and")
+                if voice.plain
+                else voice.fill("and")
+                if self._loose
+                else words(voice.choose(("and", ", and")))
+            )
         else:
             joint = voice.fill("and") if said and voice.chance(0.45) else []
         that_is = voice.fill("that_are" if head.mention is Mention.ALL else "that_is")
@@ -238,7 +244,11 @@ class Phrases:
         if head.mention is Mention.ANY:
             article = voice.fill("article.any" if position is Position.TARGET else "article.landmark")
             return article if indefinite(head.text) else words("some")
-        if position is Position.LANDMARK and head.text and voice.chance(0.2 if name_of(phrase) == self.names[-1] else 0):
+        if (
+            position is Position.LANDMARK
+            and head.text
+            and voice.chance(0.2 if name_of(phrase) == self.names[-1] else 0)
+        ):
             return words("the other")
         return [] if self._loose and head.text and voice.chance(0.07) else voice.fill("article.the")
 
@@ -255,6 +265,9 @@ class Phrases:
         if kind and head.tag.role is not Role.NAME and not (name_of(phrase) or voice.chance(0.15)):
             head.text, head.tag = "", Tag(Role.THING)
             return collective + before + voice.fill(f"group.{kind}", group) + [head] + words("of" * bool(count)) + count
+        if kind and count and head.tag.role is Role.NAME and voice.chance(0.04):
+            head.text = name_of(phrase) or head.text
+            return collective + count + before + [head] + voice.fill(f"group.{kind}", group)
         if kind and not voice.chance(0.4):
             return collective + voice.fill(f"group.{kind}", group) + words("of") + count + before + [head]
         if kind and voice.chance(0.25):
@@ -262,9 +275,13 @@ class Phrases:
         together = voice.fill(f"grouped.{kind}", group) if kind else []
         if phrase.count == 2 and head.text and voice.chance(0.15):
             return collective + voice.fill("pair", count[0]) + words("of") + before + [head] + together
+        if phrase.count == 2 and head.text and position is not Position.NEW and voice.chance(0.1):
+            return voice.fill("both", count[0]) + before + [head] + together
         if phrase.count == 4 and head.text and voice.chance(0.15):
             count[0].text = voice.text("count.4")
             return count + words("of") + before + [head] + together
+        if count and self._loose and head.tag.role is Role.NAME and voice.chance(0.06):
+            head.text = name_of(phrase) or head.text
         other = words("other") if position is Position.LANDMARK and voice.chance(0.15) else []
         return article + count + other + before + [head] + together
 

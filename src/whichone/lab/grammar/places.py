@@ -72,7 +72,7 @@ class Places:
         """The words before the noun and those after it: "second closest" ... "to you"."""
         voice = self._voice
         if not rank.scales:
-            return self._ordinal(rank.place, head), []
+            return self._ordinal(rank.place, head), voice.fill("in_order")
         anchor = _anchor(Role.RANK, rank.scales, head)
         if self._is_counted(rank):
             return self._ordinal(rank.place, anchor), self._counted_from(rank, anchor)

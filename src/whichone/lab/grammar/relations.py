@@ -103,6 +103,8 @@ class Relations:
         degree: Chunks = []
         if relation in SIDES:
             anchor.text, key = SIDES[relation], "side_of"
+        if key == "side_of" and _can_possess(x, anchor) and voice.chance(0.6 if x[-1].text == "it" else 0.04):
+            x[-1].text, key = "its" if x[-1].text == "it" else f"{x[-1].text}'s", "side_of_possessive"
         if key == "side_of" and related.degree is Degree.JUST and voice.chance(0.15):
             key = "just_side_of"
         elif related.degree is not Degree.PLAIN:
@@ -113,6 +115,13 @@ class Relations:
 
         slots = {"to": person("to"), "from": person("from")}
         return degree + voice.fill(key, anchor, x=x, the=view.the, **slots) + view.rest()
+
+
+def _can_possess(x: Chunks, anchor: Chunk) -> bool:
+    """Whether the landmark can be said as "to its left" or "to the plate's left"."""
+    if not x or x[-1] is not anchor.argument or x[-1].mention is Mention.ALL:
+        return False
+    return x[-1].text == "it" or (x[-1].tag.role is Role.NAME and not x[-1].text.endswith("s"))
 
 
 def _bare(related: Related) -> Related:

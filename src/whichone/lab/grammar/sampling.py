@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.lexicon import Lexicon
+from whichone.lab.grammar.phrases import is_name
 from whichone.lab.grammar.places import SIZES
 from whichone.lab.grammar.templates import Item, Voice
 from whichone.language.program import (
@@ -65,12 +66,20 @@ class Sampler:
         ranked = any(isinstance(c, Ranked | MemberOf) for c in located)
         if not looks and not located:
             looks = [self._attribute() for _ in range(self._rng.randint(1, 4))]
-        constraints = tuple(dict.fromkeys(looks + located))
+        constraints = tuple(dict.fromkeys(self._like_its_group(looks, located)))
         if many and not ranked:
             return Phrase(constraints, Quantifier.ALL)
         if not ranked and self._chance((0.3 if self._alike and depth else 0.16) * (0.4 if located else 1)):
             return Phrase(constraints, Quantifier.ANY)
         return Phrase(constraints, owner=self._weighted({None: 60, Person.SPEAKER: 2.5, Person.ROBOT: 0.3}))
+
+    def _like_its_group(self, looks: list[Constraint], located: list[Constraint]) -> list[Constraint]:
+        """A member is of its group's kind and colour, whether or not that is said twice."""
+        group = next((c.group for c in located if isinstance(c, MemberOf)), None)
+        shared: list[Constraint] = [c for c in group.constraints if isinstance(c, Is)][:2] if group else []
+        if not shared or self._chance(0.15):
+            return looks + located
+        return [c for c in shared if is_name(c) or self._chance(0.5)] + located
 
     def _command(self) -> Program:
         verb = self._weighted({Verb.PICK: 84, Verb.PLACE: 8, Verb.POINT_AT: 4, Verb.GO_TO: 4})
@@ -104,7 +113,7 @@ class Sampler:
         if asked is Asked.WHAT and self._chance(0.6):
             return Program(Phrase((self._related(1),)), asked=asked)
         if asked is Asked.WHETHER and self._chance(0.4):
-            claims = {self._attribute: 3, self._place: 2, self._rank: 1, self._name: 0.7, self._part: 0.7}
+            claims = {self._attribute: 3, self._place: 2, lambda: self._rank(4): 1, self._name: 0.7, self._part: 0.7}
             claim = self._weighted(claims | {lambda: self._related(1): 5})()
             target = Phrase() if self._chance(0.1) else Phrase(tuple(self._looks(countable=False, named=True)))
             return Program(target, asked=asked, claim=(claim,))
@@ -113,13 +122,15 @@ class Sampler:
         return Program(target, asked=asked)
 
     def _prohibition(self) -> Program:
-        return Program(None if self._chance(0.14) else Phrase() if self._chance(0.1) else self._short(), prohibited=True)
+        return Program(
+            None if self._chance(0.14) else Phrase() if self._chance(0.1) else self._short(), prohibited=True
+        )
 
     def _answer(self) -> Program:
         if self._chance(0.55):
             return Program(None, reply=self._rng.choice(list(Reply)))
         if self._chance(0.25):
-            inner = self._weighted({self._attribute: 3, self._place: 1, self._rank: 1})()
+            inner = self._weighted({self._attribute: 3, self._place: 1, lambda: self._rank(4): 1})()
             return Program(Phrase((Not(inner),)), reply=Reply.NO if self._chance(0.3) else None)
         reply = self._weighted({Reply.NO: 6, Reply.YES: 2, Reply.NEITHER: 1})
         target = Phrase((self._attribute(),)) if self._chance(0.3) else self._short()
@@ -129,7 +140,9 @@ class Sampler:
         name = self._lexicon.made_up() if self._chance(0.3) else self._lexicon.name()
         if self._chance(0.15):
             name = f"{self._lexicon.adjective()} {name}"
-        return Program(self._short() if self._chance(0.25) else None, taught=f"my {name}" if self._chance(0.35) else name)
+        return Program(
+            self._short() if self._chance(0.25) else None, taught=f"my {name}" if self._chance(0.35) else name
+        )
 
     def _looks(self, *, countable: bool, named: bool) -> list[Constraint]:
         name: list[Constraint] = [self._name(countable=countable)] if named else []
@@ -165,7 +178,11 @@ class Sampler:
 
     def _located(self, depth: int) -> list[Constraint]:
         kinds = {"related": 38, "place": 20, "rank": 25, "person": 4, "pair": 2.5, "bearing": 2, "not": 2.5, "or": 0.5}
-        kinds |= {"member": 2 if depth else 11 if self._alike else 5, "alone": 3.5 if self._alike else 1, "unknown": 1.5}
+        kinds |= {
+            "member": 2 if depth else 11 if self._alike else 5,
+            "alone": 3.5 if self._alike else 1,
+            "unknown": 1.5,
+        }
         match self._weighted(kinds):
             case "related":
                 return [self._related(depth + 1)]
@@ -191,7 +208,9 @@ class Sampler:
                 landmark = self.phrase(depth + 1) if self._chance(0.6) else None
                 return [Bearing(hour, landmark, self._viewpoint(0.1))]
             case "not":
-                return [Not(self._rng.choice((self._place(), self._rank(3), self._related(depth + 2, Relation.NEXT_TO))))]
+                return [
+                    Not(self._rng.choice((self._place(), self._rank(4), self._related(depth + 2, Relation.NEXT_TO))))
+                ]
             case "or":
                 return [AnyOf((self._place(), self._related(depth + 2, self._rng.choice(_GRADED[:7]))))]
             case "alone":
@@ -238,7 +257,7 @@ class Sampler:
             anchor = self._person() if self._chance(0.7) or depth > 2 else self.phrase(depth + 1)
             scale = Scale.NEAR if self._chance(0.62) else Scale.FAR
             return Ranked((scale,), place, None if self._chance(0.25) else anchor)
-        if draw < 0.52:
+        if draw < 0.52 and depth < 4:
             return Ranked((), self._voice.choose((2, 1, 3, 4, place)))
         if draw < (0.54 if self._alike else 0.68):
             return Ranked((self._voice.choose(SIZES),), place)

@@ -54,11 +54,12 @@ class Draft:
 
     def _stand_ins(self) -> dict[Chunk, Chunk]:
         """Where a phrase has no noun ("the blue", "those two"), the last word that describes it is its head."""
-        return {
-            next(chunk for chunk in reversed(self.chunks[:index]) if chunk.owner is head and chunk.text): head
-            for index, head in enumerate(self.chunks)
-            if not head.text and head.mention is not Mention.NONE
-        }
+        stand_ins = {}
+        for index, head in enumerate(self.chunks):
+            if not head.text and head.mention is not Mention.NONE:
+                nearest_first = [*reversed(self.chunks[:index]), *self.chunks[index:]]
+                stand_ins[next(chunk for chunk in nearest_first if chunk.owner is head and chunk.text)] = head
+        return stand_ins
 
 
 def words(text: str) -> Chunks:

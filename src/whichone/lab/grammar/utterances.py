@@ -1,11 +1,12 @@
 """Says a whole program: a command, a question, a prohibition, a lesson or an answer."""
 
 import random
+from itertools import pairwise
 
 from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.clauses import concept_chunk, indefinite, is_spatial, marked
 from whichone.lab.grammar.discourse import Discourse
-from whichone.lab.grammar.phrases import Phrases, Position, without
+from whichone.lab.grammar.phrases import Phrases, Position, name_of, without
 from whichone.lab.grammar.sentence import Draft, Sentence, words
 from whichone.lab.grammar.templates import PLAIN_WORD, Chunk, Chunks, Voice
 from whichone.language.program import Asked, Is, Phrase, Program, Quantifier, Related, Verb
@@ -56,6 +57,7 @@ class Speaker:
             return self._discourse.target(target, lambda x: voice.fill("describe", x=x), commands=False)
         if program.destination:
             head, x = self.phrases.say(target, Position.TARGET) if target != Phrase() else self._it()
+            self.phrases.names.append(name_of(target))
             destination = marked(self._destination(program, head), head, use=Use.DESTINATION)
             return head, voice.fill("request", do=voice.fill("do.place", x=x, destination=destination))
         return self._discourse.target(target, lambda x: self._command(program, x), commands=True)
@@ -135,6 +137,6 @@ def _not_ordered(chunks: Chunks) -> Chunks:
 
 def _agree_articles(chunks: Chunks) -> None:
     spoken = [chunk for chunk in chunks if chunk.text]
-    for article, following in zip(spoken, spoken[1:], strict=False):
+    for article, following in pairwise(spoken):
         if article.text == "a" and article.tag == PLAIN_WORD and following.text[0] in "aeiou":
             article.text = "an"

@@ -1,0 +1,99 @@
+"""Reads one tagged span, with the words that refine it, as a constraint."""
+
+from collections import defaultdict
+
+from whichone.concepts import Aspect, Concept
+from whichone.language.program import (
+    CONVERSE,
+    Alone,
+    Bearing,
+    Constraint,
+    Degree,
+    Is,
+    MemberOf,
+    Person,
+    Phrase,
+    Ranked,
+    Related,
+    Relation,
+    Scale,
+    Toward,
+    Unparsed,
+)
+from whichone.language.tags import CONCEPT_ROLES, Role, Tagging
+
+_SIDED = {"left", "right", "front", "back", "top", "bottom", "left_of", "right_of", "behind", "in_front_of"}
+_TAKE_SEVERAL = (Relation.BETWEEN, Relation.SURROUNDED_BY)
+
+Landmarks = tuple[Phrase | Person, ...]
+
+
+class SpanReader:
+    def __init__(self, tagging: Tagging) -> None:
+        self._text, self._spans = tagging.text, tagging.spans
+        self._refiners: dict[tuple[int | None, Role], list[int]] = defaultdict(list)
+        for index, span in enumerate(self._spans):
+            self._refiners[span.owner, span.tag.role].append(index)
+
+    def words(self, index: int) -> str:
+        span = self._spans[index]
+        return " ".join(self._text[span.start : span.end].lower().replace("\u2019", "'").split())
+
+    def number(self, index: int) -> int:
+        """The tagger knows the numbers up to twelve in any spelling; larger ones are read from their digits."""
+        digits = self.words(index).rstrip("stndrh")
+        large = digits.isdecimal() and len(digits) < 6 and int(digits) > 12
+        return int(digits if large else self._spans[index].tag.meaning)
+
+    def constraints(self, index: int, landmarks: Landmarks) -> list[Constraint]:
+        span = self._spans[index]
+        role, first = span.tag.role, landmarks[0] if landmarks else None
+        if role in CONCEPT_ROLES:
+            return [Is(self._concept(index))]
+        match role:
+            case Role.RELATION if landmarks:
+                relation = Relation(span.tag.meaning)
+                groups = [landmarks] if relation in _TAKE_SEVERAL else [(landmark,) for landmark in landmarks]
+                return [self._related(index, relation, group) for group in groups]
+            case Role.PLACE:
+                return [Toward(self._scales(index), self._viewpoint(index))]
+            case Role.RANK:
+                place = next(map(self.number, self._refiners[index, Role.ORDINAL]), 1)
+                return [Ranked(self._scales(index), place, first, self._viewpoint(index))]
+            case Role.ORDINAL:
+                return [Ranked((), self.number(index))]
+            case Role.BEARING if not isinstance(first, Person):
+                return [Bearing(float(span.tag.meaning), first, self._viewpoint(index))]
+            case Role.ALONE:
+                return [Alone()]
+            case Role.MEMBER if isinstance(first, Phrase):
+                return [MemberOf(first)]
+        return [Unparsed(self.words(index))]
+
+    def converse(self, index: int, subject: Phrase) -> Constraint:
+        """What the relation says of its landmark: "with a mug on it" puts the box under the mug."""
+        return self._related(index, CONVERSE[Relation(self._spans[index].tag.meaning)], (subject,))
+
+    def _concept(self, index: int) -> Concept:
+        aspect, words = Aspect(self._spans[index].tag.role), self.words(index)
+        if aspect is Aspect.PURPOSE and not words.startswith(("to ", "for ")):
+            words = f"to {words}"
+        return Concept(aspect, words)
+
+    def _related(self, index: int, relation: Relation, landmarks: Landmarks) -> Related:
+        degree = next(map(Degree, self._meanings(index, Role.DEGREE)), Degree.PLAIN)
+        return Related(relation, landmarks, degree, self._viewpoint(index))
+
+    def _scales(self, index: int) -> tuple[Scale, ...]:
+        return tuple(dict.fromkeys(map(Scale, [self._spans[index].tag.meaning, *self._meanings(index, Role.SCALE)])))
+
+    def _viewpoint(self, index: int) -> Person | None:
+        """The constraint's own viewpoint, or else the one that the sentence takes as a whole."""
+        tag = self._spans[index].tag
+        people = self._meanings(index, Role.VIEWPOINT)
+        if tag.role is Role.BEARING or _SIDED & {tag.meaning, *self._meanings(index, Role.SCALE)}:
+            people += self._meanings(None, Role.VIEWPOINT)
+        return next(map(Person, people), None)
+
+    def _meanings(self, owner: int | None, role: Role) -> list[str]:
+        return [self._spans[index].tag.meaning for index in self._refiners[owner, role]]

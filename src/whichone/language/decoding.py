@@ -1,0 +1,131 @@
+"""Turns the network's probabilities into well-formed taggings: the likeliest, and its nearest rivals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from whichone.arrays import Floats
+from whichone.language.program import Scale
+from whichone.language.tags import (
+    CLASSES,
+    CONSTRAINT_ROLES,
+    DIRECTED_ROLES,
+    TAGS,
+    Link,
+    Mention,
+    Role,
+    Span,
+    Tagging,
+)
+
+MAX_RIVALS = 7
+MIN_ODDS = 0.03
+
+_NOUNS = frozenset({Role.THING, Role.ONE, Role.PERSON})
+_HEADS = _NOUNS | CONSTRAINT_ROLES | {Role.ORDINAL, Role.COUNT, Role.GROUP}
+_DESCRIBING = CONSTRAINT_ROLES | {Role.COUNT, Role.GROUP, Role.OWNER, Role.ORDINAL}
+_REFINING = {
+    Role.DEGREE: DIRECTED_ROLES,
+    Role.VIEWPOINT: DIRECTED_ROLES,
+    Role.SCALE: frozenset({Role.PLACE, Role.RANK}),
+    Role.ORDINAL: frozenset({Role.RANK}),
+}
+
+Decision = tuple[str, int]
+"""A network output, and the first word of the span that it is read at."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    text: str
+    offsets: Sequence[tuple[int, int]]
+    """Each word's characters."""
+    probabilities: dict[str, Floats]
+    """For each output, a row for the start of the sentence and then one for each word."""
+
+
+def taggings(scores: Scores) -> list[tuple[Tagging, float]]:
+    """The best tagging with odds 1, then those that differ from it in one close decision."""
+    best = _Decoder(scores, {})
+    found = [(best.tagging(), 1.0)]
+    for odds, decision, choice in sorted(best.rivals, reverse=True)[:MAX_RIVALS]:
+        found.append((_Decoder(scores, {decision: choice}).tagging(), odds))
+    return found
+
+
+class _Decoder:
+    def __init__(self, scores: Scores, forced: dict[Decision, int]) -> None:
+        self._scores, self._forced = scores, forced
+        self.rivals: list[tuple[float, Decision, int]] = []
+        joins = scores.probabilities["joins"]
+        self._starts = [1, *(row for row in range(2, len(joins)) if not self._decide(("joins", row), joins[row]))]
+        # Row and column 0 stay the start of the sentence, so span i is at i + 1.
+        edges = [0, *self._starts]
+        sizes = np.diff([*edges, len(joins)])[:, None]
+        self._pooled = {name: np.add.reduceat(rows, edges) / sizes for name, rows in scores.probabilities.items()}
+        self._edges = edges
+        self._spans = [
+            Span(scores.offsets[first - 1][0], scores.offsets[after - 2][1], TAGS[self._choose("tag", index)])
+            for index, (first, after) in enumerate(zip(self._starts, [*self._starts[1:], len(joins)], strict=True))
+        ]
+
+    def tagging(self) -> Tagging:
+        spans = self._spans
+        target = self._point("argument", -1, self._with_role(_HEADS - {Role.PERSON}), optional=True)
+        for index in self._with_role(_HEADS):
+            sure = index == target or spans[index].tag.role in _NOUNS
+            spans[index].mention = CLASSES["mention"][self._choose("mention", index, first=int(sure))]
+        heads = [index for index, span in enumerate(spans) if span.mention is not Mention.NONE]
+        things = [index for index in heads if spans[index].tag.role is not Role.PERSON]
+        for index, span in enumerate(spans):
+            if span.tag.role is not Role.OTHER:
+                self._attach(index, heads, things)
+        # What is asked for is decided once: a rival reading must not turn a question into a command.
+        act, reply = (CLASSES[name][self._pooled[name][0].argmax()] for name in ("act", "reply"))
+        return Tagging(self._scores.text, tuple(spans), target, act, reply)
+
+    def _attach(self, index: int, heads: list[int], things: list[int]) -> None:
+        span = self._spans[index]
+        role, is_head = span.tag.role, span.mention is not Mention.NONE
+        if not is_head and (role in _DESCRIBING or role in _REFINING):
+            owners = (things if role in _DESCRIBING else []) + self._with_role(_REFINING.get(role, frozenset()))
+            span.owner = self._point("owner", index, sorted(set(owners)), optional=role is Role.VIEWPOINT)
+        if role in CONSTRAINT_ROLES:
+            span.logic = CLASSES["logic"][self._choose("logic", index)]
+            span.use = CLASSES["use"][self._choose("use", index)]
+        measures = role is Role.RANK and span.tag.meaning in (Scale.NEAR, Scale.FAR)
+        if measures or role in (Role.RELATION, Role.MEMBER, Role.BEARING):
+            landmarks = [
+                head for head in (heads if measures or role is Role.RELATION else things) if head != span.owner
+            ]
+            span.argument = self._point("argument", index, landmarks, optional=True)
+        earlier = [head for head in heads if head < index]
+        if is_head and earlier:
+            span.link = CLASSES["link"][self._choose("link", index)]
+            if span.link is not Link.NEW:
+                options = earlier if span.link is Link.AND else [head for head in things if head < index]
+                span.antecedent = self._point("antecedent", index, options, optional=False)
+
+    def _with_role(self, roles: frozenset[Role]) -> list[int]:
+        return [index for index, span in enumerate(self._spans) if span.tag.role in roles]
+
+    def _point(self, name: str, index: int, options: list[int], *, optional: bool) -> int | None:
+        choices: list[int | None] = [option for option in options if option != index]
+        if optional or not choices:
+            choices.append(None)
+        by_span = np.add.reduceat(self._pooled[name][index + 1], self._edges)
+        columns = [0 if choice is None else choice + 1 for choice in choices]
+        return choices[self._decide((name, self._edges[index + 1]), by_span[columns])]
+
+    def _choose(self, name: str, index: int, first: int = 0) -> int:
+        return first + self._decide((name, self._starts[index]), self._pooled[name][index + 1, first:])
+
+    def _decide(self, decision: Decision, probabilities: Floats) -> int:
+        if decision in self._forced:
+            return self._forced[decision]
+        best = int(probabilities.argmax())
+        if not self._forced and probabilities[best] < 1 - MIN_ODDS / 2:
+            odds = probabilities / max(probabilities[best], 1e-9)
+            self.rivals += [(float(odds[i]), decision, int(i)) for i in np.flatnonzero(odds > MIN_ODDS) if i != best]
+        return best

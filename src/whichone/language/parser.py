@@ -1,0 +1,81 @@
+"""Text in, its likeliest readings out."""
+
+import unicodedata
+
+from whichone.errors import InputError
+from whichone.language.assembly import assemble
+from whichone.language.decoding import Scores, taggings
+from whichone.language.program import Parse, Program, Word
+from whichone.language.safety import guarded
+from whichone.language.tagger import Tagger
+from whichone.language.tags import WORD, Mention, Role, Tagging
+from whichone.models.store import Models
+
+MAX_CHARACTERS = 1000
+MAX_WORDS = 160
+"""Punctuation marks count as words."""
+MAX_READINGS = 6
+
+
+class Parser:
+    """Holds no state between sentences, so threads may share one."""
+
+    def __init__(self, models: Models) -> None:
+        self._tagger = models.get(Tagger)
+
+    def parse(self, text: str) -> tuple[Parse, ...]:
+        """At least one reading, best first; their probabilities sum to one."""
+        matches = list(WORD.finditer(_checked(text)))
+        if len(matches) > MAX_WORDS:
+            raise InputError(f"the text has {len(matches)} words; say it in at most {MAX_WORDS}")
+        if not any(_is_latin(character) for character in text):
+            words = tuple(Word(match[0], Role.OTHER.value, *match.span()) for match in matches)
+            return (Parse(Program(None), 1.0, words),)
+        probabilities = self._tagger.probabilities([match[0].replace("\u2019", "'") for match in matches])
+        act_probability = float(probabilities["act"][0].max())
+        odds: dict[Program, float] = {}
+        labelled: dict[Program, Tagging] = {}
+        for tagging, weight in taggings(Scores(text, [match.span() for match in matches], probabilities)):
+            safe = guarded(tagging, act_probability, self._tagger.command_words)
+            program = assemble(safe, self._strange_words(tagging))
+            odds[program] = odds.get(program, 0.0) + weight
+            labelled.setdefault(program, tagging)
+        best = sorted(odds, key=odds.__getitem__, reverse=True)[:MAX_READINGS]
+        total = sum(odds[program] for program in best)
+        return tuple(Parse(program, odds[program] / total, _words(labelled[program])) for program in best)
+
+    def _strange_words(self, tagging: Tagging) -> list[str]:
+        """Words beside a description that the tagger passed over, though it never met them or their like."""
+        strange: list[str] = []
+        describing = False
+        for span in tagging.spans:
+            word = tagging.text[span.start : span.end].lower()
+            if word in ".?!;":
+                describing = False
+            elif span.tag.role is not Role.OTHER:
+                describing = describing or span.mention is not Mention.NONE or span.owner is not None
+            elif describing and word.isalpha() and len(word) > 3 and word not in self._tagger.plain_words:
+                strange.append(word)
+        return strange
+
+
+def _checked(text: str) -> str:
+    if not isinstance(text, str):
+        raise InputError(f"the text is a {type(text).__name__}; pass a str")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the text has {len(text)} characters; say it in at most {MAX_CHARACTERS}")
+    if any(unicodedata.category(character) == "Cs" for character in text):
+        raise InputError("the text holds bytes that are not valid UTF-8; check the terminal's or the file's encoding")
+    return text
+
+
+def _is_latin(character: str) -> bool:
+    return character.isalpha() and "LATIN" in unicodedata.name(character, "")
+
+
+def _words(tagging: Tagging) -> tuple[Word, ...]:
+    return tuple(
+        Word(match[0], span.tag.role.value, *match.span())
+        for span in tagging.spans
+        for match in WORD.finditer(tagging.text, span.start, span.end)
+    )

@@ -1,0 +1,53 @@
+"""The trained network: frozen MiniLM vectors in, a probability for every label and pointer out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from whichone.arrays import Floats
+from whichone.errors import SetupError
+from whichone.language.tags import CLASSES, POINTERS, TAGS
+from whichone.language.vocabulary import Vocabulary
+from whichone.models.minilm import MiniLM
+from whichone.models.store import Models
+
+WEIGHTS = "parser.onnx"
+OUTPUTS = (*CLASSES, *POINTERS)
+MAX_PIECES_A_WORD = 3
+
+
+def pieces(tokenizer: Tokenizer, words: Sequence[str]) -> tuple[list[int], list[int]]:
+    """The word pieces, and how many of them belong to the start mark, to each word and to the end mark."""
+    encoding = tokenizer.encode(list(words), is_pretokenized=True, add_special_tokens=False)
+    groups: list[list[int]] = [[] for _ in words]
+    for word, piece in zip(encoding.word_ids, encoding.ids, strict=True):
+        groups[word].append(piece)
+    start, unknown, end = (tokenizer.token_to_id(mark) for mark in ("[CLS]", "[UNK]", "[SEP]"))
+    # A long word keeps its ending, which tells a plural; so any sentence within the word limit fits the encoder.
+    groups = [[start], *((group[:-1][: MAX_PIECES_A_WORD - 1] + group[-1:]) or [unknown] for group in groups), [end]]
+    return [piece for group in groups for piece in group], [len(group) for group in groups]
+
+
+class Tagger:
+    def __init__(self, models: Models) -> None:
+        self._encoder = models.get(MiniLM)
+        path = models.trained_file(WEIGHTS)
+        self._session = models.open(path)
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        if metadata.get("tags") != str(len(TAGS)):
+            raise SetupError(f"{path} was trained for another version of whichone; run `whichone train parser` again")
+        self.plain_words = Vocabulary(metadata["plain_words"].split())
+        self.command_words = Vocabulary(metadata["command_words"].split())
+        """Those of the plain words that were met in commands."""
+
+    def probabilities(self, words: Sequence[str]) -> dict[str, Floats]:
+        """For each output, a row for the start of the sentence and then one for each word."""
+        ids, sizes = pieces(self._encoder.tokenizer, words)
+        vectors = np.concatenate(self._encoder.piece_vectors(ids)[:2], axis=1)
+        means = np.add.reduceat(vectors, np.cumsum([0, *sizes[:-1]])) / np.array(sizes, np.float32)[:, None]
+        results = self._session.run(list(OUTPUTS), {"vectors": means[None]})
+        return {
+            name: rows[0, :-1, :-1] if name in POINTERS else rows[0, :-1]
+            for name, rows in zip(OUTPUTS, results, strict=True)
+        }
