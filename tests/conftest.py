@@ -34,3 +34,10 @@ def grounder():
 @pytest.fixture(autouse=True)
 def private_memory(tmp_path, monkeypatch):
     monkeypatch.setenv("WHICHONE_MEMORY", str(tmp_path / "memory.sqlite"))
+
+
+@pytest.fixture(scope="session")
+def sample_scene(grounder):
+    from whichone import Frame
+
+    return grounder.look(Frame.sample())

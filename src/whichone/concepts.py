@@ -1,6 +1,5 @@
 """What a sentence can claim about one object's looks, and the seam through which that is checked."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
@@ -29,9 +28,6 @@ class Concept:
 
 class Evidence(Protocol):
     """Judges concepts on the objects of one scene, computing only what is asked for."""
-
-    def expect(self, concepts: Sequence[Concept]) -> None:
-        """Announce a sentence's concepts, so that their words can be embedded together."""
 
     def is_cheap(self, concept: Concept) -> bool:
         """Whether the concept needs no image encoder; ask for these first to narrow `among`."""

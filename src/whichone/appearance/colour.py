@@ -12,6 +12,7 @@ from whichone.perception.objects import SceneObject
 
 SAMPLES = 600
 MAX_GAIN = 2.5
+MAX_TINT = 1.25
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,13 @@ Colour = tuple[ColourRange, ...]
 _NAMED: dict[str, Colour] = {
     "red": (ColourRange((-22, 12), (0.42, 2)),),
     "orange": (ColourRange((11, 38), (0.5, 2), (0.52, 2)),),
-    "yellow": (ColourRange((38, 68), (0.22, 2), (0.45, 2)),),
-    "green": (ColourRange((68, 180), (0.18, 2), (0.13, 2)),),
-    "blue": (ColourRange((178, 252), (0.28, 2), (0.12, 2)),),
+    "yellow": (ColourRange((36, 68), (0.18, 2), (0.42, 2)),),
+    "green": (ColourRange((66, 188), (0.18, 2), (0.13, 2)), ColourRange((54, 70), (0.25, 2), (0.15, 0.62))),
+    "blue": (ColourRange((176, 252), (0.28, 2), (0.12, 2)),),
     "purple": (ColourRange((254, 322)),),
     "pink": (ColourRange((305, 342), (0.18, 2), (0.5, 2)), ColourRange((-20, 10), (0.18, 0.48), (0.62, 2))),
     "brown": (ColourRange((5, 48), (0.24, 2), (0.14, 0.58)), ColourRange((16, 40), (0.26, 0.55), (0.5, 0.8))),
-    "black": (ColourRange(None, (-1, 0.55), (-1, 0.27)), ColourRange(None, (-1, 2), (-1, 0.14))),
+    "black": (ColourRange(None, (-1, 0.55), (-1, 0.3)), ColourRange(None, (-1, 2), (-1, 0.17))),
     "grey": (ColourRange(None, (-1, 0.2), (0.27, 0.66)),),
     "white": (ColourRange(None, (-1, 0.22), (0.58, 2)),),
     "turquoise": (ColourRange((152, 198), (0.2, 2), (0.25, 2)),),
@@ -110,14 +111,15 @@ def colour_within(words: str) -> Colour | None:
     return colour_named(" ".join(word for word in colour_words(words) if word in _NAMED))
 
 
-def exposure_gain(rgb: Pixels) -> float:
-    """The factor that takes the frame's bright parts to white, so that a dim room does not turn white to grey."""
+def channel_gains(rgb: Pixels) -> Floats:
+    """Factors that take the frame's bright parts towards white, undoing dim or tinted light."""
     step = max(1, min(rgb.shape[:2]) // 48)
-    bright = np.percentile(rgb[::step, ::step].max(axis=2), 98)
-    return float(min(MAX_GAIN, 245 / max(bright, 1)))
+    bright = np.maximum(np.percentile(rgb[::step, ::step].reshape(-1, 3), 99, axis=0), 245 / MAX_GAIN)
+    # A frame may truly lack a colour, so only a mild tint is put down to the light.
+    return 245 / np.maximum(bright, bright.max() / MAX_TINT)
 
 
-def sample_hsv(rgb: Pixels, thing: SceneObject, gain: float) -> Floats:
+def sample_hsv(rgb: Pixels, thing: SceneObject, gains: Floats) -> Floats:
     """(n, 3) hue, saturation and value of pixels spread over the object."""
     step = max(1, int(np.sqrt(thing.mask_in_box.sum() / SAMPLES)))
     mask = thing.mask_in_box[::step, ::step]
@@ -125,7 +127,7 @@ def sample_hsv(rgb: Pixels, thing: SceneObject, gain: float) -> Floats:
     core = cv2.erode(mask.astype(np.uint8), np.ones((3, 3), np.uint8), borderValue=0).astype(bool)
     pixels = rgb[thing.window][::step, ::step]
     chosen = next(found for found in (pixels[core], pixels[mask], pixels.reshape(-1, 3)) if len(found))
-    return cv2.cvtColor((chosen[None] * np.float32(gain / 255)).astype(np.float32), cv2.COLOR_RGB2HSV)[0]
+    return cv2.cvtColor((chosen[None] * gains / 255).astype(np.float32), cv2.COLOR_RGB2HSV)[0]
 
 
 def share_of(colour: Colour, hsv: Floats) -> float:

@@ -9,6 +9,8 @@ from whichone.arrays import Pixels
 from whichone.perception.objects import SceneObject
 
 MARGIN = 0.08
+MAX_STRETCH = 1.5
+"""A narrow box gets more context, or a pen would be stretched into a can."""
 BLANK = 200
 SIDE_PX = 224
 
@@ -16,9 +18,12 @@ SIDE_PX = 224
 def crop_of(rgb: Pixels, thing: SceneObject, objects: Sequence[SceneObject] = ()) -> Pixels:
     """A square picture of the object with a little context; other objects are blanked, or they would be named too."""
     x0, y0, x1, y1 = thing.box
-    margin = round(MARGIN * np.sqrt((x1 - x0) * (y1 - y0)))
-    left, top = max(0, x0 - margin), max(0, y0 - margin)
-    picture = rgb[top : y1 + margin, left : x1 + margin]
+    sides = np.array([x1 - x0, y1 - y0])
+    across, down = (
+        np.maximum(MARGIN * np.sqrt(sides.prod()), (sides.max() / MAX_STRETCH - sides) / 2).round().astype(int)
+    )
+    left, top = max(0, x0 - across), max(0, y0 - down)
+    picture = rgb[top : y1 + down, left : x1 + across]
     foreign = np.zeros(picture.shape[:2], np.uint8)
     for other in objects:
         _paint(foreign, other, left, top, 255)

@@ -47,9 +47,6 @@ class SceneEvidence:
         self.sights = sights
         """Of the objects that have been looked at so far, by index."""
 
-    def expect(self, concepts: object) -> None:
-        pass
-
     def is_cheap(self, concept: Concept) -> bool:
         if concept.aspect is not Aspect.ATTRIBUTE:
             return False
@@ -95,7 +92,7 @@ class SceneEvidence:
     def sight(self, index: int) -> Sight:
         if index not in self.sights:
             rgb, objects = self._view.frame.rgb, self._view.objects
-            crop, hsv = crop_of(rgb, objects[index], objects), colour.sample_hsv(rgb, objects[index], self._gain)
+            crop, hsv = crop_of(rgb, objects[index], objects), colour.sample_hsv(rgb, objects[index], self._gains)
             self.sights[index] = Sight(crop, hsv, self._appearance.encoder, self._appearance.lexicon)
         return self.sights[index]
 
@@ -108,8 +105,8 @@ class SceneEvidence:
         return cues | judge.from_encoder(seen) if judge.from_encoder and seen else cues
 
     @cached_property
-    def _gain(self) -> float:
-        return colour.exposure_gain(self._view.frame.rgb)
+    def _gains(self) -> Floats:
+        return colour.channel_gains(self._view.frame.rgb)
 
     def _logit(self, judge: Judge, index: int, seen: Impression | None) -> float:
         return self._appearance.factors.logit(judge.factor, self.cues(judge, index, seen))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from whichone.appearance import colour
-from whichone.appearance.adjectives import COLOURS, FAMILIES, POSTURES, SIZES, plain_adjective
+from whichone.appearance.adjectives import COLOURS, FAMILIES, POSTURES, SHAPES, SIZES, plain_adjective
 from whichone.appearance.factors import Cues
 from whichone.appearance.lexicon import ANY_OBJECT, Lexicon, adjective_prompt, noun_prompt, part_prompt, purpose_prompt
 from whichone.appearance.sight import Impression, Sight
@@ -98,7 +98,12 @@ def _attribute_judge(words: str, lexicon: Lexicon) -> Judge:
         return Judge(words, uses_shape=True)
     if family := next((family for family in FAMILIES if words in family), None):
         rivals, usual = _against(words, family, lexicon), lexicon.vocabulary.fit_of_adjective[words]
-        return Judge(words, lambda seen: {"looks": rivals(seen), "usual": _log_share(seen, usual)}, uses_shape=True)
+
+        def cues(seen: Impression) -> Cues:
+            return {"looks": rivals(seen), "usual": _log_share(seen, usual)}
+
+        # Materials go without shape: it would only learn which shapes the simulator makes of what.
+        return Judge(words, cues, uses_shape=family is SHAPES)
     return adjective_judge(adjective_prompt(words), lexicon)
 
 

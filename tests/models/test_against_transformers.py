@@ -1,0 +1,43 @@
+"""Our int8 graphs against the publishers' own code in full precision."""
+
+import numpy as np
+import pytest
+import torch
+from tokenizers import Tokenizer
+from transformers import AutoModel
+
+from whichone import Frame
+from whichone.models import minilm, siglip
+
+
+def cosine(ours, theirs):
+    return float(ours @ theirs.numpy() / np.linalg.norm(theirs.numpy()))
+
+
+@pytest.fixture(scope="module")
+def reference():
+    return AutoModel.from_pretrained(siglip.CHECKPOINT.repository, revision=siglip.CHECKPOINT.revision).eval()
+
+
+@torch.inference_mode()
+def test_image_tower(models, reference):
+    crop = Frame.sample().rgb[120:344, 230:454]
+    pixels = torch.tensor(crop.transpose(2, 0, 1)[None] / 127.5 - 1, dtype=torch.float32)
+    assert cosine(models.get(siglip.SigLIP).embed_image(crop), reference.vision_model(pixels).pooler_output[0]) > 0.97
+
+
+@torch.inference_mode()
+def test_text_tower(models, reference):
+    text = "A box of Cheez-It crackers"
+    ids = Tokenizer.from_file(str(models.source(siglip.CHECKPOINT) / "tokenizer.json")).encode(text).ids
+    theirs = reference.text_model(torch.tensor([ids + [1] * (64 - len(ids))])).pooler_output[0]
+    assert cosine(models.get(siglip.SigLIP).embed_text(text), theirs) > 0.995
+    assert reference.logit_scale.exp().item() == pytest.approx(siglip.LOGIT_SCALE, abs=0.01)
+
+
+@torch.inference_mode()
+def test_word_vectors(models):
+    ours, text = models.get(minilm.MiniLM), "the mug behind the red box"
+    reference = AutoModel.from_pretrained(minilm.CHECKPOINT.repository, revision=minilm.CHECKPOINT.revision)
+    theirs = reference(torch.tensor([ours.tokenizer.encode(text).ids])).last_hidden_state[0].mean(0)
+    assert cosine(ours.sentence_vector(text), theirs) > 0.995
