@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from whichone.actions import Action, Place
+    from whichone.dialogue import Question, Topic
     from whichone.errors import InputError, NeedsDepthError, SetupError, WhichoneError
     from whichone.frames import Camera, Distortion, Frame
     from whichone.grasping import Grasp, Grasps, Gripper, Pose, Refusal
     from whichone.grounder import Grounder
+    from whichone.memory import Memory
     from whichone.perception import SceneObject
     from whichone.reasoning import Status
     from whichone.recordings import Recording
@@ -19,10 +21,12 @@ if TYPE_CHECKING:
 # Names resolve on first use, so that `import whichone` loads no heavy library.
 _HOMES = {
     "actions": ("Action", "Place"),
+    "dialogue": ("Question", "Topic"),
     "errors": ("InputError", "NeedsDepthError", "SetupError", "WhichoneError"),
     "frames": ("Camera", "Distortion", "Frame"),
     "grasping": ("Grasp", "Grasps", "Gripper", "Pose", "Refusal"),
     "grounder": ("Grounder",),
+    "memory": ("Memory",),
     "perception": ("SceneObject",),
     "reasoning": ("Status",),
     "recordings": ("Recording",),
@@ -43,9 +47,11 @@ __all__ = [
     "Gripper",
     "Grounder",
     "InputError",
+    "Memory",
     "NeedsDepthError",
     "Place",
     "Pose",
+    "Question",
     "Recording",
     "Refusal",
     "Result",
@@ -53,6 +59,7 @@ __all__ = [
     "SceneObject",
     "SetupError",
     "Status",
+    "Topic",
     "Trace",
     "Watch",
     "WhichoneError",

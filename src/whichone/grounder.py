@@ -7,14 +7,19 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from whichone.appearance import Appearance, Sight
+from whichone.appearance.teachings import Teachings
+from whichone.dialogue.learning import teachable
 from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.language import Parser
+from whichone.memory import Kind, Memory, Word, key_of
+from whichone.memory.words import checked_text
 from whichone.models import Models
 from whichone.perception import Perceiver, View
 from whichone.reasoning import WRONG_PICK_COST, Layout, Reasoner, check_wrong_pick_cost
 from whichone.scene import Scene
 from whichone.streams import Watch
+from whichone.teaching import Shown, remember_origins, showings_of
 
 if TYPE_CHECKING:
     from supervision import Detections
@@ -26,6 +31,8 @@ class Grounder:
     The first one ever made downloads and prepares the pretrained models; later ones need no network.
 
     Args:
+        memory: an SQLite file that keeps what is taught, made at the first lesson. Without it nothing is kept on disk.
+        pointing: whether the person can see what the robot points at or highlights, so that it may ask "this one?".
         wrong_pick_cost: how many questions a wrong pick is worth; the higher, the more readily it asks.
         device: an ONNX Runtime provider, such as "cuda".
         weights: a folder written by `whichone train`, whose files replace the shipped ones.
@@ -35,17 +42,22 @@ class Grounder:
     def __init__(
         self,
         *,
+        memory: str | Path | None = None,
+        pointing: bool = True,
         wrong_pick_cost: float = WRONG_PICK_COST,
         device: str = "cpu",
         weights: str | Path | None = None,
         pretrained: str | Path | None = None,
     ) -> None:
         self.wrong_pick_cost = check_wrong_pick_cost(wrong_pick_cost)
+        self.pointing = pointing
+        self.memory = Memory(memory)
         self.models = Models(device=device, weights=weights, pretrained=pretrained)
         self.perceiver = Perceiver(self.models)
         self.appearance = Appearance(self.models)
         self.parser = Parser(self.models)
         self.reasoner = Reasoner(self.models)
+        self.teachings = Teachings(self.memory, self.appearance)
 
     def look(
         self,
@@ -83,10 +95,32 @@ class Grounder:
         """For the successive frames of one camera: ids stay the same, and only what changed is looked at again."""
         return Watch(self, workspace=workspace, speaker=speaker, robot=robot)
 
+    def teach(self, shown: Shown | Iterable[Shown], words: str, *, attribute: bool = False) -> Word:
+        """Learn a name at once. Teaching it again adds views; `memory.words()` lists and `memory.forget` removes.
+
+        Args:
+            shown: an object of a scene, a photo that it fills (a Frame or a path), or several views of it.
+            attribute: the words are an adjective, and `shown` holds objects that it is true of.
+        """
+        word = Word(teachable(words, self.parser), Kind.ATTRIBUTE if attribute else Kind.NAME)
+        return self.teachings.learn(word, showings_of(shown, self.perceiver, self.appearance))
+
+    def teach_synonym(self, words: str, *, means: str) -> Word:
+        """Learn another way to say a noun, an adjective or a taught name."""
+        means = checked_text(means)
+        if (meant := self.teachings.words().get(key_of(means))) and meant.means:
+            means = meant.means
+        if key_of(words := teachable(words, self.parser)) == key_of(means):
+            raise InputError(f"{words!r} cannot be a synonym of itself; give another word")
+        return self.teachings.learn(Word(words, Kind.SYNONYM, means))
+
     def scene_of(
         self, view: View, *, carried: Mapping[int, Sight] | None = None, speaker: str = "camera", robot: str = "camera"
     ) -> Scene:
         """The scene of objects that are already found; `carried` saves embedding those seen in an earlier frame."""
         layout = Layout.from_view(view, speaker=speaker, robot=robot)
         evidence = self.appearance.evidence(view, carried)
-        return Scene(view, layout, evidence, self.parser, self.reasoner, self.wrong_pick_cost)
+        remember_origins(view)
+        return Scene(
+            view, layout, evidence, self.parser, self.reasoner, self.teachings, self.wrong_pick_cost, self.pointing
+        )

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from numpy.typing import ArrayLike
+
 from whichone.actions import Action
+from whichone.dialogue import Conversation, Question
+from whichone.dialogue.conversation import Hold
+from whichone.dialogue.destination import destination_in
+from whichone.dialogue.messages import message_of
+from whichone.dialogue.pointing import object_at
 from whichone.language.program import Program, Quantifier, Verb, Word
 from whichone.perception import SceneObject
-from whichone.reasoning import Belief, Status, Step, say, say_constraint, say_mismatch
-from whichone.reasoning.placing import Destination, destination_of
+from whichone.reasoning import Belief, Status, Step
+from whichone.streams.carrying import carried_to
 
 if TYPE_CHECKING:
     from supervision import Detections
@@ -61,21 +68,50 @@ class Answer:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """Made by `Scene.find`."""
+    """Made by `Scene.find`. It never changes: `answer` gives a new one."""
 
     scene: Scene
     text: str
+    """The first sentence."""
     belief: Belief
+    conversation: Conversation
+    """Stays with the frame on which it began, even where a stream restates `belief` on a later one."""
 
     @property
     def status(self) -> Status:
-        # A caller that acts on whatever is found must not be handed the knife of "don't pick the knife".
-        return Status.NOT_UNDERSTOOD if self.prohibited else self.belief.status
+        conversation = self.conversation
+        if conversation.hold:
+            # A caller that acts on whatever is found must not be handed the knife of "don't pick the knife".
+            return Status.NOT_FOUND if conversation.hold in (Hold.WITHDRAWN, Hold.EXHAUSTED) else Status.NOT_UNDERSTOOD
+        if self.belief.status is Status.NOT_FOUND or conversation.open is None:
+            return self.belief.status
+        still_open = conversation.inquiries[conversation.open]
+        # A missing landmark leaves the object found, but with no action.
+        return still_open.status if still_open.status is Status.AMBIGUOUS else conversation.target.status
 
     @property
     def prohibited(self) -> bool:
-        """Whether the sentence forbids something, as "don't pick the knife" and "stop" do."""
-        return bool(self.belief.parse and self.belief.parse.program.prohibited)
+        """Whether something was forbidden, as by "don't pick the knife" and "stop". No answer lifts it."""
+        return self.conversation.hold is Hold.FORBIDDEN
+
+    @property
+    def question(self) -> Question | None:
+        """What to ask; None unless the status is `ambiguous`."""
+        return self.conversation.question if self.status is Status.AMBIGUOUS else None
+
+    def answer(self, reply: str | SceneObject | ArrayLike) -> Result:
+        """The result after the person's reply: words, a pixel (x, y) that they pointed at, or one of the objects.
+
+        On a result that is found, the reply may be a correction ("no, the other one"), a further command ("put it left
+        of the bowl") or a name to learn ("this is my travel mug").
+        """
+        if isinstance(reply, str):
+            conversation = self.conversation.hearing(reply)
+        else:
+            thing = reply if isinstance(reply, SceneObject) else object_at(self.scene.view, reply)
+            conversation = self.conversation.shown(thing and self._index_when_asked(thing))
+        answered = replace(self, scene=conversation.scene, belief=conversation.target.belief, conversation=conversation)
+        return carried_to(self.scene, answered)
 
     @property
     def objects(self) -> tuple[SceneObject, ...]:
@@ -94,15 +130,16 @@ class Result:
         scores = belief.probabilities if belief.quantifier is Quantifier.THE else belief.fits
         return tuple(Candidate(self.scene.objects[index], float(scores[index])) for index in belief.ranking)
 
-    @property
+    @cached_property
     def action(self) -> Action | None:
         """None unless the sentence tells the robot to do something, and every object that it names was found."""
-        program = self.trace.program
-        if self.object is None or program is None or program.verb is None or self._doubtful_landmark:
+        program, conversation = self.conversation.program, self.conversation
+        if self.object is None or program.verb is None or conversation.open is not None:
             return None
-        if (destination := self._destination) is None:
+        if (destination := destination_in(self.scene, self.belief, conversation.answered_landmarks)) is None:
             return None if program.verb is Verb.PLACE else Action(program.verb, self.object)
-        return Action(program.verb, self.object, self.scene.place_of(destination))
+        place = self.scene.place_of(destination, program.destination)
+        return place and Action(program.verb, self.object, place)
 
     @property
     def unparsed(self) -> tuple[str, ...]:
@@ -117,22 +154,7 @@ class Result:
     @property
     def message(self) -> str:
         """What to tell the person."""
-        belief, program = self.belief, self.trace.program
-        if self.prohibited:
-            return "I will not do that."
-        match self.status:
-            case Status.FOUND if program and program.target:
-                doubt = (
-                    f" I cannot tell where {say_constraint(self._destination.place)} is."
-                    if self._doubtful_landmark and self._destination
-                    else ""
-                )
-                return f"Found {say(program.target)}.{doubt}"
-            case Status.AMBIGUOUS:
-                return "Which one do you mean?"
-            case Status.NOT_FOUND:
-                return say_mismatch(belief.mismatch) if belief.mismatch else "I see nothing like that."
-        return f'I did not understand "{", ".join(belief.unparsed) or self.text.strip()}".'
+        return message_of(self.conversation, self.belief, self.text)
 
     def to_json(self) -> str:
         """The documented, versioned form that the command line, ROS and HTTP give."""
@@ -147,14 +169,12 @@ class Result:
         found = [one for one in self.candidates if one.object in self.objects]
         return to_detections([one.object for one in found], [one.probability for one in found])
 
-    @cached_property
-    def _destination(self) -> Destination | None:
-        scene = self.scene
-        return destination_of(scene.reasoner, self.belief, scene.layout, scene.evidence) if self.objects else None
-
-    @property
-    def _doubtful_landmark(self) -> bool:
-        return bool(self._destination and any(one.status is not Status.FOUND for one in self._destination.landmarks))
+    def _index_when_asked(self, thing: SceneObject) -> int | None:
+        """None for an object that came into view since."""
+        asked_about = self.conversation.scene.objects
+        if thing not in asked_about:
+            self.scene.index_of(thing)
+        return next((index for index, other in enumerate(asked_about) if other.id == thing.id), None)
 
     def _repr_png_(self) -> bytes:
         from whichone.drawing import draw_explanation, encoded

@@ -1,13 +1,16 @@
 """The objects of one frame, and all that can be asked about them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from whichone.actions import Place
-from whichone.appearance import SceneEvidence
+from whichone.appearance.unknown import unknown_probability
+from whichone.dialogue import Conversation, Surroundings
+from whichone.dialogue.destination import destination_in
+from whichone.dialogue.names import in_robots_words
 from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.grasping import (
@@ -22,13 +25,11 @@ from whichone.grasping import (
     plan_placement,
     plan_placement_on,
 )
-from whichone.language import Parser
-from whichone.language.program import Relation
-from whichone.perception import SceneObject, View
-from whichone.reasoning import Belief, Layout, Reasoner, Status, say_constraint
+from whichone.language.program import Constraint, Person, Relation
+from whichone.perception import SceneObject
+from whichone.reasoning import Belief, Status, say_constraint
 from whichone.reasoning.answers import Answerer
-from whichone.reasoning.describing import Describer
-from whichone.reasoning.placing import Destination, destination_of
+from whichone.reasoning.placing import Destination
 from whichone.result import Answer, Result
 
 if TYPE_CHECKING:
@@ -38,47 +39,44 @@ _DESCRIPTIONS_TRIED = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Scene(Surroundings):
     """Made by `Grounder.look`."""
-
-    view: View
-    layout: Layout = field(repr=False)
-    evidence: SceneEvidence = field(repr=False)
-    parser: Parser = field(repr=False)
-    reasoner: Reasoner = field(repr=False)
-    wrong_pick_cost: float = field(repr=False)
 
     @property
     def frame(self) -> Frame:
         return self.view.frame
 
-    @property
-    def objects(self) -> tuple[SceneObject, ...]:
-        return self.view.objects
-
     def find(self, text: str) -> Result:
-        """Which object the sentence means."""
-        parses = self.parser.parse(text)
-        belief = self.reasoner.ground(parses, self.layout, self.evidence, wrong_pick_cost=self.wrong_pick_cost)
-        return Result(self, text, belief)
+        """Which object the sentence means. One that gives a name, as in "the red one is my mug", also teaches it."""
+        conversation = Conversation.begun(self, self.parse(text))
+        return Result(self, text, conversation.target.belief, conversation)
 
-    def ask(self, text: str) -> Answer:
-        """Answer a question about the scene: how many, whether, what colour, where or what."""
-        answerer = Answerer(self.reasoner, self.layout, self.evidence, self.evidence.names, self.evidence.colours)
-        answer = answerer.answer(self.find(text).belief)
+    def ask(self, question: str | Result) -> Answer:
+        """Answer a question about the scene: how many, whether, what colour, where or what.
+
+        To ask of "it", pass what `result.answer("where is it?")` gave.
+        """
+        belief = question.belief if isinstance(question, Result) else self.ground(self.parse(question))
+        answerer = Answerer(self.reasoner, self.layout, self.knowledge, self.evidence.names, self.evidence.colours)
+        answer = answerer.answer(belief)
         objects = tuple(self.objects[index] for index in answer.objects)
-        return Answer(answer.text, answer.value, objects, answer.probability, answer.status)
+        return Answer(in_robots_words(answer.text), answer.value, objects, answer.probability, answer.status)
 
     def describe(self, thing: SceneObject) -> str:
         """The shortest natural phrase that picks out just this object, or else the nearest to that."""
-        evidence = self.evidence
-        describer = Describer(self.reasoner, self.layout, evidence, names=evidence.names, attributes=evidence.colours)
         tried = []
-        for description in islice(describer.descriptions(self.index_of(thing)), _DESCRIPTIONS_TRIED):
+        for description in islice(
+            self.describer(Person.SPEAKER).descriptions(self.index_of(thing)), _DESCRIPTIONS_TRIED
+        ):
             if self.find(description.text).objects == (thing,):
                 return description.text
             tried.append(description.text)
         return tried[0]
+
+    def is_unknown(self, thing: SceneObject) -> bool:
+        """Whether recognition is too uninformed to give the object a name."""
+        sight = self.evidence.sight(self.index_of(thing))
+        return unknown_probability(sight, self.teachings.appearance.lexicon) > 0.5
 
     def attributes(self, thing: SceneObject) -> dict[str, float]:
         """The probability of each colour, shape, material and size."""
@@ -103,9 +101,12 @@ class Scene:
             return plan_placement_on(self.view, index, host, inside=inside, grasp=grasp)
         return plan_placement(self.view, index, place.destination.score, grasp=grasp)
 
-    def place_of(self, destination: Destination) -> Place:
+    def place_of(self, destination: Destination, said: Constraint | None = None) -> Place | None:
+        """None unless all of its landmarks were found."""
+        if any(landmark.status is not Status.FOUND for landmark in destination.landmarks):
+            return None
         objects = tuple(self.objects[index] for landmark in destination.landmarks for index in landmark.members)
-        return Place(say_constraint(destination.place), destination.relation, objects, destination)
+        return Place(say_constraint(said or destination.place), destination.relation, objects, destination)
 
     def base_pose(self, thing: SceneObject, *, stand_off_m: float = 0.7, robot_radius_m: float = 0.25) -> BasePose:
         """Where a mobile base should stand to face the object."""
@@ -127,11 +128,10 @@ class Scene:
 
     def _place_called(self, where: str, moved: int) -> Place:
         certain = np.eye(len(self.objects))[moved]
-        belief = Belief(certain, 0.0, certain, parse=self.parser.parse(f"put it {where}")[0])
-        destination = destination_of(self.reasoner, belief, self.layout, self.evidence)
-        if destination is None or any(one.status is not Status.FOUND for one in destination.landmarks):
+        destination = destination_in(self, Belief(certain, 0.0, certain, parse=self.parse(f"put it {where}")[0]))
+        if not (place := destination and self.place_of(destination)):
             raise InputError(f'cannot tell where "{where}" is; name a place by objects that `find` finds')
-        return self.place_of(destination)
+        return place
 
     def _repr_png_(self) -> bytes:
         from whichone.drawing import draw_objects, encoded

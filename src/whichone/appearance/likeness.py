@@ -1,0 +1,76 @@
+"""Whether an object is one that was seen before, from a few examples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+
+from whichone.appearance.factors import Cues
+from whichone.arrays import Floats
+from whichone.models.siglip import unit
+
+_CHROMA_CENTRES = np.linspace(-1, 1, 11)
+_LIGHTNESS_CENTRES = np.linspace(-2.4, 0, 4)
+_DARK = 0.12
+"""Added to a pixel's brightness, so that the noise of dark pixels does not pass for colour."""
+
+SAME_THING = {"bias": -31.0, "nearest": 10.0, "typical": 22.0, "colour": 7.0, "size": -5.0}
+
+
+@dataclass(frozen=True, eq=False)
+class Portrait:
+    """The examples of one word, a row each."""
+
+    glances: Floats
+    close_looks: Floats
+    palettes: Floats
+    lengths_m: Floats
+    """Of those examples that had depth."""
+
+    @classmethod
+    def of(cls, embeddings: Floats, colours: Sequence[Floats], lengths_m: Sequence[float | None]) -> Self:
+        """`embeddings` is (examples, 2, width): the glance and the close look."""
+        known = np.array([length for length in lengths_m if length])
+        return cls(embeddings[:, 0], embeddings[:, 1], np.array([palette_of(hsv) for hsv in colours]), known)
+
+    @cached_property
+    def colour_agreement(self) -> float:
+        """From 0 to 1: how alike the examples' colours are."""
+        return float((self.palettes @ self.palettes.T).min())
+
+    def cues(self, embedding: Floats, palette: Floats, length_m: float | None, *, close: bool) -> Cues:
+        examples = self.close_looks if close else self.glances
+        ratios = np.abs(np.log(self.lengths_m / length_m)) if length_m and len(self.lengths_m) else np.zeros(1)
+        return {
+            "nearest": float((examples @ embedding).max()),
+            "typical": float(unit(examples.mean(axis=0)) @ embedding),
+            "colour": float((self.palettes @ palette).max()),
+            "size": float(np.clip(ratios.min() - 0.1, 0, 0.6)),
+        }
+
+
+def same_thing_logit(cues: Cues) -> float:
+    return SAME_THING["bias"] + sum(SAME_THING[name] * value for name, value in cues.items())
+
+
+def palette_of(hsv: Floats) -> Floats:
+    """A unit vector of how much there is of each colour; the product of two is the share that they have in common."""
+    red, green, blue = cv2.cvtColor(hsv[None].astype(np.float32), cv2.COLOR_HSV2RGB)[0].T
+    brightness = hsv[:, 2] + _DARK
+    shares = np.einsum(
+        "pa,pb,pc->abc",
+        _soft_bins((red - green) / brightness, _CHROMA_CENTRES),
+        _soft_bins((blue - (red + green) / 2) / brightness, _CHROMA_CENTRES),
+        _soft_bins(np.log(brightness), _LIGHTNESS_CENTRES),
+        optimize=True,
+    )
+    return unit(np.sqrt(shares.ravel()))
+
+
+def _soft_bins(values: Floats, centres: Floats) -> Floats:
+    """Each value is shared among the bins near it, so that a change of light is a small change here."""
+    weights = np.exp(-(((values.clip(centres[0], centres[-1])[:, None] - centres) / (centres[1] - centres[0])) ** 2))
+    return weights / weights.sum(axis=1, keepdims=True)

@@ -1,0 +1,96 @@
+"""Evidence that also knows the taught words. Every other word is judged exactly as before."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+
+from whichone.appearance.adjectives import REPORTED, plain_adjective
+from whichone.appearance.colour import colour_named
+from whichone.appearance.evidence import SceneEvidence
+from whichone.appearance.examples import length_of
+from whichone.appearance.lexicon import Lexicon
+from whichone.appearance.likeness import Portrait, palette_of, same_thing_logit
+from whichone.appearance.teachings import Teachings
+from whichone.arrays import Bools, Floats
+from whichone.concepts import Aspect, Concept
+from whichone.memory import Kind, Word, key_of
+from whichone.perception import View
+
+_CLOSE_LOOKS = 3
+_HOPELESS_LOGIT = -5.0
+_RIVAL_SHARPNESS, _RIVAL_MOST = 60.0, 3.0
+"""The logit lost for each unit by which an object looks more like another taught thing, and its limit."""
+
+
+class TaughtEvidence:
+    def __init__(self, looks: SceneEvidence, view: View, teachings: Teachings) -> None:
+        self._looks, self._view, self._teachings = looks, view, teachings
+        self._palettes: dict[int, Floats] = {}
+
+    def expect(self, concepts: Sequence[Concept]) -> None:
+        self._looks.expect([concept for concept in concepts if self.word_for(concept) is None])
+
+    def is_cheap(self, concept: Concept) -> bool:
+        return self.word_for(concept) is None and self._looks.is_cheap(concept)
+
+    def colour_likeness(self) -> Floats:
+        return self._looks.colour_likeness()
+
+    def probability(self, concept: Concept, among: Bools) -> Floats:
+        word = self.word_for(concept)
+        if word and word.means:
+            concept = Concept(_aspect_of(word.means, self._lexicon, concept.aspect), word.means)
+            word = self.word_for(concept)
+        if word is None or (portrait := self._teachings.portrait(word)) is None:
+            return self._looks.probability(concept, among)
+        taught = expit(self._logits(word, portrait, among))
+        if is_ordinary(concept.words, self._lexicon):
+            # "This is a mug" adds one more mug, and takes none away.
+            return np.maximum(taught, self._looks.probability(concept, among))
+        return taught
+
+    def word_for(self, concept: Concept) -> Word | None:
+        if concept.aspect not in (Aspect.NAME, Aspect.ATTRIBUTE) or not (words := self._teachings.words()):
+            return None
+        return words.get(key_of(concept.words))
+
+    @property
+    def _lexicon(self) -> Lexicon:
+        return self._teachings.appearance.lexicon
+
+    def _logits(self, word: Word, portrait: Portrait, among: Bools) -> Floats:
+        logits = np.full(len(among), -np.inf)
+        for index in np.flatnonzero(among).tolist():
+            logits[index] = self._logit(word, portrait, index, close=False)
+        for index in np.argsort(-logits, kind="stable")[:_CLOSE_LOOKS].tolist():
+            if logits[index] > _HOPELESS_LOGIT:
+                logits[index] = self._logit(word, portrait, index, close=True)
+        return logits
+
+    def _logit(self, word: Word, portrait: Portrait, index: int, *, close: bool) -> float:
+        sight = self._looks.sight(index)
+        if index not in self._palettes:
+            self._palettes[index] = palette_of(sight.hsv)
+        embedding = (sight.close_look if close else sight.glance).embedding
+        cues = portrait.cues(embedding, self._palettes[index], length_of(self._view.objects[index]), close=close)
+        logit = same_thing_logit(cues)
+        if close and word.kind is Kind.NAME and len(means := self._teachings.gallery().means):
+            logit -= np.clip(_RIVAL_SHARPNESS * ((means @ embedding).max() - cues["typical"]), 0, _RIVAL_MOST)
+        return logit
+
+
+def is_ordinary(words: str, lexicon: Lexicon) -> bool:
+    """Whether the words meant something before any teaching: "mug", "red", "soup can"."""
+    key, nouns = key_of(words), lexicon.vocabulary.fit_of_noun
+    return key in nouns or all(word in nouns or _is_adjective(word) for word in key.split())
+
+
+def _is_adjective(words: str) -> bool:
+    return colour_named(words) is not None or plain_adjective(words) in REPORTED
+
+
+def _aspect_of(words: str, lexicon: Lexicon, otherwise: Aspect) -> Aspect:
+    if lexicon.known_noun(words.lower()) and not _is_adjective(words.lower()):
+        return Aspect.NAME
+    return Aspect.ATTRIBUTE if _is_adjective(words.lower()) and not lexicon.known_noun(words.lower()) else otherwise

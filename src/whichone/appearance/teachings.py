@@ -1,0 +1,115 @@
+"""All that one grounder was taught, ready for use and kept in step with its memory."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from whichone.appearance.evidence import Appearance
+from whichone.appearance.examples import ENCODER, Showing, embeddings_of, hsv_of
+from whichone.appearance.likeness import Portrait
+from whichone.arrays import Floats
+from whichone.errors import InputError
+from whichone.memory import Example, Kind, Lesson, Memory, Word, key_of
+from whichone.models.siglip import unit
+
+_MOST_GUESSES = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    """The mean close look of every taught name, a row each."""
+
+    keys: list[str]
+    means: Floats
+
+
+class Teachings:
+    """Words are read when the memory changes, and embeddings only when a sentence uses a taught word."""
+
+    def __init__(self, memory: Memory, appearance: Appearance) -> None:
+        self.memory, self.appearance = memory, appearance
+        self._lock = threading.RLock()
+        self._revision: tuple[int, ...] | None = None
+        self._words: dict[str, Word] = {}
+        self._vectors: dict[str, dict[str, bytes]] | None = None
+        self._portraits: dict[str, Portrait] = {}
+        self._gallery: Gallery | None = None
+        self._guesses: dict[str, tuple[Word, Portrait]] = {}
+
+    def words(self) -> dict[str, Word]:
+        """By key, guesses included. Do not change it."""
+        with self._lock:
+            if (revision := self.memory.database.revision) != self._revision:
+                stored = {key_of(word.text): word for word in self.memory.words()}
+                self._guesses = {key: guess for key, guess in self._guesses.items() if key not in stored}
+                self._words = {key: word for key, (word, _) in self._guesses.items()} | stored
+                self._portraits = {key: portrait for key, (_, portrait) in self._guesses.items()}
+                self._revision, self._vectors, self._gallery = revision, None, None
+            return self._words
+
+    def learn(self, word: Word, showings: Sequence[Showing] = ()) -> Word:
+        """Store it for good; returns the word as the memory now lists it."""
+        examples, vectors = [one.example() for one in showings], [one.vector() for one in showings]
+        self.memory.add([Lesson(word, examples, {ENCODER: vectors})])
+        return self.memory.word(word.text)
+
+    def guess(self, text: str, showing: Showing | None) -> None:
+        """Take a name to mean this object until the process ends, since nobody has confirmed it; None withdraws."""
+        with self._lock:
+            self._guesses.pop(key_of(text), None)
+            if showing:
+                portrait = _portrait([showing.example()], [showing.vector()])
+                self._guesses = dict([*self._guesses.items(), (key_of(text), (Word(text), portrait))][-_MOST_GUESSES:])
+            self._revision = None
+
+    def is_guess(self, text: str) -> bool:
+        with self._lock:
+            return key_of(text) in self.words() and key_of(text) in self._guesses
+
+    def portrait(self, word: Word) -> Portrait | None:
+        """None if the word has just been forgotten."""
+        key = key_of(word.text)
+        with self._lock:
+            if key not in self._portraits and (examples := self.memory.examples(word.text)):
+                self._portraits[key] = _portrait(examples, self._vectors_of(word, examples))
+            return self._portraits.get(key)
+
+    def gallery(self) -> Gallery:
+        with self._lock:
+            if self._gallery is None:
+                names = {key: word for key, word in self.words().items() if word.kind is Kind.NAME and word.views}
+                means = {key: self._mean_close_look(key, word) for key, word in names.items()}
+                self._gallery = Gallery(list(means), np.array(list(means.values())))
+            return self._gallery
+
+    def _mean_close_look(self, key: str, word: Word) -> Floats:
+        vectors = list(self._stored_vectors().get(key, {}).values())
+        if len(vectors) < word.views:
+            vectors = self._vectors_of(word, self.memory.examples(word.text))
+        return unit(np.mean([embeddings_of(vector)[1] for vector in vectors], axis=0))
+
+    def _stored_vectors(self) -> dict[str, dict[str, bytes]]:
+        if self._vectors is None:
+            self._vectors = self.memory.embeddings(ENCODER)
+        return self._vectors
+
+    def _vectors_of(self, word: Word, examples: Sequence[Example]) -> list[bytes]:
+        """After an import or a change of encoder, they are made from the pictures."""
+        known = self._stored_vectors().setdefault(key_of(word.text), {})
+        fresh = {
+            one.digest: Showing.restored(one, self.appearance).vector() for one in examples if one.digest not in known
+        }
+        if fresh:
+            known |= fresh
+            # A memory that cannot be written to still works; it is only slower to start.
+            with suppress(InputError):
+                self.memory.keep_embeddings(word.text, ENCODER, fresh)
+        return [known[example.digest] for example in examples]
+
+
+def _portrait(examples: Sequence[Example], vectors: Sequence[bytes]) -> Portrait:
+    embeddings = np.array([embeddings_of(vector) for vector in vectors])
+    return Portrait.of(embeddings, [hsv_of(one) for one in examples], [one.length_m for one in examples])

@@ -1,0 +1,85 @@
+"""Questions that put the candidates in order, or tell them apart by their neighbours."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import expit
+
+from whichone.arrays import Floats
+from whichone.dialogue.doubt import Doubt, just, listed, names_in
+from whichone.dialogue.question import Group, Question, Topic
+from whichone.dialogue.surroundings import Surroundings
+from whichone.language.program import Person, Phrase, Ranked, Scale
+from whichone.reasoning import Seat, say
+from whichone.reasoning.choice import count_distribution
+from whichone.reasoning.scales import SIZES, direction_of, log_size
+from whichone.reasoning.wording import say_number_of
+
+_OTHER_END = {Scale.LEFT: Scale.RIGHT, Scale.FRONT: Scale.BACK, Scale.BIG: Scale.SMALL, Scale.TOP: Scale.BOTTOM}
+_LONGEST_ROW = {Scale.LEFT: 10, Scale.FRONT: 8, Scale.BIG: 2, Scale.TOP: 4}
+_SHARPNESS = {Scale.LEFT: 12.0, Scale.FRONT: 8.0, Scale.BIG: 7.0, Scale.TOP: 8.0}
+"""How quickly an order becomes plain to see, for each object's width of difference or each e-fold of size."""
+_CAN_SAY = 0.9
+"""Left and right are plain to everyone; this is how often any other order is."""
+_MOST_RELATIONS = 4
+
+
+def order_questions(doubt: Doubt) -> Iterator[Question]:
+    for group in doubt.groups:
+        count = int((group.weights > 0.5).sum())
+        for scale, longest in _LONGEST_ROW.items():
+            if 2 <= count <= longest and (scale is not Scale.TOP or doubt.scene.layout.has_depth):
+                yield _order_question(doubt, group, scale, count)
+
+
+def relation_questions(doubt: Doubt) -> Iterator[Question]:
+    describer = doubt.scene.describer(Person.ROBOT)
+    places = dict.fromkeys(describer.whereabouts(index) for index in doubt.contenders[:_MOST_RELATIONS])
+    meanings = tuple(just(place) for place in places if place)
+    if len(meanings) > 1:
+        options = tuple(say(meaning, voice=Person.ROBOT, noun="one") for meaning in meanings)
+        truths = np.stack([doubt.scene.likelihood(meaning, doubt.groups[0].weights) for meaning in meanings], axis=1)
+        # The speaker may not know the neighbour by the robot's word for it.
+        truths = 0.8 * truths + 0.1 / len(meanings)
+        yield Question(f"Do you mean {listed(options)}?", Topic.RELATION, options, meanings=meanings, truths=truths)
+
+
+def _order_question(doubt: Doubt, group: Group, scale: Scale, count: int) -> Question:
+    """Each place is named from its nearer end, so that an object that the robot missed upsets fewer of them."""
+    layout, other_end = doubt.scene.layout, _OTHER_END[scale]
+    viewpoint = None if layout.speaker is layout.robot or scale in (Scale.BIG, Scale.TOP) else Person.SPEAKER
+    ahead = _is_ahead(doubt.scene, scale)
+    rivals = group.weights * (1 - np.eye(len(layout)))
+    from_start, from_end = (count_distribution(order * rivals, count) for order in (ahead, 1 - ahead))
+    meanings, truths = [], []
+    for place in range(count):
+        back = count - 1 - place
+        rank = Ranked((scale if place <= back else other_end,), min(place, back) + 1, viewpoint=viewpoint)
+        meanings.append(just(rank))
+        truths.append(from_start[:, place] if place <= back else from_end[:, back])
+    options = tuple(say(meaning, voice=Person.ROBOT, noun="one") for meaning in meanings)
+    seen = f"I see {say_number_of(Phrase((*group.narrowing, *names_in(doubt.said))), count)}"
+    if len(doubt.said.constraints) > len(names_in(doubt.said)) or not (names_in(doubt.said) or group.narrowing):
+        seen += " like that"
+    counting = f"Which is it, counting from {'your' if viewpoint else 'the'} {scale} or {other_end}"
+    text = f"{seen}. {counting if count > 3 else 'Do you mean ' + listed(options)}?"
+    # Of an object outside the group, the speaker says "none of them".
+    inside = np.clip(3 * group.weights, 0.1, 1)[:, None] * (1 if scale is Scale.LEFT else _CAN_SAY)
+    topic = Topic.SIZE if scale in SIZES else Topic.LOCATION
+    return Question(text, topic, options, meanings=tuple(meanings), group=group, truths=inside * np.stack(truths, 1))
+
+
+def _is_ahead(scene: Surroundings, scale: Scale) -> Floats:
+    """For each pair, the probability that the speaker puts the second object before the first."""
+    layout, shapes = scene.layout, scene.layout.shapes
+    if scale in SIZES:
+        measures = [log_size(scale, shapes, layout.has_depth)]
+    elif scale is Scale.TOP:
+        measures = [shapes.bottom / layout.unit]
+    else:
+        measures = [shapes.centre @ direction_of(scale, layout.speaker) / layout.unit]
+    if scale is Scale.LEFT and layout.speaker is Seat.CAMERA:
+        # Perspective can reverse two objects, and people read "left" from the picture as well as from the table.
+        boxes = np.array([thing.box for thing in scene.objects], float)
+        measures.append(-(boxes[:, 0] + boxes[:, 2]) / 2 / np.median(boxes[:, 2] - boxes[:, 0]))
+    return np.mean([expit(_SHARPNESS[scale] * (measure - measure[:, None])) for measure in measures], axis=0)

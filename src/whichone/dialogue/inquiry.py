@@ -1,0 +1,206 @@
+"""The search for one object: a belief, the question that it calls for, and what each kind of answer does to it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from whichone.arrays import Floats
+from whichone.concepts import Aspect, Concept
+from whichone.dialogue.asking import best_question
+from whichone.dialogue.doubt import Doubt, just, names_in
+from whichone.dialogue.question import SLIP, Group, Question, Topic, slip_of
+from whichone.dialogue.strange import first_question
+from whichone.dialogue.surroundings import Surroundings
+from whichone.language.program import Is, Phrase, Quantifier
+from whichone.reasoning import Belief, Status, say
+from whichone.reasoning.looks import is_visual
+
+_FURTHER_QUESTION = 0.5
+"""What another question costs someone who is already answering, against the first."""
+_OVERLOOKED, _UNSEEN = 0.03, 0.06
+"""Once the person speaks again: that the object is one which seemed not to fit, or is not in view at all."""
+_KIN = 0.25
+"""After a correction: that the object is any other of the same kind."""
+_DESCRIBED_IF_ABSENT = 0.05
+_SURE = 0.995
+
+
+@dataclass(frozen=True, eq=False)
+class Inquiry:
+    """Answers may be mistaken, so none of them rules an object out: each only shifts the belief."""
+
+    scene: Surroundings
+    belief: Belief
+    said: Phrase
+    """The first description."""
+    groups: tuple[Group, ...]
+    strange_noun: str | None = None
+    """A word of the description that the robot has never heard."""
+    asked: frozenset[object] = frozenset()
+    answers: int = 0
+    listening: bool = False
+    """Between two parts of one reply, when no question is open."""
+
+    @classmethod
+    def begun(cls, scene: Surroundings, belief: Belief, *, strange_noun: str | None = None) -> Inquiry:
+        said = (belief.parse and belief.parse.program.target) or Phrase()
+        return cls(scene, belief, said, () if strange_noun else (Group(_fitting_too(belief)),), strange_noun)
+
+    @property
+    def status(self) -> Status:
+        unconfirmed = self.strange_noun and not self.answers and self.belief.status is Status.FOUND
+        return Status.AMBIGUOUS if unconfirmed else self.belief.status
+
+    @cached_property
+    def question(self) -> Question | None:
+        if self.listening or self.status is not Status.AMBIGUOUS:
+            return None
+        if self.strange_noun and not self.asked:
+            return first_question(self.doubt, self.strange_noun)
+        return best_question(self.doubt, self.asked)
+
+    @cached_property
+    def doubt(self) -> Doubt:
+        return Doubt(self.scene, self.belief.probabilities, self.said, self.groups)
+
+    @property
+    def pointed_out(self) -> tuple[int, ...]:
+        """What "yes", "no" and "the other one" are about: the robot's pick, or the object of "this one?"."""
+        if self.status is Status.FOUND:
+            return self.belief.members
+        thing = self.question and self.question.object
+        return (self.scene.objects.index(thing),) if thing else ()
+
+    def chosen(self, option: int) -> Inquiry:
+        """The person took one of the question's options; the one past the last is "none of them"."""
+        if (question := self.question) is None:
+            return self
+        column = question.likelihoods()[:, option]
+        if option == len(question.meanings):
+            return self._updated(np.minimum(column[:-1], self._not_contending), column[-1], "answer: none of them")
+        meaning = question.meanings[option]
+        return self._updated(column[:-1], column[-1], f"answer: {say(meaning, noun='one')}")._narrowed(meaning)
+
+    def described(self, phrase: Phrase) -> Inquiry:
+        group = (self.question and self.question.group) or next(reversed(self.groups), None)
+        among = group.weights if group else self.belief.probabilities**0.5
+        fits = self.scene.likelihood(phrase, among + 0.01 * among.max())
+        slip = slip_of(phrase) / max(len(self.doubt.contenders), 2)
+        return self._updated(fits + slip, _DESCRIBED_IF_ABSENT, f"answer: {say(phrase, noun='one')}")._narrowed(phrase)
+
+    def rejected(self, *, for_another: bool = False) -> Inquiry:
+        """ "No", or with `for_another` "the other one", which also says that the right one is in view."""
+        if not (wrong := self.pointed_out):
+            return self._unmoved() if for_another else self.none_of_them()
+        inquiry = self.reopened() if self.status is Status.FOUND else self
+        likelihood = np.ones(len(self.scene.objects))
+        if for_another:
+            likelihood = np.maximum(inquiry.groups[0].weights, 0.05) if inquiry.groups else likelihood
+        # What the person has just refused to the robot's face must not win again by default.
+        likelihood[list(wrong)] = SLIP / 10 if self.status is Status.FOUND or for_another else SLIP
+        shown = {(Topic.CONFIRM, self.scene.objects[index].id) for index in wrong}
+        updated = inquiry._updated(likelihood, 0.1 if for_another else 1.0, "answer: not that one")
+        return replace(updated, asked=updated.asked | shown | self._asked_now())
+
+    def none_of_them(self) -> Inquiry:
+        if self.question and len(self.question.meanings) > 1:
+            return self.chosen(len(self.question.meanings))
+        return self._updated(self._not_contending, 1.0, "answer: none of them")
+
+    def accepted(self) -> Inquiry:
+        """ "Yes"."""
+        if self.status is Status.FOUND:
+            return self
+        return self.settled(self.pointed_out, "answer: yes") if self.pointed_out else self._unmoved()
+
+    def indifferent(self) -> Inquiry:
+        """ "Either"."""
+        return self.settled(self.belief.members, "answer: either") if self.status is Status.AMBIGUOUS else self
+
+    def unanswered(self) -> Inquiry:
+        return self._unmoved() if self.question else self
+
+    def settled(self, members: Sequence[int], step: str) -> Inquiry:
+        """The person has seen these very objects and agreed, which outweighs whatever was believed."""
+        chosen = np.isin(range(len(self.scene.objects)), members)
+        probabilities = _SURE * chosen / chosen.sum() + (1 - _SURE) * self.belief.probabilities
+        several = len(members) > 1
+        belief = replace(
+            self.belief,
+            probabilities=probabilities / probabilities.sum(),
+            fits=_SURE * chosen,
+            absent=0.0,
+            misunderstood=0.0,
+            mismatch=None,
+            quantifier=Quantifier.ALL if several else Quantifier.THE,
+            count=None,
+        )
+        belief = belief.updated(np.ones(len(chosen)), if_absent=0.0, step=step)
+        return replace(self._unmoved(), belief=belief, answers=self.answers + 1)
+
+    def reopened(self) -> Inquiry:
+        """For a correction: the first description may have been at fault, so all of its kind come back in."""
+        names = names_in(self.said) if not self.strange_noun else ()
+        if not names and self.status is Status.FOUND:
+            nouns = self.scene.evidence.names(self.belief.members[0])[:1]
+            names = tuple(Is(Concept(Aspect.NAME, noun)) for noun in nouns)
+        kin = self.scene.likelihood(just(*names)) * self.scene.layout.objectness
+        present = self.belief.probabilities * (self.status is Status.FOUND)
+        probabilities = (1 - _KIN) * present + _KIN * kin / max(kin.sum(), 1)
+        probabilities = np.minimum(probabilities, 1 - _KIN)
+        total = probabilities.sum() + _UNSEEN
+        belief = replace(self.belief, probabilities=probabilities / total, absent=_UNSEEN / total, misunderstood=0.0)
+        return replace(self, belief=belief, said=just(*names), groups=(Group(kin),), listening=True)
+
+    def mid_turn(self) -> Inquiry:
+        return replace(self, listening=True)
+
+    @property
+    def _not_contending(self) -> Floats:
+        return np.where(self.doubt.contending, SLIP, 1)
+
+    def _updated(self, likelihood: Floats, if_absent: float, step: str) -> Inquiry:
+        belief = self.belief
+        if not self.answers:
+            kept, near_misses = 1 - _OVERLOOKED - _UNSEEN, (belief.probabilities + 1e-6) ** 0.3
+            belief = replace(
+                belief,
+                probabilities=kept * belief.probabilities + _OVERLOOKED * near_misses / near_misses.sum(),
+                absent=kept * belief.absent + _UNSEEN,
+                misunderstood=kept * belief.misunderstood,
+            )
+        belief = replace(
+            belief.updated(likelihood, if_absent=if_absent, step=step),
+            quantifier=Quantifier.THE,
+            count=None,
+            mismatch=None,
+            unparsed=(),
+            wrong_pick_cost=self.scene.wrong_pick_cost / _FURTHER_QUESTION,
+        )
+        return replace(self._unmoved(), belief=belief, answers=self.answers + 1)
+
+    def _unmoved(self) -> Inquiry:
+        return replace(self, asked=self.asked | self._asked_now(), listening=False)
+
+    def _asked_now(self) -> set[object]:
+        return {self.question.key, self.question.text} if self.question else set()
+
+    def _narrowed(self, answer: Phrase) -> Inquiry:
+        """After "red", both sides can speak of the red ones; a place leaves no such group."""
+        if not (looks := tuple(filter(is_visual, answer.constraints))):
+            return self
+        first = self.groups[0] if self.groups else Group(self.scene.layout.objectness)
+        weights = first.weights * self.scene.likelihood(just(*looks), first.weights)
+        narrowed = Group(np.minimum(weights / max(weights.max(), 0.5), 1), looks)
+        return replace(self, groups=(*self.groups[:1], narrowed))
+
+
+def _fitting_too(belief: Belief) -> Floats:
+    """For each object, the probability that the first description is true of it, even if another is meant."""
+    too = np.clip((belief.fits - belief.probabilities) / (1 - belief.probabilities + 1e-6), 0, 1)
+    # The belief is wary of reading a description as ambiguous; once it seems to be, that wariness is spent.
+    return 4 * too / (3 * too + 1)

@@ -1,0 +1,79 @@
+"""What a reply in words does to the search for one object."""
+
+import numpy as np
+
+from whichone.dialogue.doubt import just, names_in
+from whichone.dialogue.inquiry import Inquiry
+from whichone.dialogue.question import Question, Topic
+from whichone.language.program import Phrase, Program, Ranked, Reply
+from whichone.memory import key_of
+from whichone.reasoning import Status
+from whichone.reasoning.tree import understood
+
+_FITS_A_CONTENDER = 0.15
+
+
+def option_named(text: str, question: Question | None) -> int | None:
+    """The option that the text repeats, or gives the number of."""
+    if question is None or question.topic is Topic.CONFIRM:
+        return None
+    spellings = [(key_of(option), str(number)) for number, option in enumerate(question.options, 1)]
+    return next((index for index, both in enumerate(spellings) if key_of(text) in both), None)
+
+
+def description_in(program: Program) -> Phrase | None:
+    """None for "it", "that one" and words that were not understood."""
+    constraints = understood(program.target.constraints) if program.target else []
+    return just(*constraints) if constraints else None
+
+
+def names_something_else(inquiry: Inquiry, program: Program) -> bool:
+    """Whether the reply drops the search for a new one: "no, I meant the bowl"."""
+    if not (names := names_in(program.target)):
+        return False
+    if inquiry.status is not Status.AMBIGUOUS:
+        return names != names_in(inquiry.said)
+    scene, contending = inquiry.scene, inquiry.doubt.contending
+    fits = np.prod([scene.knowledge.probability(name.concept, np.ones_like(contending)) for name in names], axis=0)
+    if fits[contending].max() >= _FITS_A_CONTENDER:
+        return False
+    # A noun that fits nothing at all may only be the person's word for a contender that the robot misjudges.
+    return program.reply in (Reply.NO, Reply.NEITHER) or fits.max() > 0.5
+
+
+def after_reply(inquiry: Inquiry, program: Program) -> Inquiry:
+    """The program holds a kind of reply, a description, or both."""
+    description = description_in(program)
+    if description is None:
+        return _after_bare_reply(inquiry, program.reply)
+    if (option := _option_meant(description, inquiry.question)) is not None:
+        return inquiry.chosen(option)
+    if program.reply is Reply.YES and inquiry.pointed_out:
+        return inquiry.accepted()
+    if program.reply in (Reply.NO, Reply.OTHER) and inquiry.pointed_out:
+        return inquiry.rejected(for_another=True).mid_turn().described(description)
+    return (inquiry if inquiry.status is Status.AMBIGUOUS else inquiry.reopened()).described(description)
+
+
+def _after_bare_reply(inquiry: Inquiry, reply: Reply | None) -> Inquiry:
+    match reply:
+        case Reply.YES:
+            return inquiry.accepted()
+        case Reply.NO:
+            return inquiry.rejected()
+        case Reply.OTHER:
+            return inquiry.rejected(for_another=True)
+        case Reply.NEITHER:
+            return inquiry.none_of_them()
+        case Reply.EITHER:
+            return inquiry.indifferent()
+    return inquiry.unanswered()
+
+
+def _option_meant(description: Phrase, question: Question | None) -> int | None:
+    if question is None or len(question.meanings) < 2:
+        return None
+    match description.constraints:
+        case (Ranked(scales=(), place=place),) if 1 <= place <= len(question.meanings):
+            return place - 1
+    return question.meanings.index(description) if description in question.meanings else None

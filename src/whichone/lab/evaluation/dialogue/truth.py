@@ -1,0 +1,110 @@
+"""What a person who stands at the camera knows of a scene. Nothing here comes from the product."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from whichone.arrays import Bools, Floats
+from whichone.concepts import Aspect
+from whichone.lab.evaluation.benchmark import TrueObject
+from whichone.language.program import Constraint, Is, Phrase, Ranked, Related, Relation, Scale
+
+if TYPE_CHECKING:
+    from whichone.lab.sim import Shot
+
+_LOOSELY_THE_SAME = ({"mug", "cup"}, {"can", "tin"}, {"box", "carton"}, {"block", "cube", "brick"}, {"pen", "marker"})
+_OPPOSITE = {Scale.RIGHT: Scale.LEFT, Scale.BACK: Scale.FRONT, Scale.SMALL: Scale.BIG, Scale.BOTTOM: Scale.TOP}
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """Objects are known by their place in `objects`."""
+
+    objects: Sequence[TrueObject]
+    orders: Mapping[Scale, Floats]
+    """For each object, a value that is greater towards the named end."""
+    relations: Mapping[Relation, Bools]
+    """[subject, landmark]."""
+
+    @classmethod
+    def of_boxes(cls, objects: Sequence[TrueObject]) -> Self:
+        """For a real frame, of which only boxes and labels are known."""
+        x0, y0, x1, y1 = np.array([thing.box for thing in objects], float).T
+        across, sides = (x0 + x1) / 2, np.sqrt((x1 - x0) * (y1 - y0))
+        apart_x, apart_y = (np.maximum(a[:, None] - b, a - b[:, None]) for a, b in ((x0, x1), (y0, y1)))
+        near = (np.maximum(apart_x, apart_y) < 0.6 * np.minimum.outer(sides, sides)) & ~np.eye(len(sides), dtype=bool)
+        sideways = np.abs(across[:, None] - across) > np.abs(y1[:, None] - y1)
+        left, front = sideways & (across[:, None] < across), ~sideways & (y1[:, None] > y1)
+        on = (x0 < across[:, None]) & (across[:, None] < x1) & (y0 < y1[:, None]) & (y1[:, None] < (y0 + 3 * y1) / 4)
+        relations = {Relation.NEXT_TO: near, Relation.LEFT_OF: left, Relation.RIGHT_OF: left.T}
+        relations |= {Relation.IN_FRONT_OF: front, Relation.BEHIND: front.T}
+        relations |= {Relation.ON: on, Relation.INSIDE: on, Relation.UNDER: on.T}
+        orders = {Scale.LEFT: -across, Scale.FRONT: y1, Scale.TOP: -y1, Scale.BIG: sides, Scale.TALL: y1 - y0}
+        return cls(objects, orders, relations)
+
+    @classmethod
+    def of_shot(cls, shot: Shot) -> Self:
+        """For a simulated frame, in the order of `shot.objects`."""
+        from whichone.lab.sim.graph import SceneGraph
+
+        objects = [
+            TrueObject(
+                id=seen.id,
+                box=seen.box,
+                name=";".join((seen.item.category, *seen.item.other_names)),
+                colour=";".join(seen.item.colours),
+                shape=seen.item.shape,
+                material=";".join(seen.item.materials),
+            )
+            for seen in shot.objects
+        ]
+        x, y, z = shot.viewpoint.to_speaker(np.array([seen.placement.centre_m for seen in shot.objects])).T
+        sizes_m = np.array([seen.size_m for seen in shot.objects])
+        orders = {Scale.LEFT: -x, Scale.FRONT: -y, Scale.TOP: z, Scale.BIG: sizes_m.prod(1), Scale.TALL: sizes_m[:, 2]}
+        return cls(objects, orders, {relation: truth.sure for relation, truth in SceneGraph(shot).relations.items()})
+
+    def index_of(self, id_: int) -> int:
+        return [thing.id for thing in self.objects].index(id_)
+
+    def words(self, index: int, label: str) -> list[str]:
+        """The object's labels for "name", "colour", "shape" or "material", the main one first."""
+        return [word.strip().lower() for word in (getattr(self.objects[index], label) or "").split(";") if word.strip()]
+
+    def fitting(self, phrase: Phrase, among: Sequence[int] | None = None) -> list[int]:
+        """The objects that the phrase is true of; ranks count among what its other constraints leave."""
+        left = list(range(len(self.objects)) if among is None else among)
+        for constraint in sorted(phrase.constraints, key=lambda one: isinstance(one, Ranked)):
+            left = self._ranked(constraint, left) if isinstance(constraint, Ranked) else self._meeting(constraint, left)
+        return left
+
+    def in_order(self, scale: Scale, among: Sequence[int]) -> list[int]:
+        """From the named end; empty for a scale that is not known."""
+        if scale is Scale.MIDDLE:
+            row = self.in_order(Scale.LEFT, among)
+            return row[len(row) // 2 :][:1] if len(row) % 2 else []
+        if (values := self.orders.get(_OPPOSITE.get(scale, scale))) is None:
+            return []
+        return sorted(among, key=values.__getitem__, reverse=scale not in _OPPOSITE)
+
+    def _ranked(self, rank: Ranked, among: Sequence[int]) -> list[int]:
+        return self.in_order(rank.scales[0], among)[rank.place - 1 : rank.place] if rank.scales else []
+
+    def _meeting(self, constraint: Constraint, among: Sequence[int]) -> list[int]:
+        match constraint:
+            case Is(concept) if concept.aspect is Aspect.NAME:
+                return [index for index in among if self._is_called(index, concept.words)]
+            case Is(concept):
+                labels = ("colour", "shape", "material")
+                return [index for index in among if any(concept.words in self.words(index, one) for one in labels)]
+            case Related(relation, (Phrase() as landmark,)) if relation in self.relations:
+                return [index for index in among if self.relations[relation][index, self.fitting(landmark)].any()]
+        return []
+
+    def _is_called(self, index: int, noun: str) -> bool:
+        own = {word.removesuffix("s") for name in self.words(index, "name") for word in name.split()}
+        own = own.union(*(group for group in _LOOSELY_THE_SAME if group & own))
+        return {word.removesuffix("s") for word in noun.split()} <= own
