@@ -1,5 +1,6 @@
 """One ordered map, over local processes or a Ray cluster."""
 
+import logging
 import multiprocessing
 import os
 import pickle
@@ -11,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
 from whichone.errors import InputError, SetupError, WhichoneError
@@ -96,7 +97,7 @@ def _on_ray(function: Callable[[Job], Answer], jobs: Iterable[Job], address: str
         # Wrapped in a tuple, the reference reaches the worker unfetched, and serves as the key of its cache.
         shared, task = (ray.put(pickle.dumps(function)),), ray.remote(_call_shared)
         cores = max(1, int(ray.cluster_resources().get("CPU", 1)))
-        yield from _in_order(lambda job: task.remote(shared, job), ray.get, jobs, cores)
+        yield from _in_order(lambda job: task.remote(shared, job), cast(Callable[[Any], Answer], ray.get), jobs, cores)
     except ray.exceptions.RayTaskError as error:
         if isinstance(error.cause, WhichoneError):
             raise error.cause from error
@@ -116,7 +117,7 @@ def _join_ray(address: str) -> None:
     try:
         if address != "auto":
             _knock(address)
-        ray.init(address=address, log_to_driver=False, logging_level="error")
+        ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError) as error:
         raise SetupError(
             f"cannot join a Ray cluster at {address!r} ({error}); run `ray start --head` and give its HOST:PORT"

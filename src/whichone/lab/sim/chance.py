@@ -10,7 +10,7 @@ Rng = np.random.Generator
 
 
 def pick(rng: Rng, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def shuffled(rng: Rng, options: Sequence[T]) -> list[T]:

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
+from trimesh.visual import TextureVisuals
 
+from whichone.arrays import Pixels
 from whichone.errors import InputError
 from whichone.lab.sim.items import Body, Item
 from whichone.lab.sim.meshes import Mesh
@@ -109,11 +111,11 @@ def _read_mesh(folder: Path) -> Mesh:
         raise InputError(f"{path} is larger than {MAX_MESH_BYTES // 10**6} MB; decimate it")
     try:
         loaded = trimesh.load_mesh(path, process=False)
-        texture = _texture(loaded)
+        texture = _texture(loaded.visual)
     except Exception as error:  # trimesh's parsers raise whatever the damage leads to
         raise InputError(f"{path} cannot be read ({error}); export it again") from error
     _check_geometry(loaded, path)
-    if texture is None:
+    if texture is None or not isinstance(loaded.visual, TextureVisuals):
         raise InputError(f"{path} has no texture; it needs texture coordinates, and its material and image beside it")
     uv = np.asarray(loaded.visual.uv) * (1, -1) + (0, 1)
     return Mesh(
@@ -121,10 +123,10 @@ def _read_mesh(folder: Path) -> Mesh:
     ).grounded()
 
 
-def _texture(loaded: trimesh.Trimesh) -> np.ndarray | None:
-    if getattr(loaded.visual, "uv", None) is None:
+def _texture(visual: object) -> Pixels | None:
+    if not isinstance(visual, TextureVisuals) or visual.uv is None:
         return None
-    material = loaded.visual.material
+    material = visual.material
     image = getattr(material, "image", None) or getattr(material, "baseColorTexture", None)
     # trimesh stands a 2x2 picture in for a material that it cannot find.
     if image is None or image.size == (2, 2):

@@ -58,7 +58,7 @@ class SceneGraph:
                     landmark, its_steps = self.run(phrase_of_landmark)
                     steps += its_steps
                     pairs, landmarks = self.relations[relation], self.ids(landmark.sure)
-                    truth = Truth(pairs.sure[:, landmark.sure].any(1), pairs.possible[:, landmark.possible].any(1))
+                    truth = Truth(pairs.sure @ landmark.sure, pairs.possible @ landmark.possible)
                     module, argument = "relation", relation.value
                 case Ranked((scale,), 1, None) | Toward((scale,)) if scale in self.orders:
                     module, argument, truth = "location", scale.value, self._first(scale, left)
@@ -92,11 +92,11 @@ class SceneGraph:
 
     def _first(self, scale: Scale, among: Truth) -> Truth:
         before = self.orders[scale].sure
-        leads_all = (before | np.eye(len(before), dtype=bool))[:, among.possible].all(1)
-        return Truth(leads_all, ~before[among.sure].any(0))
+        may_trail = ~before & ~np.eye(len(before), dtype=bool)
+        return Truth(~(may_trail @ among.possible), ~(among.sure @ before))
 
     def _on_side(self, scale: Scale, first: Truth) -> Truth:
-        """ "On the left" may mean the leftmost, or any in the picture's left half: it is sure only if both."""
+        """The words "on the left" may mean the leftmost, or any in the picture's left half: it is sure only if both."""
         if scale not in (Scale.LEFT, Scale.RIGHT):
             raise InputError(f"the simulator has no truth for a plain place toward the {scale}")
         in_half = self._on_left == (scale is Scale.LEFT)

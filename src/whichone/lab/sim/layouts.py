@@ -145,7 +145,7 @@ class _Table:
 def _can_hold(host: Placement, guest: Placement, *, inside: bool) -> bool:
     cavity = host.item.body.cavity if host.is_upright else None
     if inside:
-        return cavity is not None and np.median(guest.item.body.size_m) < 1.9 * cavity.radius_m
+        return cavity is not None and float(np.median(guest.item.body.size_m)) < 1.9 * cavity.radius_m
     top = host.points_m[:, 2].max()
     flat_top = host.points_m[host.points_m[:, 2] > top - 0.003, :2]
     is_wide = np.linalg.eigvalsh(np.cov(flat_top.T, bias=True))[0] > 0.012**2

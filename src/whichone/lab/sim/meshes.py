@@ -29,7 +29,7 @@ class Mesh:
         turn = Rotation.from_euler("xyz", turn_deg, degrees=True).as_matrix()
         return replace(self, vertices_m=self.vertices_m @ turn.T + offset_m, normals=self.normals @ turn.T)
 
-    def stretched(self, factors: ArrayLike) -> Self:
+    def stretched(self, factors: tuple[float, float, float]) -> Self:
         return replace(self, vertices_m=self.vertices_m * factors, normals=_unit(self.normals / factors))
 
     def grounded(self) -> Self:
@@ -106,7 +106,8 @@ def joined(parts: Sequence[Mesh]) -> Mesh:
     textures = {id(part.texture): part.texture for part in parts}
     height = max(texture.shape[0] for texture in textures.values())
     gutter = _ATLAS_GUTTER_PX
-    tiles, left_of = [], {}
+    tiles: list[np.ndarray] = []
+    left_of = {}
     for key, texture in textures.items():
         left_of[key] = sum(tile.shape[1] for tile in tiles) + gutter
         tile = cv2.resize(texture, (texture.shape[1], height))

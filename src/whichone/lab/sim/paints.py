@@ -41,12 +41,12 @@ def plain(rgb: ArrayLike) -> Pixels:
 
 def clouds(rng: Rng, shape: tuple[int, int], cells: tuple[int, int]) -> Floats:
     """Smooth noise of about unit spread, with so many independent values down and across."""
-    return cv2.resize(rng.standard_normal(cells, np.float32), shape[::-1], interpolation=cv2.INTER_CUBIC)
+    return np.asarray(cv2.resize(rng.standard_normal(cells, np.float32), shape[::-1], interpolation=cv2.INTER_CUBIC))
 
 
 def blend(first: ArrayLike, second: ArrayLike, share: Floats) -> Pixels:
     """A picture that goes from the first colour to the second as `share` goes from 0 to 1."""
-    ramp = np.linspace(first, second, 256).clip(0, 255).astype(np.uint8)
+    ramp = np.linspace(np.asarray(first), np.asarray(second), 256).clip(0, 255).astype(np.uint8)
     return ramp.take((np.clip(share, 0, 1) * 255).astype(np.uint8), axis=0)
 
 

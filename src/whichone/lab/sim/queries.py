@@ -144,7 +144,8 @@ class Describer:
             yield Phrase((_colour(item.colour), _name(item.category)))
 
     def _located(self, index: int) -> Iterator[Phrase]:
-        places = [*(Ranked((scale,)) for scale in self._graph.orders), Toward((Scale.LEFT,)), Toward((Scale.RIGHT,))]
+        places: list[Constraint] = [Ranked((scale,)) for scale in self._graph.orders]
+        places += [Toward((Scale.LEFT,)), Toward((Scale.RIGHT,))]
         return (_with(self._named(index), place) for place in shuffled(self._rng, places))
 
     def _branded(self, index: int) -> Iterator[Phrase]:

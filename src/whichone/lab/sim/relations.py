@@ -66,7 +66,9 @@ class Geometry:
         )
         left = self._less(self._centre[:, 0], in_picture_m)
         front = self._less(self._centre[:, 1])
-        near = self._less(np.linalg.norm(self._centre[:, :2], axis=1), np.linalg.norm(self._optical, axis=1))
+        near = self._less(
+            self._centre[:, 1], np.linalg.norm(self._centre[:, :2], axis=1), np.linalg.norm(self._optical, axis=1)
+        )
         return {
             Scale.LEFT: left,
             Scale.RIGHT: left.converse(),
@@ -96,7 +98,7 @@ class Geometry:
     def _less(self, *measures_m: Floats) -> Truth:
         """Sure when every way to measure says so by the margin; possible when any might."""
         leads = np.array([measure[None] - measure[:, None] for measure in measures_m])
-        return Truth((leads > MARGIN_M).all(0), (leads > -_TIE_M).any(0) & self._others)
+        return Truth(np.asarray(leads.min(0) > MARGIN_M), (leads > -_TIE_M).any(0) & self._others)
 
     def _along(self, order: Truth, *, axis: int) -> Truth:
         """Sure only within 45 degrees of the axis, and past the landmark's edge."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import cv2
 import mujoco
+import numpy as np
 
 from whichone.lab.sim.catalogue import Catalogue
 from whichone.lab.sim.items import Placement
@@ -35,7 +36,9 @@ def sample_shot(objects: Path) -> Shot:
     world.settle()
     shot = world.render(_viewpoint(1), sensor=Sensor(noise_at_1m_m=0.0008, hole_share=0.0005))
     smooth = cv2.resize(world.picture(_viewpoint(_OVERSAMPLING)), shot.viewpoint.size_px, interpolation=cv2.INTER_AREA)
-    return dataclasses.replace(shot, frame=dataclasses.replace(shot.frame, rgb=cv2.convertScaleAbs(smooth, alpha=1.1)))
+    return dataclasses.replace(
+        shot, frame=dataclasses.replace(shot.frame, rgb=np.asarray(cv2.convertScaleAbs(smooth, alpha=1.1)))
+    )
 
 
 def _viewpoint(scale: int) -> Viewpoint:

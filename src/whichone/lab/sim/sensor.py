@@ -128,7 +128,7 @@ class Sensor:
         right, down = self.colour_offset_px
         columns = np.arange(width, dtype=np.float32) - right + self.edge_jitter_px * _grain(rng, shape, 4)
         rows = np.arange(height, dtype=np.float32)[:, None] - down + self.edge_jitter_px * _grain(rng, shape, 4)
-        return cv2.remap(depth_m, columns, rows, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+        return np.asarray(cv2.remap(depth_m, columns, rows, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE))
 
 
 def _grain(rng: Rng, shape: tuple[int, int], size_px: float) -> Floats:

@@ -1,0 +1,3 @@
+from local_ray import ray_address
+
+__all__ = ["ray_address"]
