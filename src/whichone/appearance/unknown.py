@@ -1,13 +1,16 @@
 """Objects that the robot cannot name, and nouns that name nothing it has heard of."""
 
+from functools import cache
+
 import numpy as np
 from scipy.special import expit
+from spellchecker import SpellChecker
 
-from whichone.appearance.lexicon import Lexicon, noun_prompt
+from whichone.appearance.lexicon import ANY_OBJECT, Lexicon, noun_prompt
 from whichone.appearance.sight import Sight
-from whichone.models.siglip import unit
 
-_NONSENSE = ("zorple", "wib", "tannick")
+_LIKE_A_KNOWN_THING = 0.055
+"""By how much a brand's embedding is nearer to some everyday thing than to "an object"; nonsense is near both."""
 
 
 def unknown_probability(sight: Sight, lexicon: Lexicon) -> float:
@@ -19,8 +22,16 @@ def unknown_probability(sight: Sight, lexicon: Lexicon) -> float:
 
 
 def is_made_up(noun: str, lexicon: Lexicon) -> bool:
-    """Whether the encoder takes the noun for nonsense, as with "dax", and not for a thing, as with "giraffe"."""
-    if any(lexicon.known_noun(word) for word in (noun, *noun.split()[-1:])):
+    """True of "dax"; not of a word in the dictionary ("anvil"), nor of one that the encoder knows ("nutella")."""
+    head = noun.lower().split()[-1]
+    if not head.isalpha() or lexicon.known_noun(noun) or lexicon.known_noun(head):
         return False
-    nonsense = unit(np.mean([lexicon.embedding(noun_prompt(word)) for word in _NONSENSE], axis=0))
-    return bool(lexicon.embedding(noun_prompt(noun)) @ nonsense > 0.9)
+    embedding = lexicon.embedding(noun_prompt(noun))
+    if (lexicon.things @ embedding).max() - lexicon.embedding(ANY_OBJECT) @ embedding > _LIKE_A_KNOWN_THING:
+        return False
+    return head not in _dictionary()
+
+
+@cache
+def _dictionary() -> SpellChecker:
+    return SpellChecker(language="en")

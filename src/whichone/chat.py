@@ -1,0 +1,42 @@
+"""A running conversation, in which any line may be a request, an answer or a question."""
+
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from whichone.dialogue.conversation import Hold
+from whichone.errors import InputError
+from whichone.perception import SceneObject
+from whichone.reasoning import Status
+from whichone.result import Result
+from whichone.scene import Scene
+
+
+@dataclass(frozen=True)
+class Turn:
+    message: str
+    """What the robot says."""
+    result: Result
+
+
+class Chat:
+    """Keeps the latest result of one person's talk about one scene."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.result: Result | None = None
+
+    def say(self, line: str | SceneObject | ArrayLike) -> Turn:
+        """Words, a pixel (x, y) or an object. After a prohibition, the next words begin a new request."""
+        if self.result and self.result.conversation.hold not in (Hold.FORBIDDEN, Hold.WITHDRAWN):
+            result = self.result.answer(line)
+        elif isinstance(line, str):
+            result = self.scene.find(line)
+        elif self.scene.objects:
+            result = self.scene.find("the thing").answer(line)
+        else:
+            raise InputError("there is no object to point at; try another frame")
+        self.result = result
+        asks = result.conversation.program.asked and not result.conversation.hold
+        answer = self.scene.ask(result) if asks else None
+        return Turn(answer.text if answer and answer.status is not Status.AMBIGUOUS else result.message, result)
