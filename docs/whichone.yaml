@@ -5,7 +5,6 @@ whichone:
     color_topic: /camera/camera/color/image_raw
     depth_topic: /camera/camera/aligned_depth_to_color/image_raw  # "" for a camera without depth
     info_topic: /camera/camera/color/camera_info
-    reliable: false             # true loses no images, but hears only reliable publishers
     camera: ""                  # a calibration file, used in place of CameraInfo
     depth_units_per_metre: 0.0  # 0: millimetres for 16UC1, metres for 32FC1
 
@@ -18,6 +17,7 @@ whichone:
     speaker: camera             # where the person stands: camera, opposite, left or right
     robot: camera
     wrong_pick_cost: 0.0        # in questions; 0 takes the library's default
+    pointing: false             # true if the person sees the overlay or markers, so it may ask "this one?"
     memory: ""                  # a file of taught names, from `whichone teach`
 
     gripper:                    # the Franka Hand; docs/robots.md draws each measure

@@ -168,6 +168,7 @@ def test_an_oversized_file_is_refused_unread(tmp_path):
         Frame.load(tmp_path)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning:PIL")
 @settings(max_examples=300)
 @given(
     st.sampled_from(

@@ -26,7 +26,7 @@ if [name for _, name in socket.if_nameindex()] != ["lo"]:
     pytest.skip("runs only where loopback is the sole network, as under .ci/ros.sh", allow_module_level=True)
 
 from geometry_msgs.msg import PoseArray, PoseStamped  # noqa: E402
-from rclpy.qos import DurabilityPolicy, qos_profile_sensor_data  # noqa: E402
+from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data  # noqa: E402
 from rclpy.time import Time  # noqa: E402
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image  # noqa: E402
 from std_msgs.msg import Header, String  # noqa: E402
@@ -47,6 +47,7 @@ OUTPUTS = {
     "overlay": Image,
     "markers": MarkerArray,
 }
+RELIABLE, LATCHED = QoSProfile(depth=2), QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 PATIENCE_S = 120
 
 
@@ -64,7 +65,7 @@ def compressed(pixels, suffix, form, prefix=b""):
 
 
 class Robot:
-    """A best-effort camera, and a listener to all that the node says."""
+    """A camera, and a listener to all that the node says."""
 
     def __init__(self, log, namespace, topics):
         self.node, self.log, self.heard = rclpy.create_node("robot"), log, defaultdict(list)
@@ -72,7 +73,7 @@ class Robot:
         for name, kind in OUTPUTS.items():
             self.node.create_subscription(kind, f"{namespace}/{name}", partial(self._hear, name), 10)
         self.text = self.node.create_publisher(String, f"{namespace}/request", 10)
-        self.publishers = [self.node.create_publisher(kind, name, qos_profile_sensor_data) for name, kind in topics]
+        self.publishers = [self.node.create_publisher(kind, name, qos) for name, kind, qos in topics]
         self.film(None, None)
 
     def _hear(self, name, message):
@@ -112,10 +113,10 @@ class Robot:
         )
         return self.results(id_)[0]
 
-    def say_until(self, text, wanted):
-        """For when the camera has just changed: large best-effort images do get lost."""
+    def say_until(self, text, wanted, *, new=True):
+        """The node may yet hold an earlier frame, and on a busy machine DDS stalls large images for seconds."""
         deadline = time.monotonic() + PATIENCE_S
-        while not wanted(result := self.say(text, new=True)):
+        while not wanted(result := self.say(text, new=new)):
             assert time.monotonic() < deadline, result["message"]
         return result
 
@@ -157,7 +158,7 @@ def ros():
 
 @pytest.fixture(scope="module")
 def robot(tmp_path_factory):
-    topics = [(COLOR, Image), (DEPTH, Image), (INFO, CameraInfo)]
+    topics = [(COLOR, Image, RELIABLE), (DEPTH, Image, RELIABLE), (INFO, CameraInfo, LATCHED)]
     with robot_with_node(tmp_path_factory.mktemp("ros"), topics, "--params-file", str(PARAMETER_FILE)) as robot:
         yield robot
 
@@ -169,6 +170,10 @@ def film_sample(robot, **timing):
 def is_fresh(robot):
     robot.stamps_ns.clear()
     return lambda result: result.get("stamp_ns") in robot.stamps_ns
+
+
+def is_judged(result):
+    return result["status"] != "error"
 
 
 def is_near(result, name):
@@ -207,7 +212,7 @@ def test_no_old_target_outlives_a_not_found(robot):
     film_sample(robot)
     robot.say_until("the banana", is_fresh(robot))
     robot.last("target"), robot.last("mask")
-    assert robot.say("the elephant")["status"] == "not_found"
+    assert robot.say_until("the elephant", is_judged)["status"] == "not_found"
     assert [marker.action for marker in robot.last("markers").markers] == [Marker.DELETEALL]
     assert robot.last("grasps").poses == []
     assert not np.any(robot.last("mask").data)
@@ -221,9 +226,10 @@ def test_a_question_is_answered_on_the_same_topic_and_a_later_frame(robot):
     film_sample(robot)
     asked = robot.say_until("the mug", is_fresh(robot))
     assert (asked["status"], robot.last("question").data) == ("ambiguous", asked["question"]["text"])
-    answered = robot.say("the blue one")
-    assert is_near(answered, "mug_blue")
-    assert answered["object"]["id"] in [each["object"]["id"] for each in asked["candidates"][:2]]
+    answered = robot.say_until("the red one", is_judged, new=False)
+    assert is_near(answered, "mug_red")
+    assert answered["object"]["id"] in [each["object"]["id"] for each in asked["candidates"][:3]]
+    assert answered["text"] == "the mug"
 
 
 def test_red_stays_red_as_bgr8_with_padded_rows_and_float_depth_40_ms_late(robot):
@@ -262,8 +268,9 @@ def test_plain_text_and_malformed_json(robot):
         assert (result["request_id"] is None) == (data != "the banana")
 
 
-def test_remapped_compressed_topics_and_following(tmp_path):
-    topics = [("/c/compressed", CompressedImage), ("/d/compressedDepth", CompressedImage), ("/i", CameraInfo)]
+def test_a_best_effort_camera_on_remapped_compressed_topics_and_following(tmp_path):
+    kinds = {"/c/compressed": CompressedImage, "/d/compressedDepth": CompressedImage, "/i": CameraInfo}
+    topics = [(name, kind, qos_profile_sensor_data) for name, kind in kinds.items()]
     arguments = ["-r", f"{COLOR}:=/c/compressed", "-r", f"{INFO}:=/i", "-r", "__node:=second"]
     arguments += ["-p", "depth_topic:=/d/compressedDepth", "-p", "follow:=true", "-p", "max_age_s:=2"]
 

@@ -1,5 +1,5 @@
 import gc
-import tracemalloc
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -140,18 +140,13 @@ def test_a_thousand_frames_and_queries_in_flat_memory(grounder):
 
     def run(count):
         for number in range(count):
-            watch.look(moved if number % 100 == 50 else frames[number % 2])
+            watch.look(moved if number % 200 == 50 else frames[number % 2])
             assert watch.find("the banana").status == "found"
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        return sys.getallocatedblocks()
 
-    run(100)
-    tracemalloc.start()
-    try:
-        early, late = run(100), run(800)
-    finally:
-        tracemalloc.stop()
-    assert late - early < 500_000
+    early, late = run(200), run(800)
+    assert late - early < 400  # anything kept for each frame would be at least 800 blocks
 
 
 def test_frames_of_any_size_and_emptiness_may_follow_one_another(grounder):

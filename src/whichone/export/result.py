@@ -9,6 +9,7 @@ from whichone.reasoning import Status
 
 if TYPE_CHECKING:
     from whichone.actions import Action
+    from whichone.dialogue import Question
     from whichone.result import Result
 
 
@@ -21,6 +22,13 @@ class QuestionJson(Json):
     text: str
     options: list[str]
     """Answers to offer; any other words will do too."""
+    object_id: int | None
+    """What "this one" is: show it or point at it."""
+
+    @classmethod
+    def of(cls, question: "Question") -> Self:
+        object_id = question.object.id if question.object else None
+        return cls(text=question.text, options=list(question.options), object_id=object_id)
 
 
 class DestinationJson(Json):
@@ -117,7 +125,7 @@ class ResultJson(Json):
                 CandidateJson(object=objects[each.object.id], probability=each.probability)
                 for each in result.candidates
             ],
-            question=None,
+            question=QuestionJson.of(result.question) if result.question else None,
             action=ActionJson.of(result.action) if result.action else None,
             unparsed=list(result.unparsed),
             grasps=None if grasps is None else GraspsJson.model_validate(grasps),

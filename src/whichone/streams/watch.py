@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from threading import RLock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from numpy.typing import ArrayLike
 
 from whichone.appearance import Sight
 from whichone.errors import InputError
 from whichone.frames import Frame
-from whichone.perception import View
+from whichone.perception import SceneObject, View
 from whichone.reasoning import Status
 from whichone.streams.carrying import carried_to
 from whichone.streams.stillness import Thumbnail
@@ -79,13 +79,15 @@ class Watch:
             self._request, self._others = self.scene.find(text), set()
             return self._request
 
-    def answer(self, reply: str) -> Result:
-        """Answer the open question, as of the frame on which it was asked; the result is on the latest frame."""
+    def answer(self, reply: str | SceneObject | ArrayLike) -> Result:
+        """Words are taken as of the frame that the question was about; a pixel and the result are on the latest."""
         with self._lock:
-            if self._request is None:
+            if (asked := self.result) is None:
                 raise InputError("there is nothing to answer; call watch.find(text) first")
-            self._request = self._request.answer(reply)
-            return carried_to(self.scene, self._request)
+            result = asked.answer(reply)
+            inquiry = result.conversation.target
+            self._request = replace(result, scene=cast("Scene", inquiry.scene), belief=inquiry.belief)
+            return result
 
     @property
     def result(self) -> Result | None:

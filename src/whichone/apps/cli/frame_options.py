@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -42,6 +43,7 @@ class FrameOptions:
         from whichone.frames.folders import scene_files
         from whichone.recordings import Recording, is_recording
 
+        warnings.filterwarnings("ignore", module="PIL")  # a damaged file gets our one line, and not Pillow's as well
         if (source := path or self.color) is None or (path and self.color):
             raise InputError("give either a frame (scene folder, image, cloud or bag) or --color, and not both")
         shared: dict[str, Any] = {

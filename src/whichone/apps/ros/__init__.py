@@ -1,1 +1,1 @@
-"""The ROS 2 node. Only `node` and `outputs` import ROS."""
+"""The ROS 2 node. All but `protocol` needs ROS."""

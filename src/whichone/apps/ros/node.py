@@ -13,12 +13,12 @@ from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.exceptions import InvalidTopicNameException
 from rclpy.executors import ExternalShutdownException
 from rclpy.node import Node
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import String
 
 from whichone.apps.ros.outputs import Outputs
 from whichone.apps.ros.protocol import Request, Settings
+from whichone.apps.ros.subscriptions import MatchingSubscription
 from whichone.errors import InputError, WhichoneError
 from whichone.frames.calibration import read_calibration
 from whichone.grasping import Gripper
@@ -43,14 +43,20 @@ class WhichoneNode(Node):
         self._gripper = Gripper(**settings.gripper)
         self._topics: list[str] = []
         self._camera = self._subscribe_to_camera()
-        grounder = Grounder(wrong_pick_cost=settings.wrong_pick_cost or WRONG_PICK_COST, device=device, weights=weights)
-        self._watch = grounder.watch(speaker=settings.speaker, robot=settings.robot)
+        self._grounder = Grounder(
+            memory=settings.memory or None,
+            pointing=settings.pointing,
+            wrong_pick_cost=settings.wrong_pick_cost or WRONG_PICK_COST,
+            device=device,
+            weights=weights,
+        )
+        self._watch = self._grounder.watch(speaker=settings.speaker, robot=settings.robot)
         self._outputs = Outputs(self)
         self._requests: queue.Queue[Request] = queue.Queue(_MAX_WAITING_REQUESTS)
         self._numbers = itertools.count(1)
         self._request_id: str | None = None
         """Of the request whose target is being followed."""
-        self._question_ends = 0.0
+        self._answerable_until = 0.0
         self.create_subscription(String, "~/request", self._on_text, 10)
         self.create_timer(_HEALTH_PERIOD_S, self._check_camera)
         self.get_logger().info(f"ready: send text to {self.resolve_topic_name('~/request')}")
@@ -82,16 +88,13 @@ class WhichoneNode(Node):
             max_gap_s=settings.max_gap_s,
             use_depth=bool(depth),
         )
-        # A best-effort subscriber hears both kinds of publisher; a reliable one hears only its own kind.
-        qos = QoSProfile(
-            depth=5, reliability=ReliabilityPolicy.RELIABLE if settings.reliable else ReliabilityPolicy.BEST_EFFORT
-        )
         wanted = [(colour, _image_type(colour), camera.add_colour), (depth, _image_type(depth), camera.add_depth)]
         if depth and not settings.camera:
             wanted.append((info, CameraInfo, camera.add_info))
         for topic, kind, callback in wanted:
             if topic:
-                self.create_subscription(kind, topic, callback, qos)
+                # A latched image would arrive as if new.
+                MatchingSubscription(self, kind, topic, callback, latched_too=kind is CameraInfo)
                 self._topics.append(topic)
         return camera
 
@@ -137,19 +140,25 @@ class WhichoneNode(Node):
             try:
                 self._respond(request)
             except WhichoneError as error:
-                self._request_id = None
                 self._refuse(str(error), request.id)
 
     @property
     def _question_is_open(self) -> bool:
-        return time.monotonic() < self._question_ends
+        result = self._watch.result if time.monotonic() < self._answerable_until else None
+        return result is not None and result.conversation.question is not None
+
+    def _is_answer(self, request: Request) -> bool:
+        """Any text answers a question. Without one, only a reply such as "no, the other one" continues."""
+        if request.new or time.monotonic() >= self._answerable_until:
+            return False
+        return self._question_is_open or self._grounder.parser.parse(request.text)[0].program.reply is not None
 
     def _respond(self, request: Request) -> None:
+        self._request_id = None
         capture = self._newest(wait_s=_WAIT_FOR_FRAME_S)
         self._watch.look(capture.frame)
-        answering = self._question_is_open and not request.new
-        result = self._watch.answer(request.text) if answering else self._watch.find(request.text)
-        self._question_ends = time.monotonic() + self._settings.answer_within_s if result.status == "ambiguous" else 0.0
+        result = self._watch.answer(request.text) if self._is_answer(request) else self._watch.find(request.text)
+        self._answerable_until = 0.0 if result.prohibited else time.monotonic() + self._settings.answer_within_s
         self._request_id = request.id if self._settings.follow and result.status == "found" else None
         self._publish(result, capture, request.id, ask=True)
         self.get_logger().info(f"{request.id}: {result.status}: {result.message}")

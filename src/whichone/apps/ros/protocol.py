@@ -16,7 +16,6 @@ class Settings(BaseModel):
     color_topic: str = "/camera/camera/color/image_raw"
     depth_topic: str = "/camera/camera/aligned_depth_to_color/image_raw"
     info_topic: str = "/camera/camera/color/camera_info"
-    reliable: bool = False
     camera: str = ""
     depth_units_per_metre: Annotated[float, Field(ge=0, lt=1e9)] = 0.0
     max_gap_s: Positive = 0.05
@@ -27,6 +26,7 @@ class Settings(BaseModel):
     speaker: Side = "camera"
     robot: Side = "camera"
     wrong_pick_cost: Annotated[float, Field(ge=0, lt=1e6)] = 0.0
+    pointing: bool = False
     memory: str = ""
     gripper: dict[str, float] = {}
 
