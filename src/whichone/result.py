@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from whichone.actions import Action
+from whichone.carrying import carried_to
 from whichone.dialogue import Conversation, Question
 from whichone.dialogue.conversation import Hold
 from whichone.dialogue.destination import destination_in
@@ -17,7 +18,6 @@ from whichone.dialogue.pointing import object_at
 from whichone.language.program import Program, Quantifier, Verb, Word
 from whichone.perception import SceneObject
 from whichone.reasoning import Belief, Status, Step
-from whichone.streams.carrying import carried_to
 
 if TYPE_CHECKING:
     from supervision import Detections

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, cast
 from numpy.typing import ArrayLike
 
 from whichone.appearance import Sight
+from whichone.carrying import carried_to
 from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.perception import SceneObject, View
 from whichone.reasoning import Status
-from whichone.streams.carrying import carried_to
 from whichone.streams.stillness import Thumbnail
 from whichone.streams.tracker import Tracker
 
