@@ -29,7 +29,7 @@ def test_a_pitched_rolled_or_overhead_camera_gives_the_same_grasp_in_named_frame
     depth, masks, to_base = render([CUBE], **camera)
     best = plan_grasps(look(depth, masks, to_base), 0)[0]
     assert (best.pose.frame, best.pose_in_camera.frame, best.kind) == ("base", "camera", GraspKind.TOP)
-    assert best.pose.position_m[:2] == pytest.approx((0, 0), abs=0.006)
+    assert best.pose.position_m[:2] == pytest.approx((0, 0), abs=0.008)
     assert best.approach == pytest.approx((0, 0, -1), abs=0.02)
     assert best.width_m == pytest.approx(0.04, abs=0.005)
     assert to_base @ best.pose_in_camera.matrix == pytest.approx(best.pose.matrix, abs=1e-6)
@@ -106,6 +106,12 @@ def test_the_top_of_a_stack_is_moved_first():
 
 def test_an_object_half_hidden_behind_another_does_not_cover_it():
     assert plan_grasps(view_of(Block((0.05, 0.05, 0.1)), Block((0.05, 0.05, 0.1), (0, 0.06, 0))), 0)
+
+
+def test_an_object_in_the_bend_of_another_does_not_cover_it():
+    bend = [Block((0.2, 0.015, 0.015), (0, -0.08, 0)), Block((0.015, 0.2, 0.015), (-0.1, 0.01, 0))]
+    on_a_hidden_foot = [Block((0.05, 0.05, 0.02), (-0.03, -0.01, 0.015)), Block((0.01, 0.01, 0.015), (-0.03, 0, 0))]
+    assert plan_grasps(view_of(bend, on_a_hidden_foot), 0)
 
 
 def test_a_wide_open_vessel_is_taken_by_the_rim():

@@ -28,7 +28,7 @@ _BOX_SLACK_M = 0.012
 _TABLE_NOISE_M = (0.003, 0.012)
 _MOST_SWELLING_M = 0.006
 _RING = 15
-_BEHIND_SURFACE_M = 0.01
+_SURFACE_DEPTH_M = 0.01
 _HOLE_DOUBT = 0.5
 _AT_THE_LENS_M = 1e-3
 
@@ -50,13 +50,17 @@ class Cloud:
 
     def hidden(self, points_m: Floats) -> Floats:
         """For points (..., 3): 0 where the camera saw empty space, 1 behind a surface, between where it saw nothing."""
+        behind_m = self.behind_surface_m(points_m)
+        return np.where(np.isnan(behind_m), _HOLE_DOUBT, behind_m > _SURFACE_DEPTH_M)
+
+    def behind_surface_m(self, points_m: Floats) -> Floats:
+        """How far each point lies behind what the camera saw in its direction; NaN where there is no reading."""
         in_camera = self.support.to_camera(points_m)
         in_camera[..., 2] = np.maximum(in_camera[..., 2], _AT_THE_LENS_M)
         pixels = np.rint(self.camera.project(in_camera)).astype(int)
         inside = np.clip(pixels, 0, np.array(self.depth_m.shape[::-1]) - 1)
         surface_m = self.depth_m[inside[..., 1], inside[..., 0]]
-        has_reading = (pixels == inside).all(-1) & (surface_m > 0)
-        return np.where(has_reading, in_camera[..., 2] > surface_m + _BEHIND_SURFACE_M, _HOLE_DOUBT)
+        return np.where((pixels == inside).all(-1) & (surface_m > 0), in_camera[..., 2] - surface_m, np.nan)
 
 
 def cloud_around(view: View, index: int) -> Cloud:
@@ -136,7 +140,9 @@ def _flying(depth_m: Floats) -> Bools:
     for depths, flags in ((depth_m, flying), (depth_m.T, flying.T)):
         steps = np.diff(depths, axis=0)
         rising, falling = steps > _FLYING_STEP_M, steps < -_FLYING_STEP_M
-        flags[1:-1] |= (rising[1:] & rising[:-1]) | (falling[1:] & falling[:-1])
+        ramp = ((rising[1:] & rising[:-1]) | (falling[1:] & falling[:-1])).view(np.uint8)
+        # A long ramp is a true surface, seen at a slant.
+        flags[1:-1] |= cv2.morphologyEx(ramp, cv2.MORPH_TOPHAT, np.ones((3, 1), np.uint8)).view(bool)
     return flying
 
 

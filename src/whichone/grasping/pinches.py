@@ -79,7 +79,7 @@ def find_pinches(relief: Relief, cloud: Cloud, gripper: Gripper) -> Pinches:
         room_m=(free_cells - finger_cells) * CELL_M,
         beside_more=target_cells < on_target.sum(axis=1)[row],
     ).select((target_cells > 0) & (_count(on_others & ~on_target, row, first, stop) == 0))
-    return pinches.select(_palm_is_clear(pinches, relief, gripper))
+    return pinches.select(palm_is_clear(pinches, relief, gripper, margin_m=_PALM_CLEARANCE_M))
 
 
 def _levels(
@@ -133,13 +133,10 @@ def _count(flags: Bools, row: Ints, first: Ints, stop: Ints) -> Ints:
     return sums[row + 1, stop] - sums[row, stop] - sums[row + 1, first] + sums[row, first]
 
 
-def _palm_is_clear(pinches: Pinches, relief: Relief, gripper: Gripper) -> Bools:
-    everything = np.maximum(relief.target, relief.others)
-    under_palm = widen(
-        everything,
-        strips=strips_across(gripper.palm_thickness_m + 2 * _PALM_CLEARANCE_M),
-        cells=int((gripper.palm_width_m + 2 * _PALM_CLEARANCE_M) / CELL_M) // 2 * 2 + 1,
-    )
+def palm_is_clear(pinches: Pinches, relief: Relief, gripper: Gripper, *, margin_m: float) -> Bools:
+    strips = strips_across(gripper.palm_thickness_m + 2 * margin_m)
+    cells = int((gripper.palm_width_m + 2 * margin_m) / CELL_M) // 2 * 2 + 1
+    under_palm = widen(np.maximum(relief.target, relief.others), strips=strips, cells=cells)
     highest_m = under_palm[pinches.turn, pinches.strip, (pinches.first + pinches.stop) // 2]
     clearance_m = min(_PALM_CLEARANCE_M, gripper.finger_length_m / 2) / 2
     return highest_m + clearance_m <= pinches.level_m + gripper.finger_length_m

@@ -6,6 +6,7 @@ import numpy as np
 
 from whichone.arrays import Floats
 from whichone.grasping.cloud import NOBODY, Cloud, box_to_table, cloud_around
+from whichone.grasping.completion import with_far_side
 from whichone.grasping.grasp import Grasp, GraspKind, Grasps
 from whichone.grasping.gripper import Gripper
 from whichone.grasping.pinches import Pinches, find_pinches
@@ -46,10 +47,12 @@ def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Gr
             reason=Refusal.TOO_FLAT, explanation="it is too flat to be told from the table in the depth image"
         )
 
+    target_m = with_far_side(target_m, cloud)
     relief = build_relief(target_m, _obstacles(cloud, index, target_m), _turns(view, index, cloud), gripper)
-    pinches, quality = shortlist(find_pinches(relief, cloud, gripper), relief, cloud, mass_centre(target_m), gripper)
+    centre_m = mass_centre(target_m)
+    pinches, quality = shortlist(find_pinches(relief, cloud, gripper), relief, cloud, centre_m, gripper)
     if not len(pinches):
-        return _why_none(view, index, relief, cloud, gripper)
+        return _why_none(view, index, relief, cloud, centre_m, gripper)
     chosen = _distinct(pinches, relief)
     return Grasps(_as_grasps(pinches.select(chosen), quality[chosen], relief, view, cloud, gripper))
 
@@ -94,10 +97,9 @@ def _as_grasps(
     return tuple(grasps)
 
 
-def _why_none(view: View, index: int, relief: Relief, cloud: Cloud, gripper: Gripper) -> Grasps:
+def _why_none(view: View, index: int, relief: Relief, cloud: Cloud, centre_m: Floats, gripper: Gripper) -> Grasps:
     """Plan again as if the target stood alone: what then works was blocked."""
     alone = replace(relief, others=np.full_like(relief.others, EMPTY))
-    centre_m = mass_centre(cloud.points_m[cloud.owners == index])
     pinches, _ = shortlist(find_pinches(alone, cloud, gripper), alone, cloud, centre_m, gripper)
     if not len(pinches):
         explanation = f"it is too wide: the fingers reach no part of it under {gripper.max_opening_m * 1000:.0f} mm"

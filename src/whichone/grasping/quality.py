@@ -6,8 +6,8 @@ import numpy as np
 from whichone.arrays import Floats
 from whichone.grasping.cloud import Cloud
 from whichone.grasping.gripper import Gripper
-from whichone.grasping.pinches import Pinches
-from whichone.grasping.relief import CELL_M, Relief, strips_across, widen
+from whichone.grasping.pinches import Pinches, palm_is_clear
+from whichone.grasping.relief import CELL_M, PALM_ROOM_M, Relief, strips_across, widen
 
 _COLUMN_M = 0.004
 _PAD_HEIGHT_M = 0.008
@@ -17,7 +17,7 @@ _WEDGE_SIDEWAYS_M = 0.0065
 _WEDGE_SLOPE = 0.6
 _EDGE_NOISE_M = 0.0035
 _SHORTLIST = 600
-_LEAST_QUALITY = 0.04
+_LEAST_QUALITY = 0.09
 
 
 def shortlist(
@@ -26,6 +26,7 @@ def shortlist(
     """The most promising pinches with their quality, best first, without those that cannot hold."""
     quality = _parallel_faces(pinches, relief, gripper) * _balance(pinches, relief, mass_centre_m)
     quality *= _bite(pinches) * _play(pinches, gripper) * _upright(pinches, relief)
+    quality *= np.where(palm_is_clear(pinches, relief, gripper, margin_m=PALM_ROOM_M), 1, 0.7)
     best = np.argsort(-quality, kind="stable")[:_SHORTLIST]
     pinches = pinches.select(best)
     quality = (
@@ -76,21 +77,23 @@ def _parallel_faces(pinches: Pinches, relief: Relief, gripper: Gripper) -> Float
     half = strips_across(gripper.finger_width_m) // 2
     under_pad = widen(relief.target, strips=2 * half + 1)
     rise_m = np.minimum(_PAD_HEIGHT_M, pinches.bite_m / 2)
-    near_m, far_m = (_recess(pinches, relief.target, shift, pinches.level_m) for shift in (-half, half))
+    near_m, far_m = (_recess(pinches, relief.target, shift, pinches.level_m).mean(axis=0) for shift in (-half, half))
     upwards_m = _recess(pinches, under_pad, 0, pinches.level_m + rise_m)
-    is_wedge = (np.abs(near_m - far_m) > _WEDGE_SIDEWAYS_M) | (
-        upwards_m > np.maximum(_WEDGE_SLOPE * rise_m, _EDGE_NOISE_M)
-    )
-    return ~is_wedge / (1 + ((near_m + far_m) / 0.01) ** 2 + (upwards_m / 0.005) ** 2)
+    is_wedge = np.abs(near_m - far_m) > _WEDGE_SIDEWAYS_M
+    is_wedge |= upwards_m.mean(axis=0) > np.maximum(_WEDGE_SLOPE * rise_m, _EDGE_NOISE_M)
+    is_wedge |= (
+        (upwards_m.min(axis=0) >= CELL_M) & (upwards_m.mean(axis=0) > CELL_M) & (pinches.unused_m > rise_m)
+    )  # a dome
+    return ~is_wedge / (1 + ((near_m + far_m) / 0.01) ** 2 + (upwards_m.mean(axis=0) / 0.005) ** 2)
 
 
 def _recess(pinches: Pinches, heights_m: Floats, strip_shift: int, level_m: Floats) -> Floats:
-    """How far the target, in that strip and at that level, stands back from the pads; the mean of both fingers."""
+    """How far the target, in that strip and at that level, stands back from each pad, as (2, n)."""
     inward = np.arange(_RECESS_CELLS)
     cells = np.stack([pinches.first[:, None] + inward, pinches.stop[:, None] - 1 - inward])
     solid = heights_m[pinches.turn[:, None], pinches.strip[:, None] + strip_shift, cells] > level_m[:, None]
     solid[..., -1] = True
-    return solid.argmax(axis=2).mean(axis=0) * CELL_M
+    return solid.argmax(axis=2) * CELL_M
 
 
 def _fingers_seen(pinches: Pinches, relief: Relief, cloud: Cloud, gripper: Gripper) -> Floats:

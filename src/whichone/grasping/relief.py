@@ -16,6 +16,8 @@ STRIP_M = 0.005
 CELL_M = 0.002
 """Cell size along the closing axis (the grasp's y)."""
 EMPTY = -10.0
+PALM_ROOM_M = 0.02
+"""The room that is wanted round the palm, and so how far past it the maps reach."""
 
 _LARGEST_RADIUS_M = 0.3
 _YAWS_FROM_ABOVE = 12
@@ -65,8 +67,8 @@ def gripper_turns(yaw: float, outward: Floats, *, from_the_side: bool) -> Floats
 def build_relief(target_m: Floats, others_m: Floats, turns: Floats, gripper: Gripper) -> Relief:
     centre_m = (target_m.min(axis=0) + target_m.max(axis=0)) / 2
     reach_m = np.minimum(np.abs((target_m - centre_m) @ turns[:, :, :2]).max(axis=(0, 1)), _LARGEST_RADIUS_M)
-    across_m = max(gripper.palm_thickness_m, gripper.finger_width_m) / 2
-    along_m = max(gripper.palm_width_m / 2, gripper.max_opening_m + gripper.finger_thickness_m)
+    across_m = max(gripper.palm_thickness_m, gripper.finger_width_m) / 2 + PALM_ROOM_M
+    along_m = max(gripper.palm_width_m / 2 + PALM_ROOM_M, gripper.max_opening_m + gripper.finger_thickness_m)
     shape = (2 * int((reach_m[0] + across_m) / STRIP_M) + 7, 2 * int((reach_m[1] + along_m) / CELL_M) + 10)
     target, others = (_height_maps(points_m - centre_m, turns, shape) for points_m in (target_m, others_m))
     sideways = turns[:, 2, 0] > 0.1

@@ -9,6 +9,8 @@ from whichone.perception.view import View
 
 _LEAST_POINTS = 12
 _LEAST_RISE_M = 0.004
+_SAMPLE = 400
+_BESIDE_M = 0.012
 _LEAST_OVERLAP = 0.25
 _HIDDEN_CONTACT_M = 0.08
 """A wide object hides where it meets a narrow one below it."""
@@ -35,6 +37,10 @@ def _lies_on(upper_m: Floats, lower_m: Floats) -> bool:
     upper, lower = (cv2.convexHull(np.ascontiguousarray(points_m[:, :2])) for points_m in (upper_m, lower_m))
     smaller_area = min(cv2.contourArea(upper), cv2.contourArea(lower))
     if not smaller_area or cv2.intersectConvexConvex(upper, lower)[0] < _LEAST_OVERLAP * smaller_area:
+        return False
+    # A hull also spans the bend of a cable or a banana, where another object may stand on the table.
+    sample_m = lower_m[:: len(lower_m) // _SAMPLE + 1, :2].tolist()
+    if max(cv2.pointPolygonTest(upper, point_m, True) for point_m in sample_m) < -_BESIDE_M:
         return False
     underside_m = np.quantile(upper_m[:, 2], 0.02)
     bottom_m, top_m = np.quantile(lower_m[:, 2], [0.02, 0.98])

@@ -11,7 +11,7 @@ from whichone.lab.picking.panda import ARM_JOINTS, FINGER_JOINTS, FINGERTIPS, PR
 
 READY = np.array([0, -0.5, 0, -1.9, 0, 1.4, np.pi / 4])
 """Joint angles with the hand high over the table, pointing down."""
-PARKED = READY + (np.pi / 2, -0.3, 0, 0, 0, 0, 0)
+PARKED = np.array([np.pi / 2, -0.8, 0, -1.9, 0, 1.4, np.pi / 4])
 """Turned away, so that the arm hides nothing."""
 
 _WAYPOINT_SPACING_M = 0.03
@@ -73,7 +73,7 @@ def _waypoints(pose: Floats, shift_m: Floats) -> Iterator[Floats]:
 class Servos:
     """Drives the arm of a running simulation. `watch` is called after each control period."""
 
-    def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, watch: Callable[[], None]) -> None:
+    def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, watch: Callable[[], None] = lambda: None) -> None:
         self._model, self._data, self._watch = model, data, watch
         self._arm = [model.actuator(PREFIX + name).id for name in ARM_JOINTS]
         self._fingers = [model.actuator(PREFIX + name).id for name in FINGER_JOINTS]

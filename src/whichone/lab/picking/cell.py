@@ -13,6 +13,8 @@ from whichone.arrays import Floats
 from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.grasping.pose import rigid
+from whichone.lab.picking.arm import PARKED, Servos
+from whichone.lab.picking.fine_shapes import with_fine_shape
 from whichone.lab.picking.panda import PREFIX, panda_spec
 from whichone.lab.sim import Catalogue, Clutter, Placement, Room, Sensor, Shot, Viewpoint, World
 from whichone.lab.sim.layouts import lay_out
@@ -23,6 +25,7 @@ CART_RADIUS_M = 0.11
 _CART = "cart"
 _CART_START_M = (0.0, TABLE_SIZE_M[1] / 2 + CART_RADIUS_M + 0.01)
 _WORKSPACE_HEIGHT_M = 0.35
+_AREA_M = (0.65, 0.42)
 _LIFTED_M = 0.05
 _ATTEMPTS = 50
 _GOOD_SENSOR = Sensor()
@@ -42,8 +45,10 @@ class Setup:
         cls, catalogue: Catalogue, rng: np.random.Generator, count: tuple[int, int], clutter: Clutter = Clutter.SPREAD
     ) -> Self:
         for _ in range(_ATTEMPTS):
-            items = draw_items(catalogue, rng, int(rng.integers(count[0], count[1] + 1)), clutter=clutter)
-            placements = tuple(lay_out(items, clutter, rng, tipped_share=0))
+            items = draw_items(
+                catalogue, rng, int(rng.integers(count[0], count[1] + 1)), look_alikes=2, clutter=clutter
+            )
+            placements = tuple(lay_out(items, clutter, rng, tipped_share=0, area_m=_AREA_M))
             if all((np.abs(at.points_m[:, :2]) < np.divide(TABLE_SIZE_M, 2) - 0.02).all() for at in placements):
                 sensor = replace(Sensor.random(rng, harsh=False), blind_border_px=0, cut_to_table=False)
                 return cls(placements, random_viewpoint(placements, rng), sensor, int(rng.integers(2**31)))
@@ -55,7 +60,10 @@ class Cell:
 
     def __init__(self, setup: Setup, *, robot: Path | None = None) -> None:
         self.setup = setup
-        self.world = World(setup.placements, room=_room(), extend=lambda spec: _add_robot(spec, robot))
+        placements = [replace(placement, item=with_fine_shape(placement.item)) for placement in setup.placements]
+        self.world = World(placements, room=_room(), extend=lambda spec: _add_robot(spec, robot))
+        Servos(self.world.model, self.world.data).start_at(PARKED)
+        self.world.settle()
 
     @property
     def base_to_world(self) -> Floats:

@@ -32,11 +32,9 @@ class Reach:
 
 
 class Robot:
-    def __init__(self, cell: Cell, kinematics: Kinematics, watch: Callable[[], None] = lambda: None) -> None:
-        self._cell, self._kinematics = cell, kinematics
+    def __init__(self, cell: Cell, *, watch: Callable[[], None] = lambda: None) -> None:
+        self._cell, self._kinematics = cell, Kinematics()
         self._servos = Servos(cell.world.model, cell.world.data, watch)
-        self._servos.start_at(PARKED)
-        cell.world.settle()
 
     def reaches(self, grasps: Sequence[Grasp]) -> Iterator[Reach]:
         """Plans for those grasps that the arm can reach, in their order. Nothing moves."""

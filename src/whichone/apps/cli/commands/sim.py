@@ -8,10 +8,12 @@ from typing import Annotated, Literal
 import typer
 
 from whichone.apps.cli.options import AsJson, Seed
+from whichone.apps.cli.sim_pick import pick
 
 sim = typer.Typer(help="Generate labelled scenes, or pick objects with a simulated arm.", no_args_is_help=True)
 app = typer.Typer()
 app.add_typer(sim, name="sim")
+sim.command()(pick)
 
 
 @sim.command()

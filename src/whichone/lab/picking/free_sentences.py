@@ -1,0 +1,41 @@
+"""Saying a description in everyday words that the parser never trained on."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+
+from whichone.lab.sim.chance import Rng, pick
+from whichone.language.program import Is, Phrase, Ranked, Related, Toward
+
+
+def free_sentence(phrase: Phrase, rng: Rng) -> str:
+    """For the phrases of the simulator's `Describer`: a noun, perhaps a colour, and at most one place or relation."""
+    return pick(rng, _wordings()["request"]).format(it=_description(phrase, rng))
+
+
+def _description(phrase: Phrase, rng: Rng) -> str:
+    wordings = _wordings()
+    words = {claim.concept.aspect: claim.concept.words for claim in phrase.constraints if isinstance(claim, Is)}
+    place = next((claim for claim in phrase.constraints if not isinstance(claim, Is)), None)
+    thing = words["name"]
+    if colour := words.get("attribute"):
+        forms = [form for form in wordings["coloured"] if place is None or form.endswith("{noun}")]
+        thing = pick(rng, forms).format(colour=colour, noun=thing)
+    match place:
+        case Ranked((scale,)):
+            return pick(rng, wordings["ranked"][scale]).format(thing=thing)
+        case Toward((scale,)):
+            return pick(rng, wordings["toward"][scale]).format(thing=thing)
+        case Related(relation, (Phrase() as landmark,)):
+            # Words after a landmark that has a clause of its own could belong to either noun.
+            is_plain = all(isinstance(claim, Is) for claim in landmark.constraints)
+            forms = [form for form in wordings["related"][relation] if is_plain or form.endswith("{other}")]
+            return pick(rng, forms).format(thing=thing, other=_description(landmark, rng))
+    return f"the {thing}"
+
+
+@cache
+def _wordings() -> dict[str, Any]:
+    return yaml.safe_load(files(__package__).joinpath("free_wordings.yaml").read_text(encoding="utf-8"))
