@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from whichone.concepts import Aspect, Concept
+from whichone.language.nouns import singular
 from whichone.language.program import (
     CONVERSE,
     Alone,
@@ -20,7 +21,7 @@ from whichone.language.program import (
     Toward,
     Unparsed,
 )
-from whichone.language.tags import CONCEPT_ROLES, Role, Tagging
+from whichone.language.tags import CONCEPT_ROLES, Mention, Role, Tagging
 
 _SIDED = {"left", "right", "front", "back", "top", "bottom", "left_of", "right_of", "behind", "in_front_of"}
 _TAKE_SEVERAL = (Relation.BETWEEN, Relation.SURROUNDED_BY)
@@ -78,6 +79,8 @@ class SpanReader:
         aspect, words = Aspect(self._spans[index].tag.role), self.words(index)
         if aspect is Aspect.PURPOSE and not words.startswith(("to ", "for ")):
             words = f"to {words}"
+        if aspect is Aspect.ATTRIBUTE and self._spans[index].mention in (Mention.ALL, Mention.ONE_OF):
+            words = singular(words)  # "the three greens"
         return Concept(aspect, words)
 
     def _related(self, index: int, relation: Relation, landmarks: Landmarks) -> Related:
@@ -89,9 +92,12 @@ class SpanReader:
 
     def _viewpoint(self, index: int) -> Person | None:
         """The constraint's own viewpoint, or else the one that the sentence takes as a whole."""
-        tag = self._spans[index].tag
+        tag, owner = self._spans[index].tag, self._spans[index].owner
         people = self._meanings(index, Role.VIEWPOINT)
         if tag.role is Role.BEARING or _SIDED & {tag.meaning, *self._meanings(index, Role.SCALE)}:
+            if owner is not None and any(my < index < owner for my in self._refiners[owner, Role.OWNER]):
+                # "my leftmost block"
+                people += self._meanings(owner, Role.OWNER)
             people += self._meanings(None, Role.VIEWPOINT)
         return next(map(Person, people), None)
 

@@ -106,6 +106,9 @@ class _Decoder:
             if span.link is not Link.NEW:
                 options = earlier if span.link is Link.AND else [head for head in things if head < index]
                 span.antecedent = self._point("antecedent", index, options, optional=False)
+            if span.link is Link.SAME and span.antecedent is not None and role is not Role.THING:
+                one_of_many = self._spans[span.antecedent].mention is Mention.ALL and span.mention is not Mention.ALL
+                span.link = Link.MEMBER if one_of_many else Link.SAME
 
     def _with_role(self, roles: frozenset[Role]) -> list[int]:
         return [index for index, span in enumerate(self._spans) if span.tag.role in roles]

@@ -40,15 +40,16 @@ class Discourse:
             head = Chunk("", Tag(Role.THING), mention=Mention.THE)
             return head, frame(self._voice.fill("it", head))
         ways: list[tuple[float, Callable[[Phrase, Frame], Said | None]]] = [
-            (0.55, self._group_first),
+            (0.65, self._group_first),
+            (0.03 * self._phrases.loose, self._contrasted),
             (0.6, self._with_rejection),
             (0.25, self._purpose_first),
             (0.07, self._fronted),
             (0.11, self._continued),
-            (0.08 * commands, self._introduced),
+            (0.11 * commands, self._introduced),
             (0.04 * commands, self._wondered),
-            (0.2 * (not commands), self._stated),
-            (0.2, self._whatever),
+            (0.25 * (not commands), self._stated),
+            (0.3, self._whatever),
         ]
         for probability, way in ways:
             if self._voice.chance(probability) and (said := way(phrase, frame)):
@@ -110,6 +111,21 @@ class Discourse:
                     chunks, rejection = [], [Chunk("not", Tag(Role.NEGATION)), Chunk("the"), *before, head, *after]
                 return head, chunks + marked(rejection, head, logic=Logic.NOT)
         return None
+
+    def _contrasted(self, phrase: Phrase, frame: Frame) -> Said | None:
+        """ "Take the cup, not the leftmost one but the one next to it." """
+        related = next((c for c in phrase.constraints if isinstance(c, Related) and can_turn(c)), None)
+        if related is None or not isinstance(landmark := related.landmarks[0], Phrase):
+            return None
+        phrases, relations = self._phrases, self._phrases.clauses.relations
+        head, chunks = self._simple(without(phrase, related), frame)
+        rejection = Chunk("", Tag(Role.RELATION, Relation.OTHER_THAN), head)
+        phrases.names.append(name_of(phrase))
+        rejection.argument, x = phrases.say(landmark, Position.LANDMARK)
+        phrases.names.pop()
+        one = Chunk("one", Tag(Role.ONE), mention=Mention.THE, link=Link.SAME, antecedent=head)
+        instead = [one, *relations.to_pronoun(related, one, rejection.argument)]
+        return head, chunks + self._voice.fill("contrast", rejection, x=x, instead=instead)
 
     def _purpose_first(self, phrase: Phrase, frame: Frame) -> Said | None:
         match phrase:
@@ -203,6 +219,8 @@ class Discourse:
         voice, phrases = self._voice, self._phrases
         if phrase.quantifier is not Quantifier.THE or phrase.owner or not (movable := self._movable(phrase)):
             return None
+        if not any(map(is_spatial, movable)) and voice.chance(0.3):
+            movable += [c for c in phrase.constraints if is_name(c)]
         if len(movable) == len(phrase.constraints):
             head = Chunk("", Tag(Role.THING), mention=Mention.THE)
             if voice.chance(0.35):
@@ -219,7 +237,7 @@ class Discourse:
         if isinstance(first := phrase.constraints[0], Is):
             return None
         head, phrases = Chunk("what", Tag(Role.THING), mention=Mention.THE), self._phrases
-        alone = len(phrase.constraints) == 1 and isinstance(first, Related) and self._voice.chance(0.3)
+        alone = len(phrase.constraints) == 1 and isinstance(first, Related) and self._voice.chance(0.7)
         if alone and isinstance(first, Related) and (clause := phrases.clauses.relations.stranded(first, head)):
             return head, frame([head, *clause])
         return head, frame(

@@ -87,6 +87,11 @@ class Lexicon:
         return f"to {bare}" if self._voice.chance(0.7) else f"for {gerund}"
 
     def _brand(self) -> str:
+        if self._voice.chance(0.06):
+            letter, number = self._rng.choice("abcdgkmrstxz"), self._rng.choice((2, 3, 7, 10, 40, 200, 500))
+            return self._rng.choice((f"{letter}{number}", f"{self.made_up()} {number}", f"{letter}{number} {number}{letter}"))
+        if self._voice.chance(0.15):
+            return f"{self.word('brand_words')} {self.word('brand_words')}"
         return self.word("brands") if self._voice.chance(0.6) else self.made_up()
 
     def _product(self) -> str:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.clauses import Clauses, concept_chunk, indefinite, is_spatial, marked
+from whichone.lab.grammar.lexicon import COLOURS
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice
 from whichone.language.nouns import plural
@@ -51,13 +52,13 @@ class Phrases:
     """`loose` allows wordings that a listener could attach in two ways."""
 
     def __init__(self, voice: Voice, *, loose: bool) -> None:
-        self._voice, self._loose = voice, loose
+        self._voice, self.loose = voice, loose
         self.clauses = Clauses(voice, self._landmark)
         self.earlier: Chunks = []
         """The sentences that must come before the one being built."""
         self.names: list[str | None] = [None]
         """The nouns of the phrases being said, innermost last: what "one" would stand for."""
-        self._introductions = voice.chance(0.12) + voice.chance(0.02)
+        self._introductions = voice.chance(0.2) + voice.chance(0.04)
 
     def say(self, phrase: Phrase, position: Position, head: Chunk | None = None) -> tuple[Chunk, Chunks]:
         voice, name = self._voice, name_of(phrase)
@@ -74,9 +75,13 @@ class Phrases:
         if position is Position.TARGET and phrase.quantifier is Quantifier.ANY and not name and voice.chance(0.7):
             head.text, head.tag = voice.text("something"), Tag(Role.THING)
             return head, [head, *before, *after]
-        if phrase.quantifier is Quantifier.ANY and position is Position.TARGET and voice.chance(0.15):
+        if phrase.quantifier is Quantifier.ANY and position is Position.TARGET and indefinite(name or '') and voice.chance(0.15):
             head.mention = Mention.ONE_OF
         many = head.mention in (Mention.ALL, Mention.ONE_OF)
+        if many and name == known and before and before[-1].text in COLOURS and voice.chance(0.06):
+            before[-1].text += "s"
+            head.tag = Tag(Role.ONE)
+            return head, self._group(phrase, position, head, before) + after
         self._set_noun(head, name, known, many=many, described=bool(before) or phrase.count is not None)
         if many and (phrase.count or phrase.arrangement):
             return head, self._group(phrase, position, head, before) + after
@@ -91,7 +96,12 @@ class Phrases:
         self.names.append(None)
         there = "exist" if phrase.quantifier is Quantifier.ALL else "exists"
         located = [c for c in phrase.constraints if is_spatial(c)]
-        if located and voice.chance(0.4):
+        if phrase.arrangement and name_of(phrase) and voice.chance(0.15):
+            head, chunks = self.say(replace(phrase, arrangement=None), Position.NEW)
+            group = Chunk("", Tag(Role.GROUP, phrase.arrangement), head)
+            together = [c for c in voice.fill(f"grouped.{phrase.arrangement}", group) if c.text not in ("that", "which", "are")]
+            chunks = voice.fill(there) + chunks + voice.fill("stop") + words("they are") + together + voice.fill("stop")
+        elif located and voice.chance(0.5):
             head, chunks = self.say(without(phrase, located[0]), Position.NEW)
             place = self.modifier(located[0], phrase, head)
             be = words("are" if there == "exist" else "is")
@@ -124,9 +134,9 @@ class Phrases:
         if arrangement and voice.chance(0.6):
             short = replace(short, constraints=())
         self.names.append(name_of(phrase))
-        said = self.say(short, Position.AGAIN, head)
+        _, chunks = self.say(short, Position.AGAIN, head)
         self.names.pop()
-        return said
+        return head, chunks + (voice.fill("mentioned") if voice.chance(0.04) else [])
 
     def modifier(self, constraint: Constraint, phrase: Phrase, head: Chunk) -> Chunks:
         """One constraint of the phrase, said apart from it, in words that could follow "is"."""
@@ -177,10 +187,12 @@ class Phrases:
                 after += around[1]
             else:
                 later.append(constraint)
-        if self._loose and voice.chance(0.05):
+        if self.loose and voice.chance(0.04):
             after += voice.fill("on_table")
         while later:
             after += self._next_modifier(later, head, after)
+        if self.loose and after and len(self.names) == 2 and voice.chance(0.04):
+            after += voice.fill("on_table")
         return before, after
 
     def _next_modifier(self, later: list[Constraint], head: Chunk, said: Chunks) -> Chunks:
@@ -188,12 +200,12 @@ class Phrases:
         voice, clauses, first = self._voice, self.clauses, later.pop(0)
         second = later[0] if later else None
         has_landmark = any(chunk.mention is not Mention.NONE and chunk.tag.role is not Role.PERSON for chunk in said)
-        if has_landmark and not (self._loose and voice.chance(0.3)):
+        if has_landmark and not (self.loose and voice.chance(0.3)):
             joint = (
                 words("and")
                 if voice.plain
                 else voice.fill("and")
-                if self._loose
+                if self.loose
                 else words(voice.choose(("and", ", and")))
             )
         else:
@@ -250,7 +262,7 @@ class Phrases:
             and voice.chance(0.2 if name_of(phrase) == self.names[-1] else 0)
         ):
             return words("the other")
-        return [] if self._loose and head.text and voice.chance(0.07) else voice.fill("article.the")
+        return [] if self.loose and head.text and voice.chance(0.07) else voice.fill("article.the")
 
     def _group(self, phrase: Phrase, position: Position, head: Chunk, before: Chunks) -> Chunks:
         """ "the row of three red cups", "a pair of mugs", "the two stacked tins", "the pile"."""
@@ -280,7 +292,7 @@ class Phrases:
         if phrase.count == 4 and head.text and voice.chance(0.15):
             count[0].text = voice.text("count.4")
             return count + words("of") + before + [head] + together
-        if count and self._loose and head.tag.role is Role.NAME and voice.chance(0.06):
+        if count and self.loose and head.tag.role is Role.NAME and voice.chance(0.06):
             head.text = name_of(phrase) or head.text
         other = words("other") if position is Position.LANDMARK and voice.chance(0.15) else []
         return article + count + other + before + [head] + together

@@ -81,6 +81,10 @@ class Relations:
         anchor.owner, anchor.argument = anchor.argument, head
         return subject + self._voice.fill(f"stranded.{converse}", anchor)
 
+    def to_pronoun(self, related: Related, head: Chunk, antecedent: Chunk) -> Chunks:
+        anchor = Chunk("", Tag(Role.RELATION, related.relation), head)
+        return self._worded(related, anchor, self.pronoun(antecedent, anchor))
+
     def pronoun(self, antecedent: Chunk | None, anchor: Chunk) -> Chunks:
         anchor.argument = Chunk("it", Tag(Role.THING), mention=Mention.THE, link=Link.SAME, antecedent=antecedent)
         return [anchor.argument]

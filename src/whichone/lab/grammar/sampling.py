@@ -37,7 +37,7 @@ _ACROSS = (Relation.LEFT_OF, Relation.RIGHT_OF)
 _ALONG = (Relation.BEHIND, Relation.IN_FRONT_OF, Relation.ABOVE, Relation.BELOW)
 _RELATIONS = dict.fromkeys(Relation, 0.6) | dict.fromkeys((*_ACROSS, *_ALONG[:2], Relation.BETWEEN), 6)
 _RELATIONS |= dict.fromkeys((*_ALONG[2:], Relation.INSIDE, Relation.OTHER_THAN, Relation.SURROUNDED_BY), 2)
-_RELATIONS |= {Relation.NEXT_TO: 9, Relation.ON: 5, Relation.UNDER: 4, Relation.TOUCHING: 3, Relation.CONTAINS: 1}
+_RELATIONS |= {Relation.NEXT_TO: 9, Relation.ON: 5, Relation.UNDER: 5, Relation.TOUCHING: 3, Relation.CONTAINS: 1.5}
 _GRADED = (*_ACROSS, *_ALONG, Relation.NEXT_TO, Relation.BETWEEN, Relation.UNDER)
 
 
@@ -50,8 +50,8 @@ class Sampler:
         self._alike = self._lexicon.word("shapes" if self._chance(0.8) else "nouns") if self._chance(0.45) else None
 
     def program(self) -> Program:
-        kinds = {self._command: 58, self._description: 21, self._question: 7, self._prohibition: 5}
-        return self._weighted(kinds | {self._answer: 4, self._lesson: 2.5, lambda: Program(None): 2.5})()
+        kinds = {self._command: 56, self._description: 23, self._question: 7, self._prohibition: 5}
+        return self._weighted(kinds | {self._answer: 7, self._lesson: 2.5, lambda: Program(None): 2.5})()
 
     def phrase(self, depth: int = 0) -> Phrase:
         """`depth` is 0 for the target, 1 for its landmarks, and so on."""
@@ -90,6 +90,13 @@ class Sampler:
         return Program(Phrase() if self._chance(0.25) else self._short(), verb, destination)
 
     def _description(self) -> Program:
+        if self._chance(0.1):
+            return Program(Phrase((Is(Concept(Aspect.NAME, self._lexicon.name())),)))
+        if self._chance(0.15):
+            self._alike = None
+            listed = [self._attribute() for _ in range(self._rng.randint(2, 6))] + [self._part()] * self._chance(0.2)
+            constraints = dict.fromkeys(listed + [self._name(countable=True)] * self._chance(0.55))
+            return Program(Phrase(tuple(constraints), Quantifier.ANY if self._chance(0.4) else Quantifier.THE))
         return Program(self._target())
 
     def _target(self) -> Phrase:
@@ -105,7 +112,7 @@ class Sampler:
 
     def _question(self) -> Program:
         asked = self._weighted(dict.fromkeys(Asked, 1) | {Asked.WHETHER: 3.5})
-        target = self._short()
+        target = Phrase() if self._chance(0.06) else self._short()
         if asked is Asked.COUNT:
             constraints = self._looks(countable=True, named=self._chance(0.85))
             constraints += [self._related(1) if self._chance(0.7) else self._place()] * self._chance(0.6)
@@ -117,7 +124,7 @@ class Sampler:
             claim = self._weighted(claims | {lambda: self._related(1): 5})()
             target = Phrase() if self._chance(0.1) else Phrase(tuple(self._looks(countable=False, named=True)))
             return Program(target, asked=asked, claim=(claim,))
-        if asked is Asked.WHETHER and target.quantifier is Quantifier.THE and self._chance(0.4):
+        if asked is Asked.WHETHER and target.constraints and target.quantifier is Quantifier.THE and self._chance(0.4):
             target = replace(target, quantifier=Quantifier.ANY, owner=None)
         return Program(target, asked=asked)
 
@@ -127,9 +134,12 @@ class Sampler:
         )
 
     def _answer(self) -> Program:
-        if self._chance(0.55):
+        if self._chance(0.45):
             return Program(None, reply=self._rng.choice(list(Reply)))
-        if self._chance(0.25):
+        if self._chance(0.45):
+            hints = {self._attribute: 3, self._place: 3, self._rank: 4, self._part: 1, lambda: self._related(2): 1}
+            return Program(Phrase((self._weighted(hints)(),)))
+        if self._chance(0.35):
             inner = self._weighted({self._attribute: 3, self._place: 1, lambda: self._rank(4): 1})()
             return Program(Phrase((Not(inner),)), reply=Reply.NO if self._chance(0.3) else None)
         reply = self._weighted({Reply.NO: 6, Reply.YES: 2, Reply.NEITHER: 1})
@@ -141,7 +151,7 @@ class Sampler:
         if self._chance(0.15):
             name = f"{self._lexicon.adjective()} {name}"
         return Program(
-            self._short() if self._chance(0.25) else None, taught=f"my {name}" if self._chance(0.35) else name
+            self._short() if self._chance(0.35) else None, taught=f"my {name}" if self._chance(0.4) else name
         )
 
     def _looks(self, *, countable: bool, named: bool) -> list[Constraint]:
@@ -177,9 +187,9 @@ class Sampler:
         return Is(Concept(Aspect.PART, self._lexicon.part()))
 
     def _located(self, depth: int) -> list[Constraint]:
-        kinds = {"related": 38, "place": 20, "rank": 25, "person": 4, "pair": 2.5, "bearing": 2, "not": 2.5, "or": 0.5}
+        kinds = {"related": 38, "place": 20, "rank": 25, "person": 4, "pair": 3.5, "bearing": 2, "not": 2.5, "or": 0.5}
         kinds |= {
-            "member": 2 if depth else 11 if self._alike else 5,
+            "member": 2 if depth else 15 if self._alike else 6,
             "alone": 3.5 if self._alike else 1,
             "unknown": 1.5,
         }

@@ -49,10 +49,10 @@ class Speaker:
             return head, voice.fill("forbid", x=x, do=_not_ordered(voice.fill(f"do.{verb}", x=x)))
         if program.taught:
             head, x = self.phrases.say(target, Position.TARGET)
-            key = "teach.is" if program.taught.startswith("my ") and voice.chance(0.5) else "teach.described"
+            key = "teach.is" if program.taught.startswith("my ") and voice.chance(0.7) else "teach.described"
             return head, voice.fill(key, x=x, name=self._taught(program.taught))
         if program.verb is None:
-            if target.quantifier is Quantifier.THE and target.constraints and not target.owner and voice.chance(0.2):
+            if target.quantifier is Quantifier.THE and target.constraints and not target.owner and voice.chance(0.27):
                 return self.phrases.say(target, Position.BARE)
             return self._discourse.target(target, lambda x: voice.fill("describe", x=x), commands=False)
         if program.destination:

@@ -23,8 +23,8 @@ from whichone.models.minilm import CHECKPOINT, MiniLM
 from whichone.models.store import Models
 
 SENTENCES = 600_000
-BATCH_SIZE = 128
-LEARNING_RATE = 2.5e-3
+BATCH_SIZE = 64
+LEARNING_RATE = 3e-3
 HELD_OUT_SHARE = 0.6
 """The share of training that goes without the held-out constructions and words; they are measured at its end."""
 
@@ -40,13 +40,13 @@ def train(
     pools = Pools(
         models.get(MiniLM).tokenizer, seed=seed, batch_size=batch_size, count=count, held_out_count=held_out_count
     )
-    workers = 0 if device == "cpu" else min(6, (os.cpu_count() or 1) - 1)
+    workers = 0 if device == "cpu" else min(7, (os.cpu_count() or 1) - 1)
     vocabularies = _vocabularies(seed, 200 if quick else 20_000)
     out.mkdir(parents=True, exist_ok=True)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         learner = _Learner(Encoder(models.source(CHECKPOINT)), torch.device(device), steps=count * BATCHES_A_POOL)
-        loader = torch.utils.data.DataLoader(pools, batch_size=None, num_workers=workers)
+        loader = torch.utils.data.DataLoader(pools, batch_size=None, num_workers=workers, collate_fn=list)
         for index, batches in enumerate(tqdm(loader, desc="parser", unit="pool", disable=None), 1):
             learner.learn(batches)
             if index == held_out_count:
@@ -63,22 +63,28 @@ def train(
 class _Learner:
     def __init__(self, encoder: Encoder, device: torch.device, *, steps: int) -> None:
         self._device, self._encoder, self.head = device, encoder.to(device), Head().to(device)
-        self._optimiser = torch.optim.AdamW(
-            self.head.parameters(), LEARNING_RATE, (0.9, 0.98), weight_decay=0.05, fused=True
+        # Muon needs far fewer sentences than Adam does, but serves only the hidden matrices.
+        matrices = [weight for weight in self.head.parameters() if weight.ndim == 2 and min(weight.shape) > 64]
+        others = [weight for weight in self.head.parameters() if all(weight is not matrix for matrix in matrices)]
+        self._optimisers = (
+            torch.optim.Muon(matrices, LEARNING_RATE, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(others, LEARNING_RATE, (0.9, 0.98), weight_decay=0),
         )
-        self._schedule = torch.optim.lr_scheduler.LambdaLR(
-            self._optimiser, lambda step: min((step + 1) / (0.03 * steps), 1, (1 - step / steps) / 0.7)
-        )
+        self._schedules = [
+            torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 40, 1, (1 - step / steps) / 0.8))
+            for optimiser in self._optimisers
+        ]
         # Halves the time on processors that have the instructions, and would multiply it on others.
         self._bfloat16 = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
     def learn(self, batches: Iterable[Batch]) -> None:
         for batch in batches:
-            self._optimiser.zero_grad()
-            self._loss(*(tensor.to(self._device, non_blocking=True) for tensor in batch)).backward()
+            self.head.zero_grad()
+            self._loss(*(torch.from_numpy(array).to(self._device).long() for array in batch)).backward()
             torch.nn.utils.clip_grad_norm_(self.head.parameters(), 1.0)
-            self._optimiser.step()
-            self._schedule.step()
+            for optimiser, schedule in zip(self._optimisers, self._schedules, strict=True):
+                optimiser.step()
+                schedule.step()
 
     def _loss(self, ids: torch.Tensor, word_of_piece: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
         words = targets.shape[1]

@@ -19,7 +19,7 @@ MASKED_SHARE = 0.015
 _INDICES = {name: {value: index for index, value in enumerate(classes)} for name, classes in CLASSES.items()}
 
 Example = tuple[list[int], list[int], list[list[int]]]
-Batch = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
+Batch = tuple[np.ndarray, np.ndarray, np.ndarray]
 """Word pieces, the word that each belongs to (-1 for padding), and each word's label for each output."""
 
 
@@ -76,10 +76,10 @@ def _row(values: dict[str, int]) -> list[int]:
 
 def _padded(examples: list[Example]) -> Batch:
     length, words = max(len(example[0]) for example in examples), max(len(example[2]) for example in examples)
-    ids = np.zeros((len(examples), length), np.int64)
+    ids = np.zeros((len(examples), length), np.int16)
     word_of_piece = np.full_like(ids, -1)
-    targets = np.full((len(examples), words, len(OUTPUTS)), IGNORED, np.int64)
+    targets = np.full((len(examples), words, len(OUTPUTS)), IGNORED, np.int16)
     for row, example in enumerate(examples):
         for array, values in zip((ids, word_of_piece, targets), example, strict=True):
             array[row, : len(values)] = values
-    return torch.from_numpy(ids), torch.from_numpy(word_of_piece), torch.from_numpy(targets)
+    return ids, word_of_piece, targets
