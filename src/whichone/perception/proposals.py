@@ -15,15 +15,18 @@ THINGS = (
     "object, item, product, package, container, box, carton, packet, bag, tin can, jar, bottle, tube, cup, mug, "
     "drinking glass, bowl, plate, pot, pan, jug, lid, tray, basket, vase, spoon, fork, knife, utensil, tool, scissors, "
     "pliers, hammer, screwdriver, drill, brush, pen, book, notebook, tape, stapler, cable, key, phone, remote control, "
-    "computer mouse, keyboard, laptop, gadget, flashlight, battery, watch, eyeglasses, wallet, hat, shoe, glove, cloth, "
-    "sponge, toy, block, cube, cylinder, ball, doll, candle, plant, fruit, apple, banana, vegetable, bread, food, hand"
+    "computer mouse, keyboard, laptop, gadget, flashlight, battery, watch, eyeglasses, wallet, hat, shoe, glove, "
+    "cloth, sponge, toy, block, cube, cylinder, ball, doll, candle, plant, fruit, apple, banana, vegetable, bread, "
+    "food, hand"
 )
 SURROUNDINGS = (
     "table, desk, chair, sofa, shelf, cabinet, door, window, window blind, wall, floor, carpet, person, shadow"
 )
-MIN_SCORE = 0.04
-PART = 0.5
-GROUP = 0.6
+MIN_SCORE = 0.025
+REPEAT_IOU = 0.55
+PART_SCORE = 0.45
+MEMBER_SCORE = 0.75
+GROUP_FILL = 0.7
 MAX_PROPOSALS = 48
 
 
@@ -40,26 +43,37 @@ class Proposer:
         things, surroundings = (
             expit(detections.logits(phrases).max(axis=1)) for phrases in (self._things, self._surroundings)
         )
-        sides = (boxes[:, 2:] - boxes[:, :2]) / (width, height)
-        fit = (things > surroundings) & (sides.min(axis=1) > 0.008) & (sides.min(axis=1) < 0.97)
-        kept = whole_objects(boxes, things * fit)
-        objectness = expit(3 * np.log(things[kept] / MIN_SCORE) - 1)
+        shares = boxes / (width, height, width, height)
+        narrowest = (shares[:, 2:] - shares[:, :2]).min(axis=1)
+        scores = things * (things > surroundings) * (narrowest > 0.008) * (narrowest < 0.97)
+        kept = whole_objects(boxes, scores)
+        # People frame what they mean: what the edge of the picture cuts is more often background.
+        cut = (np.minimum(shares[kept, :2], 1 - shares[kept, 2:]) < 0.01).sum(axis=1)
+        even_odds = np.clip(0.2 * scores.max(), MIN_SCORE, 0.05) * (1 + 1.5 * cut)
+        objectness = expit(3 * np.log(scores[kept] / even_odds))
         return [tuple(box) for box in boxes[kept].astype(int).tolist()], objectness.tolist()
 
 
 def whole_objects(boxes: Floats, scores: Floats) -> Ints:
-    """The indices of the boxes that are neither repeats, nor parts of an object, nor groups of objects."""
-    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > MIN_SCORE)]
-    boxes, scores = boxes[order], scores[order]
-    ious, areas = box_ious(boxes, boxes), box_areas(boxes)
-    inside = box_intersections(boxes, boxes) / areas[:, None]
+    """The indices of the boxes that are neither repeats, nor groups of objects, nor parts of one; the best first."""
+    distinct: list[int] = []
+    for index in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > MIN_SCORE)]:
+        if not (box_ious(boxes[[index]], boxes[distinct]) > REPEAT_IOU).any():
+            distinct.append(index)
+    boxes, scores = boxes[distinct], scores[distinct]
+    within = (box_intersections(boxes, boxes) > 0.8 * box_areas(boxes)[:, None]) & ~np.eye(len(boxes), dtype=bool)
     kept: list[int] = []
-    for index in range(len(order)):
-        repeat = (ious[index, kept] > 0.55).any()
+    for index, score in enumerate(scores):
         # A label or a lid scores far below its object; a thing in a bowl or before a box holds its own.
-        part = ((inside[index, kept] > 0.8) & (scores[index] < PART * scores[kept])).any()
-        members = [other for other in kept if inside[other, index] > 0.8]
-        group = areas[members].sum() > GROUP * areas[index]
-        if not (repeat or part or group):
+        part = (within[index, kept] & (score < PART_SCORE * scores[kept])).any()
+        members = boxes[within[:, index] & (scores > MEMBER_SCORE * score)]
+        group = len(members) > 1 and _filled_share(boxes[index], members) > GROUP_FILL
+        if not (part or group):
             kept.append(index)
-    return order[kept[:MAX_PROPOSALS]]
+    return np.array(distinct, int)[kept[:MAX_PROPOSALS]]
+
+
+def _filled_share(box: Floats, others: Floats) -> float:
+    columns, rows = np.linspace(box[:2], box[2:], 33)[1::2].T
+    x0, y0, x1, y1 = others.T[..., None, None]
+    return float(((columns > x0) & (columns < x1) & (rows[:, None] > y0) & (rows[:, None] < y1)).any(axis=0).mean())

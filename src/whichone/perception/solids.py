@@ -1,22 +1,19 @@
 """From an object's pixels to its cleaned points and its oriented 3D box."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from whichone.arrays import Bools, Floats
+from whichone.arrays import Floats
 from whichone.frames import Camera, Frame
 from whichone.perception.cloud import depth_and_camera, points_at
 from whichone.perception.footprints import MIN_SIDE_M, Footprint
 from whichone.perception.objects import SceneObject
 from whichone.perception.support import Support
+from whichone.perception.surfaces import MIN_POINTS, surface_points
 
-MAX_POINTS = 3000
-MIN_POINTS = 8
 MIN_RELIEF_M = 0.003
 """What rises less than this over the surface around it is a sheet, or glass through which the table was measured."""
 MIN_COVERAGE = 0.35
@@ -43,11 +40,9 @@ def with_solids(objects: Sequence[SceneObject], frame: Frame, support: Support) 
 
 
 def _solid(thing: SceneObject, frame: Frame, support: Support) -> _Solid:
-    _, camera = depth_and_camera(frame)
-    points, coverage = _surface_points(thing, frame, camera)
-    points = support.to_table(points)
+    points, coverage = surface_points(thing, frame, support)
     if len(points) < MIN_POINTS or (coverage < MIN_COVERAGE and np.quantile(points[:, 2], 0.7) < 0.01):
-        return _from_silhouette(thing, camera, support)
+        return _from_silhouette(thing, depth_and_camera(frame)[1], support)
     bottom, top = np.quantile(points[:, 2], [0.01, 0.995])
     ground = _ground_height_m(thing, frame, support) if abs(top) < 0.02 else 0.0
     in_relief = not support.seen or abs(np.quantile(points[:, 2], 0.8) - ground) > MIN_RELIEF_M
@@ -58,37 +53,6 @@ def _solid(thing: SceneObject, frame: Frame, support: Support) -> _Solid:
     return _Solid(
         Footprint.enclosing(points), float(bottom), float(top), points, bool(in_relief and coverage >= MIN_COVERAGE)
     )
-
-
-def _surface_points(thing: SceneObject, frame: Frame, camera: Camera) -> tuple[Floats, float]:
-    """The object's points in the optical frame without strays, and the share of its pixels that they stand for."""
-    step = math.ceil(math.sqrt(np.count_nonzero(thing.mask_in_box) / MAX_POINTS))
-    rows, columns = np.nonzero(thing.mask_in_box[::step, ::step])
-    if not len(rows):
-        return np.empty((0, 3)), 0.0
-    grid = np.zeros((rows.max() + 1, columns.max() + 1, 3), np.float32)
-    grid[rows, columns] = points_at(frame, thing.box[1] + rows * step, thing.box[0] + columns * step)
-    points = grid[_on_surface(grid[..., 2], step / camera.fx)]
-    return points, len(points) / len(rows)
-
-
-def _on_surface(depth_m: Floats, pixel_angle: float) -> Bools:
-    """Leaves out the pixels that float between two surfaces, and scraps of what lies before or behind the object."""
-    valid = depth_m > 0
-    if valid.sum() < MIN_POINTS:
-        return valid
-    range_m = float(np.median(depth_m[valid]))
-    cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-    spread = cv2.dilate(depth_m, cross) - cv2.erode(np.where(valid, depth_m, np.float32(np.inf)), cross)
-    smooth = valid & (spread < 0.006 * range_m**2 + 8 * pixel_angle * range_m + 0.004)
-    if smooth.sum() < 0.3 * valid.sum():
-        smooth = valid
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(smooth.view(np.uint8), connectivity=4)
-    sizes = stats[:, cv2.CC_STAT_AREA]
-    body = smooth & (sizes >= 0.15 * sizes[1:].max())[labels]
-    near, far = np.quantile(depth_m[body], [0.03, 0.97])
-    reach = 0.008 + 0.2 * (far - near)
-    return smooth & (depth_m > near - reach) & (depth_m < far + reach)
 
 
 def _ground_height_m(thing: SceneObject, frame: Frame, support: Support) -> float:

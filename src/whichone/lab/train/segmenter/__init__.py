@@ -3,12 +3,15 @@
 from pathlib import Path
 
 
-def train(out: Path, *, seed: int = 0, quick: bool = False, size: str = "full") -> dict[str, float]:
+def train(
+    out: Path, *, seed: int = 0, quick: bool = False, size: str = "full", objects: Path | None = None
+) -> dict[str, float]:
     """Write segmenter.onnx and outliner.onnx into `out`, and return their figures on scenes that they never saw.
 
-    It uses a CUDA GPU if there is one. Run again after an interruption, it goes on from its last checkpoint.
+    `size` is `full` or `small`; `objects` is a folder of meshes to use beside the built-in ones. It trains on a CUDA
+    GPU if there is one. Run again after an interruption, it goes on from its last checkpoint.
     """
     # Each rendering process imports this package, and has no use for PyTorch.
     from whichone.lab.train.segmenter.training import run
 
-    return run(out, seed, "quick" if quick else size)
+    return run(out, seed, "quick" if quick else size, objects)

@@ -80,7 +80,7 @@ def scene_batch(views: Views, size: int, side: int) -> Batch:
 
     perfect = sometimes(depth, 0.1)
     depth = torch.where(perfect, depth, faults.measured(depth, ids, pixel_angle))
-    depth = depth * ~(blank | (off_table & sometimes(depth, 0.15)) | _margins(grid)) * in_frame
+    depth = depth * ~(blank | _filtered_out(grid, ids, off_table) | _margins(grid)) * in_frame
     colour = torch.where(perfect, colour, faults.photographed(colour)) * in_frame * 255
     shift = torch.randn(size, 2, 1, 1, device=ids.device) * 1.6 + field(depth, 100, 2) * uniform(depth, 0, 1.2)
     shift = shift * uniform(depth, 0, 1.3) * ~perfect
@@ -100,6 +100,13 @@ def _crop_grid(middle: Tensor, shape: torch.Size, side: int) -> tuple[Tensor, Te
     room = torch.cat([1 - side / zoom / length for length in (shape[1], shape[0])], dim=1).clamp(min=0)
     centre = (middle + uniform(middle, -0.25, 0.25, 2)).clamp(-room, room)
     return torch.cat([x, y], dim=1) + centre, zoom
+
+
+def _filtered_out(grid: Tensor, ids: Tensor, off_table: Tensor) -> Tensor:
+    """Some users cut the depth down to a workspace, which leaves out the room and parts of the table."""
+    x, y = grid.split(1, dim=1)
+    outside = (x.abs() - y * uniform(x, 0, 0.5) > uniform(x, 0.4, 1.2)) | (y < uniform(x, -1.2, -0.3))
+    return (off_table | (outside & (ids == 0))) & sometimes(x, 0.2)
 
 
 def _margins(grid: Tensor) -> Tensor:

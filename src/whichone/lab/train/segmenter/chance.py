@@ -1,6 +1,7 @@
 """Random values and small filters for batches of images (batch, channels, height, width), on any device."""
 
 import math
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
@@ -33,8 +34,21 @@ def per_object(values: Tensor, ids: Tensor) -> Tensor:
     return values.gather(2, index).unflatten(2, ids.shape[2:])
 
 
-def blurred(images: Tensor, side: int = 3) -> Tensor:
-    return functional.avg_pool2d(images, side, 1, side // 2, count_include_pad=False)
+def blurred(images: Tensor) -> Tensor:
+    """The mean of each 3x3 neighbourhood."""
+    return _over_neighbours(images, torch.add) / 9
+
+
+def dilated(images: Tensor) -> Tensor:
+    """The largest value of each 3x3 neighbourhood."""
+    return _over_neighbours(images, torch.maximum)
+
+
+def _over_neighbours(images: Tensor, combine: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
+    """On a CPU, several times faster than PyTorch's pooling."""
+    x = functional.pad(images, (1, 1, 1, 1), "replicate")
+    x = combine(combine(x[..., :-2], x[..., 1:-1]), x[..., 2:])
+    return combine(combine(x[..., :-2, :], x[..., 1:-1, :]), x[..., 2:, :])
 
 
 def pixel_grid(like: Tensor, side: int) -> Tensor:

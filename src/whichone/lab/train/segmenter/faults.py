@@ -2,10 +2,10 @@
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from whichone.lab.train.segmenter.chance import (
     blurred,
+    dilated,
     field,
     log_uniform,
     per_object,
@@ -43,7 +43,7 @@ def as_glass(colour: Tensor, glass: Tensor, background: Tensor) -> Tensor:
 def photographed(colour: Tensor) -> Tensor:
     """Uneven light, white balance, exposure, blur or sharpening, and noise."""
     light = torch.exp(field(colour, 64) * uniform(colour, 0, 0.25) + field(colour, 12) * uniform(colour, 0, 0.05))
-    exposure = log_uniform(colour, 0.6, 1.35) * torch.where(sometimes(colour, 0.1), 0.4, 1.0)
+    exposure = log_uniform(colour, 0.6, 1.45) * torch.where(sometimes(colour, 0.1), 0.4, 1.0)
     colour = colour * light * exposure * log_uniform(colour, 0.85, 1.18, 3)
     colour = colour.clamp(1e-4, 1) ** log_uniform(colour, 0.6, 1.6)
     grey = colour.mean(dim=1, keepdim=True)
@@ -79,7 +79,7 @@ def _ragged(depth_m: Tensor) -> Tensor:
     wander = field(depth_m, 2, 2) * uniform(depth_m, 0, 0.7) + field(depth_m, 7, 2) * uniform(depth_m, 0, 1.0)
     moved = sampled(depth_m, pixel_grid(depth_m, side) + wander * (2 / side), "nearest", "border")
     bulging = field(depth_m, 8) > uniform(depth_m, -1, 3)
-    moved = torch.where(bulging, -functional.max_pool2d(-moved, 3, 1, 1), moved)
+    moved = torch.where(bulging, -dilated(-moved), moved)
     return torch.where((moved - depth_m).abs() > 0.012 * depth_m, moved, depth_m)
 
 
@@ -87,7 +87,8 @@ def _smoothed(depth_m: Tensor, stereo: Tensor) -> Tensor:
     """Matching windows round off creases and small steps; stereo also leaves pixels afloat between surfaces."""
     wide = sometimes(depth_m, 0.5)
     smooth = blurred(depth_m)
-    smooth = torch.where(wide & stereo, blurred(smooth, 5), torch.where(wide, blurred(smooth), smooth))
+    smooth = torch.where(wide, blurred(smooth), smooth)
+    smooth = torch.where(wide & stereo, blurred(blurred(smooth)), smooth)
     reach = torch.where(stereo, log_uniform(depth_m, 0.004, 0.05), log_uniform(depth_m, 0.002, 0.008))
     return torch.where((smooth - depth_m).abs() < reach, smooth, depth_m)
 
@@ -103,7 +104,7 @@ def _holes(depth_m: Tensor, ids: Tensor, pixel_angle: Tensor) -> Tensor:
         (leftward < leftward.cummax(dim=-1).values - 0.5).flip(-1),
     )
     blotches = field(depth_m, 3) * 0.6 + field(depth_m, 12) * 0.8
-    relief = functional.max_pool2d(depth_m, 3, 1, 1) + functional.max_pool2d(-depth_m, 3, 1, 1)
+    relief = dilated(depth_m) + dilated(-depth_m)
     edges = (relief > log_uniform(depth_m, 5, 25) * pixel_angle * depth_m) & (blotches > uniform(depth_m, -1.5, 2.5))
     proneness = 4 - 4.5 * torch.rand(len(ids), 1, MAX_IDS, device=ids.device) ** 6
     patches = blotches * 0.6 + field(depth_m, 24) * 0.8 > per_object(proneness, ids)

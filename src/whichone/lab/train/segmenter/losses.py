@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from whichone.lab.train.segmenter.batches import object_areas
-from whichone.lab.train.segmenter.chance import per_object
+from whichone.lab.train.segmenter.chance import dilated, per_object
 
 SEEDS = 32
 
@@ -42,7 +42,7 @@ def segmenter_loss(outputs: tuple[Tensor, Tensor, Tensor, Tensor], ids: Tensor) 
 def _foreground_loss(logits: Tensor, solid: Tensor, areas: Tensor) -> Tensor:
     """Pixels near small objects count for more, on both sides of the outline, or a pen would not be worth finding."""
     smallness = solid * (2500 / (areas + 100)).sqrt()
-    weights = 1 + 2 * functional.max_pool2d(smallness, 5, 1, 2)
+    weights = 1 + 2 * dilated(dilated(smallness))
     return 2 * functional.binary_cross_entropy_with_logits(logits, solid.float(), weights)
 
 

@@ -1,6 +1,7 @@
 """The two small U-Nets of perception. Both take the planes that `perception.patches` cuts from a frame."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import pairwise
 
 import torch
@@ -80,18 +81,25 @@ class _UNet(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         levels = []
-        with torch.autocast(x.device.type, torch.bfloat16, enabled=x.is_cuda):
+        with self._fast(x):
             x = x.contiguous(memory_format=torch.channels_last)
             for down in self.down:
                 x = down(x)
                 levels.append(x)
         for level in reversed(range(len(self.up))):
-            with torch.autocast(x.device.type, torch.bfloat16, enabled=x.is_cuda):
+            with self._fast(x):
                 x = self.narrow[level](x)
+            # Autocast would widen this sum, the largest array of all, to float32.
             x = levels[level] + functional.interpolate(x, scale_factor=2.0, mode="bilinear")
-            with torch.autocast(x.device.type, torch.bfloat16, enabled=x.is_cuda):
+            with self._fast(x):
                 x = functional.relu(self.up[level](functional.relu(x)))
         return self.head(x.float())
+
+    def _fast(self, x: Tensor) -> AbstractContextManager[object]:
+        """Trains in bfloat16 where the processor has it."""
+        if self.training and (x.is_cuda or torch.cpu.get_capabilities().get("avx512_bf16")):
+            return torch.autocast(x.device.type, torch.bfloat16)
+        return nullcontext()
 
 
 class SegmenterNet(nn.Module):

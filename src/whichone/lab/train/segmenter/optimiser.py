@@ -6,6 +6,7 @@ import torch
 from torch import nn
 
 PEAK_RATE = 0.004
+WARM_UP_STEPS = 40
 
 
 class Optimiser:
@@ -20,13 +21,13 @@ class Optimiser:
             torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.0),
         ]
 
-    def step(self, progress: float) -> None:
-        """Use up the gradients; `progress` runs from 0 to 1 over the whole training."""
+    def step(self, done: int, total: int) -> None:
+        """Use up the gradients. The rate rises, holds, and falls to nothing over the second half of the steps."""
         nn.utils.clip_grad_norm_(self._network.parameters(), 3.0)
         for kernel, matrix in self._matrices.items():
             matrix.grad = None if kernel.grad is None else kernel.grad.permute(0, 2, 3, 1).reshape_as(matrix)
         for part in self._parts:
-            part.param_groups[0]["lr"] = PEAK_RATE * min(0.05 + progress / 0.02, 1.0, (1.005 - progress) / 0.7)
+            part.param_groups[0]["lr"] = PEAK_RATE * min((done + 1) / WARM_UP_STEPS, 1.0, 2 * (1 - done / total))
             part.step()
         self._network.zero_grad()
 

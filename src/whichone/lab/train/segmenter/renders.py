@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -11,11 +12,11 @@ from scipy.spatial.transform import Rotation
 from tqdm import tqdm
 
 from whichone.files import replacing
-from whichone.lab.sim import Catalogue, Clutter, Shot, World
+from whichone.lab.sim import Catalogue, Clutter, Placement, Shot, World
 from whichone.lab.sim.chance import Rng, pick
 from whichone.lab.sim.layouts import lay_out
 from whichone.lab.sim.scenes import draw_items, random_viewpoint
-from whichone.lab.train.segmenter.variety import tidy_layout, varied_catalogue, varied_room
+from whichone.lab.train.segmenter.variety import crossed_layout, tidy_layout, varied_catalogue, varied_room
 from whichone.perception.patches import Patch
 
 WIDTH, HEIGHT = 400, 300
@@ -25,11 +26,15 @@ VIEWS_PER_SCENE = 5
 _CLUTTERS = (*Clutter, Clutter.STACKED, Clutter.HEAPED, Clutter.HEAPED)
 
 
-def render_shards(folder: Path, scenes: int, seed: int) -> list[Path]:
+def render_shards(folder: Path, scenes: int, seed: int, objects: Path | None = None) -> list[Path]:
     """Each shard depends on the seed and its number alone, not on the number of cores."""
     counts = [min(SCENES_PER_SHARD, scenes - first) for first in range(0, scenes, SCENES_PER_SHARD)]
     paths = [folder / f"views-{number:04}.npz" for number in range(len(counts))]
-    jobs = [(paths[number], count, (seed, number)) for number, count in enumerate(counts) if not paths[number].exists()]
+    jobs = [
+        (paths[number], count, (seed, number), objects)
+        for number, count in enumerate(counts)
+        if not paths[number].exists()
+    ]
     if len(jobs) == 1:
         _render_shard(jobs[0])
     elif jobs:
@@ -39,35 +44,47 @@ def render_shards(folder: Path, scenes: int, seed: int) -> list[Path]:
     return paths
 
 
-def _render_shard(job: tuple[Path, int, tuple[int, int]]) -> None:
-    path, scenes, seed = job
+def _render_shard(job: tuple[Path, int, tuple[int, int], Path | None]) -> None:
+    path, scenes, seed, objects = job
     rng = np.random.default_rng(seed)
-    catalogue, views = varied_catalogue(rng), []
+    catalogue, views = varied_catalogue(_catalogue(objects), rng), []
     for _ in range(scenes):
-        world = _random_world(catalogue, rng)
+        crossed = rng.random() < 0.14
+        world = _random_world(catalogue, rng, crossed=crossed)
         for _ in range(VIEWS_PER_SCENE):
-            _turn_objects(world, rng.uniform(0, 360))
+            _turn_objects(world, rng.normal(0, 10) if crossed else rng.uniform(0, 360))
             views.append(_view(world.render(random_viewpoint(world.placements, rng, harsh=True), sensor=None), world))
     with replacing(path) as partial:
         np.savez(partial, *map(np.stack, zip(*views, strict=True)))
 
 
-def _random_world(catalogue: Catalogue, rng: Rng) -> World:
+@cache
+def _catalogue(objects: Path | None) -> Catalogue:
+    return Catalogue.procedural() + Catalogue.from_folder(objects) if objects else Catalogue.procedural()
+
+
+def _random_world(catalogue: Catalogue, rng: Rng, *, crossed: bool) -> World:
+    """Objects of glass come first, so that one number says which ids they have."""
     while True:
-        count = int(pick(rng, (rng.integers(0, 5), rng.integers(3, 10), rng.integers(6, 14), rng.integers(10, 23))))
-        clutter, tidy = pick(rng, _CLUTTERS), count > 0 and rng.random() < 0.18
-        source = catalogue
-        if tidy or rng.random() < 0.2:
-            shapes = ("rectangular",) if rng.random() < 0.6 else ("rectangular", "cylindrical", "round")
-            source = Catalogue(tuple(item for item in catalogue if item.shape in shapes))
-        items = draw_items(source, rng, min(count, 9) if tidy else count, clutter=clutter, harsh=True)
-        items.sort(key=lambda item: not item.transparent)
-        placements = tidy_layout(items, rng) if tidy else lay_out(items, clutter, rng, tipped_share=0.25)
+        placements = sorted(_random_layout(catalogue, rng, crossed=crossed), key=lambda at: not at.item.transparent)
         reach = max([0.2, *(float(np.linalg.norm(at.points_m[:, :2], axis=1).max()) for at in placements)])
         world = World(placements, room=varied_room(rng, reach + 0.01))
         world.settle(max_s=0.6)
         if all(at.points_m[:, 2].min() > -0.01 for at in world.placements):
             return world
+
+
+def _random_layout(catalogue: Catalogue, rng: Rng, *, crossed: bool) -> list[Placement]:
+    count = int(pick(rng, (rng.integers(0, 5), rng.integers(3, 10), rng.integers(6, 14), rng.integers(10, 23))))
+    clutter, tidy = pick(rng, _CLUTTERS), count > 0 and rng.random() < 0.18
+    if crossed or tidy or rng.random() < 0.25:
+        shapes = ("rectangular",) if rng.random() < 0.5 else ("rectangular", "cylindrical", "round", "tall")
+        catalogue = Catalogue(tuple(item for item in catalogue if item.shape in shapes))
+    if crossed:
+        return crossed_layout(draw_items(catalogue, rng, pick(rng, (2, 4, 4))), rng)
+    if tidy:
+        return tidy_layout(draw_items(catalogue, rng, min(count, 9)), rng)
+    return lay_out(draw_items(catalogue, rng, count, clutter=clutter, harsh=True), clutter, rng, tipped_share=0.25)
 
 
 def _turn_objects(world: World, degrees: float) -> None:

@@ -38,18 +38,18 @@ class Size:
 
 SIZES = {
     "quick": Size(scenes=1, steps=2, batch=2, side=64, test_scenes=1),
-    "small": Size(scenes=240, steps=1500, batch=8, side=160, test_scenes=30),
+    "small": Size(scenes=360, steps=5000, batch=8, side=160, test_scenes=30),
     "full": Size(scenes=4800, steps=9000, batch=64, side=224, test_scenes=30),
 }
 
 
-def run(out: Path, seed: int, size: str) -> dict[str, float]:
+def run(out: Path, seed: int, size: str, objects: Path | None) -> dict[str, float]:
     if size not in SIZES:
         raise InputError(f"size is {size!r}; choose one of {', '.join(SIZES)}")
     plan, work = SIZES[size], out / f"segmenter-{size}-{seed}.partial"
     work.mkdir(parents=True, exist_ok=True)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    views = Views.from_shards(render_shards(work, plan.scenes, seed), device)
+    views = Views.from_shards(render_shards(work, plan.scenes, seed, objects), device)
     with torch.random.fork_rng(), torch.backends.cudnn.flags(enabled=True, benchmark=True):
         segmenter, outliner = fit(views, plan, seed, work / "checkpoint.pt")
     export(segmenter, out / "segmenter.onnx", planes=6)
@@ -77,7 +77,7 @@ def fit(views: Views, plan: Size, seed: int, checkpoint: Path) -> tuple[nn.Modul
         scene_loss, scene_iou = segmenter_loss(segmenter(batch.planes), batch.ids)
         box_loss, box_iou = outliner_loss(outliner(planes), masks, usable)
         (scene_loss + box_loss).backward()
-        optimiser.step(step / plan.steps)
+        optimiser.step(step, plan.steps)
         ious.append(torch.stack([scene_iou, box_iou]))
         if time.monotonic() - saved > CHECKPOINT_EVERY_S or step + 1 == plan.steps:
             with replacing(checkpoint) as partial:

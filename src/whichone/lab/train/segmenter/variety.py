@@ -14,9 +14,9 @@ from whichone.lab.sim.items import Body
 from whichone.lab.sim.meshes import Mesh
 
 
-def varied_catalogue(rng: Rng) -> Catalogue:
-    """A few items of each built-in category, stretched and overprinted, and some made up on the spot."""
-    groups = Catalogue.procedural().by_category().values()
+def varied_catalogue(catalogue: Catalogue, rng: Rng) -> Catalogue:
+    """A few items of each category, stretched and overprinted, and some made up on the spot."""
+    groups = catalogue.by_category().values()
     items = [_altered(pick(rng, group), rng) for group in groups for _ in range(2)]
     makers = [
         ("packet", "rectangular", _packet),
@@ -68,6 +68,32 @@ def tidy_layout(items: Sequence[Item], rng: Rng) -> list[Placement]:
         origin = whole.apply(centres[index] - middle) - pose.apply([0, 0, item.body.size_m[2] / 2])
         placements.append(Placement(item, origin, pose))
     return placements
+
+
+def crossed_layout(items: Sequence[Item], rng: Rng) -> list[Placement]:
+    """In pairs, one cutting the other in two as seen from -y: it stands before it, or lies across it."""
+    placements = []
+    ordered = sorted(items, key=lambda item: -item.body.size_m.max() * rng.uniform(0.7, 1.3))
+    half = len(items) // 2
+    for number, (long, other) in enumerate(zip(ordered[:half], ordered[half:], strict=False)):
+        spot = np.array([(number - (half - 1) / 2) * 0.36, rng.uniform(-0.05, 0.1), 0])
+        back = _posed(long, spot, pick(rng, ((2, 0, 1), (2, 1, 0))), rng)
+        low, high = back.points_m.min(axis=0), back.points_m.max(axis=0)
+        across = high[2] < 0.09 and rng.random() < 0.5
+        front = _posed(other, spot, pick(rng, ((1, 2, 0), (0, 2, 1)) if across else ((0, 1, 2), (1, 0, 2))), rng)
+        clear = low[1] - front.points_m[:, 1].max() - rng.uniform(0, 0.04)
+        shift = (rng.normal(0, 0.12) * (high - low)[0], 0 if across else clear, high[2] if across else 0)
+        placements += [back, Placement(other, front.origin_m + shift, front.rotation)]
+    return placements
+
+
+def _posed(item: Item, spot_m: Floats, ranks: tuple[int, int, int], rng: Rng) -> Placement:
+    """Over the spot, with its sides of these ranks in length (0 the shortest) about along x, y and z."""
+    axes = np.eye(3)[np.argsort(item.body.size_m)[list(ranks)]]
+    axes[0] *= np.linalg.det(axes)
+    rotation = Rotation.from_euler("z", rng.normal(0, 14), degrees=True) * Rotation.from_matrix(axes)
+    turned = Placement(item, np.zeros(3), rotation)
+    return Placement(item, spot_m - [*turned.centre_m[:2], turned.points_m[:, 2].min() - 0.001], rotation)
 
 
 def _altered(item: Item, rng: Rng) -> Item:
