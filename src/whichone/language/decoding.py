@@ -90,6 +90,7 @@ class _Decoder:
         role, is_head = span.tag.role, span.mention is not Mention.NONE
         if not is_head and (role in _DESCRIBING or role in _REFINING):
             owners = (things if role in _DESCRIBING else []) + self._with_role(_REFINING.get(role, frozenset()))
+            owners = self._without_surer_landmark(index, owners)
             span.owner = self._point("owner", index, sorted(set(owners)), optional=role is Role.VIEWPOINT)
         if role in CONSTRAINT_ROLES:
             span.logic = CLASSES["logic"][self._choose("logic", index)]
@@ -110,6 +111,16 @@ class _Decoder:
                 one_of_many = self._spans[span.antecedent].mention is Mention.ALL and span.mention is not Mention.ALL
                 span.link = Link.MEMBER if one_of_many else Link.SAME
 
+    def _without_surer_landmark(self, index: int, owners: list[int]) -> list[int]:
+        """No phrase is both ends of a relation: it goes to the end that claims it more surely."""
+        if self._spans[index].tag.role is not Role.RELATION:
+            return owners
+        as_owner, as_landmark = (self._by_span(name, index) for name in ("owner", "argument"))
+        return [owner for owner in owners if as_landmark[owner + 1] < max(0.5, as_owner[owner + 1])] or owners
+
+    def _by_span(self, name: str, index: int) -> Floats:
+        return np.add.reduceat(self._pooled[name][index + 1], self._edges)
+
     def _with_role(self, roles: frozenset[Role]) -> list[int]:
         return [index for index, span in enumerate(self._spans) if span.tag.role in roles]
 
@@ -117,7 +128,7 @@ class _Decoder:
         choices: list[int | None] = [option for option in options if option != index]
         if optional or not choices:
             choices.append(None)
-        by_span = np.add.reduceat(self._pooled[name][index + 1], self._edges)
+        by_span = self._by_span(name, index)
         columns = [0 if choice is None else choice + 1 for choice in choices]
         return choices[self._decide((name, self._edges[index + 1]), by_span[columns])]
 

@@ -88,7 +88,7 @@ class Clauses:
             case Is(concept):
                 return self._concept(concept, head)
             case Related():
-                if not copular and voice.chance(0.45 if constraint.relation in _CARRYING else 0.08):
+                if not copular and voice.chance(0.6 if constraint.relation in _CARRYING else 0.1):
                     if voice.chance(0.45) and (clause := self.relations.stranded(constraint, head)):
                         return words("that" if voice.chance(0.6) else "") + clause
                     if having := self.relations.having(constraint, head):

@@ -41,7 +41,7 @@ class Discourse:
             return head, frame(self._voice.fill("it", head))
         ways: list[tuple[float, Callable[[Phrase, Frame], Said | None]]] = [
             (0.65, self._group_first),
-            (0.03 * self._phrases.loose, self._contrasted),
+            (0.05 * self._phrases.loose, self._contrasted),
             (0.6, self._with_rejection),
             (0.25, self._purpose_first),
             (0.07, self._fronted),

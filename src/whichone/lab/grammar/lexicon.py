@@ -24,7 +24,10 @@ class Lexicon:
     def made_up(self) -> str:
         syllables = self._rng.choice((1, 2, 2, 3))
         ending = self._rng.choice(("", "", "", "o", "a", "ix", "et", "le", "y", "is", "os"))
-        return "".join(self._rng.choice(LISTS["onsets"]) + self._rng.choice(LISTS["rhymes"]) for _ in range(syllables)) + ending
+        return (
+            "".join(self._rng.choice(LISTS["onsets"]) + self._rng.choice(LISTS["rhymes"]) for _ in range(syllables))
+            + ending
+        )
 
     def countable(self) -> str:
         """A name that has a plural."""
@@ -66,7 +69,7 @@ class Lexicon:
         return self.word("materials" if draw < 0.96 else "states")
 
     def part(self) -> str:
-        noun = self.word("parts" if self._voice.chance(0.65) else "plural_parts")
+        noun = self.word(self._rng.choices(("parts", "plural_parts", "pictured"), (6, 3, 1))[0])
         if self._voice.chance(0.5):
             return noun
         sized = self._rng.choice(("little", "big", "small", "long", "wide", "thin"))
@@ -89,7 +92,9 @@ class Lexicon:
     def _brand(self) -> str:
         if self._voice.chance(0.06):
             letter, number = self._rng.choice("abcdgkmrstxz"), self._rng.choice((2, 3, 7, 10, 40, 200, 500))
-            return self._rng.choice((f"{letter}{number}", f"{self.made_up()} {number}", f"{letter}{number} {number}{letter}"))
+            return self._rng.choice(
+                (f"{letter}{number}", f"{self.made_up()} {number}", f"{letter}{number} {number}{letter}")
+            )
         if self._voice.chance(0.15):
             return f"{self.word('brand_words')} {self.word('brand_words')}"
         return self.word("brands") if self._voice.chance(0.6) else self.made_up()

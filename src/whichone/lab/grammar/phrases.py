@@ -7,6 +7,7 @@ from enum import Enum, auto
 from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.clauses import Clauses, concept_chunk, indefinite, is_spatial, marked
 from whichone.lab.grammar.lexicon import COLOURS
+from whichone.lab.grammar.relations import can_turn
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice
 from whichone.language.nouns import plural
@@ -75,7 +76,12 @@ class Phrases:
         if position is Position.TARGET and phrase.quantifier is Quantifier.ANY and not name and voice.chance(0.7):
             head.text, head.tag = voice.text("something"), Tag(Role.THING)
             return head, [head, *before, *after]
-        if phrase.quantifier is Quantifier.ANY and position is Position.TARGET and indefinite(name or '') and voice.chance(0.15):
+        if (
+            phrase.quantifier is Quantifier.ANY
+            and position is Position.TARGET
+            and indefinite(name or "")
+            and voice.chance(0.15)
+        ):
             head.mention = Mention.ONE_OF
         many = head.mention in (Mention.ALL, Mention.ONE_OF)
         if many and name == known and before and before[-1].text in COLOURS and voice.chance(0.06):
@@ -99,8 +105,15 @@ class Phrases:
         if phrase.arrangement and name_of(phrase) and voice.chance(0.15):
             head, chunks = self.say(replace(phrase, arrangement=None), Position.NEW)
             group = Chunk("", Tag(Role.GROUP, phrase.arrangement), head)
-            together = [c for c in voice.fill(f"grouped.{phrase.arrangement}", group) if c.text not in ("that", "which", "are")]
+            together = [
+                c for c in voice.fill(f"grouped.{phrase.arrangement}", group) if c.text not in ("that", "which", "are")
+            ]
             chunks = voice.fill(there) + chunks + voice.fill("stop") + words("they are") + together + voice.fill("stop")
+        elif (turnable := [c for c in located if isinstance(c, Related) and can_turn(c)]) and voice.chance(0.3):
+            head = Chunk()
+            _, x = self.say(without(phrase, turnable[0]), Position.NEW, head)
+            subject, relation = self.clauses.relations.turned(turnable[0], lambda _: x, head, bare=False)
+            chunks = voice.fill("sighting", x=subject, relation=relation) + voice.fill("stop")
         elif located and voice.chance(0.5):
             head, chunks = self.say(without(phrase, located[0]), Position.NEW)
             place = self.modifier(located[0], phrase, head)
@@ -187,7 +200,7 @@ class Phrases:
                 after += around[1]
             else:
                 later.append(constraint)
-        if self.loose and voice.chance(0.04):
+        if self.loose and len(self.names) == 2 and voice.chance(0.04):
             after += voice.fill("on_table")
         while later:
             after += self._next_modifier(later, head, after)
@@ -219,7 +232,7 @@ class Phrases:
             of = Chunk("of", Tag(Role.MEMBER), head)
             place = [*clauses.places.place_after(first, head, of_group=True), of, *self._landmark(second.group, of)]
             return joint + (that_is if voice.chance(0.4) else []) + place
-        if isinstance(first, Unparsed) or not (clauses.needs_verb(first) or voice.chance(0.2 if said else 0.4)):
+        if isinstance(first, Unparsed) or not (clauses.needs_verb(first) or voice.chance(0.2 if said else 0.35)):
             posture = voice.fill("posture") if is_spatial(first) and voice.chance(0.12) else []
             return joint + posture + clauses.modifier(first, head)
         verb, rest = clauses.verb_phrase(first, head)

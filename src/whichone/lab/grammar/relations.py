@@ -47,13 +47,15 @@ class Relations:
             return self._worded(first, one, x) + words("and") + _without_preposition(later)
         return _without_preposition(self._worded(first, one, [])) + words("and") + self._worded(second, two, x)
 
-    def turned(self, related: Related, it: Callable[[Chunk], Chunks], head: Chunk) -> tuple[Chunks, Chunks]:
-        """The landmark, and the converse relation with `it(anchor)` as its landmark."""
+    def turned(
+        self, related: Related, it: Callable[[Chunk], Chunks], head: Chunk, *, bare: bool = True
+    ) -> tuple[Chunks, Chunks]:
+        """The landmark, and the converse relation with `it(anchor)` as its landmark, or if `bare` perhaps none."""
         converse = CONVERSE[related.relation]
         anchor = Chunk("", Tag(Role.RELATION, converse))
         subject = self._landmark(related.landmarks[0], anchor)
         anchor.owner, anchor.argument = anchor.argument, head
-        if f"bare.{converse}" in wordings() and related == _bare(related) and self._voice.chance(0.2):
+        if bare and f"bare.{converse}" in wordings() and related == _bare(related) and self._voice.chance(0.3):
             return subject, self._voice.fill(f"bare.{converse}", anchor)
         turned = Related(converse, (), related.degree, related.viewpoint)
         return subject, self._worded(turned, anchor, it(anchor))

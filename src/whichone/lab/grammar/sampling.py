@@ -36,8 +36,8 @@ _SIDEWAYS, _LENGTHWAYS = (Scale.LEFT, Scale.RIGHT), (Scale.FRONT, Scale.BACK, Sc
 _ACROSS = (Relation.LEFT_OF, Relation.RIGHT_OF)
 _ALONG = (Relation.BEHIND, Relation.IN_FRONT_OF, Relation.ABOVE, Relation.BELOW)
 _RELATIONS = dict.fromkeys(Relation, 0.6) | dict.fromkeys((*_ACROSS, *_ALONG[:2], Relation.BETWEEN), 6)
-_RELATIONS |= dict.fromkeys((*_ALONG[2:], Relation.INSIDE, Relation.OTHER_THAN, Relation.SURROUNDED_BY), 2)
-_RELATIONS |= {Relation.NEXT_TO: 9, Relation.ON: 5, Relation.UNDER: 5, Relation.TOUCHING: 3, Relation.CONTAINS: 1.5}
+_RELATIONS |= dict.fromkeys((*_ALONG[2:], Relation.INSIDE, Relation.OTHER_THAN, Relation.SURROUNDED_BY), 2.5)
+_RELATIONS |= {Relation.NEXT_TO: 9, Relation.ON: 3, Relation.UNDER: 3, Relation.TOUCHING: 3, Relation.CONTAINS: 1.5}
 _GRADED = (*_ACROSS, *_ALONG, Relation.NEXT_TO, Relation.BETWEEN, Relation.UNDER)
 
 
@@ -58,7 +58,7 @@ class Sampler:
         many = self._chance(0.05 if depth == 0 else 0.25 if self._alike else 0.08)
         if many and self._chance(0.75 if depth else 0.25):
             return self._group(depth)
-        odds = (0.8, 0.3, 0.25, 0.1, 0.0) if self._alike else (0.55, 0.25, 0.2, 0.1, 0.0)
+        odds = (0.8, 0.3, 0.25, 0.1, 0.0) if self._alike else (0.6, 0.3, 0.2, 0.1, 0.0)
         located = self._located(depth) if self._chance(odds[min(depth, 4)]) else []
         while located and len(located) < 4 and self._chance((0.33 if self._alike else 0.18) if depth == 0 else 0.06):
             located += [c for c in self._located(depth) if c not in located]
@@ -77,7 +77,7 @@ class Sampler:
         """A member is of its group's kind and colour, whether or not that is said twice."""
         group = next((c.group for c in located if isinstance(c, MemberOf)), None)
         shared: list[Constraint] = [c for c in group.constraints if isinstance(c, Is)][:2] if group else []
-        if not shared or self._chance(0.15):
+        if len(shared) <= bool(self._alike) or self._chance(0.15):
             return looks + located
         return [c for c in shared if is_name(c) or self._chance(0.5)] + located
 
@@ -193,6 +193,7 @@ class Sampler:
             "alone": 3.5 if self._alike else 1,
             "unknown": 1.5,
         }
+        kinds |= {"rank and side": 4 if self._alike else 1, "amid": 2.5 if self._alike else 0}
         match self._weighted(kinds):
             case "related":
                 return [self._related(depth + 1)]
@@ -200,6 +201,17 @@ class Sampler:
                 return [self._place()]
             case "rank":
                 return [self._rank(depth)]
+            case "rank and side":
+                scales = (self._rng.choice(_SIDEWAYS),)
+                rank = Ranked(
+                    (self._rng.choice((Scale.NEAR, Scale.FAR)),), self._voice.choose((1, 1, 2)), self._person()
+                )
+                return [rank if self._chance(0.7) else self._rank(), Toward(scales, self._viewpoint(0.7))]
+            case "amid":
+                everything = self._rng.choice(((self._name(countable=True),), ()))
+                arrangement = Arrangement.CLUSTER if not everything or self._chance(0.3) else None
+                place = Toward((Scale.MIDDLE,)) if self._chance(0.75) else self._place()
+                return [place, MemberOf(Phrase(everything, Quantifier.ALL, None, arrangement))]
             case "person":
                 relation = self._weighted({Relation.IN_FRONT_OF: 5, Relation.NEXT_TO: 4, Relation.FAR_FROM: 1.5})
                 degree = Degree.JUST if relation is Relation.IN_FRONT_OF and self._chance(0.4) else Degree.PLAIN
@@ -228,7 +240,8 @@ class Sampler:
         return [Unparsed(self._voice.text("unknown"))]
 
     def _related(self, depth: int, relation: Relation | None = None) -> Related:
-        relation = relation or self._weighted(_RELATIONS)
+        stacked = {} if self._alike else {Relation.ON: 14, Relation.INSIDE: 5, Relation.UNDER: 8}
+        relation = relation or self._weighted(_RELATIONS | stacked)
         landmarks = [self.phrase(depth)]
         if relation in (Relation.BETWEEN, Relation.SURROUNDED_BY) and self._chance(0.5):
             landmarks = [self._group(depth, count=2 if relation is Relation.BETWEEN and self._chance(0.7) else None)]
@@ -280,7 +293,7 @@ class Sampler:
             count = self._weighted({2: 10, 3: 8, 4: 3, 5: 3, self._rng.randint(6, 12): 1.5})
         looks = [] if arrangement and self._chance(0.3) else self._looks(countable=True, named=self._chance(0.9))[:3]
         located = self._located(depth + 1) if depth < 3 and self._chance(0.3) else []
-        constraints = dict.fromkeys(looks + [c for c in located if not isinstance(c, MemberOf)])
+        constraints = dict.fromkeys(looks + located)
         return Phrase(tuple(constraints), Quantifier.ALL, count, arrangement)
 
     def _sidedness(self, scales: tuple[Scale, ...]) -> float:
