@@ -113,7 +113,7 @@ class Belief:
         present = float(self.probabilities.sum())
         if self.misunderstood > max(present, self.absent):
             return Status.NOT_UNDERSTOOD
-        if self.absent >= present:
+        if self.absent >= np.sort(self.probabilities)[-2:].sum():
             return Status.NOT_FOUND
         if (1 - self.confidence) * self.wrong_pick_cost <= 1:
             return Status.FOUND

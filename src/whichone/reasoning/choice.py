@@ -51,6 +51,13 @@ class Fit:
         best = weight.max(axis=1, initial=1e-300) / holds.max(axis=1, initial=1e-280)
         return Fit(truth, np.log(np.maximum(best, np.exp(_LEAST_PREFERENCE))))
 
+    def for_at_least(self, count: int, presence: Floats) -> Fit:
+        """As `for_any`, where it must hold with `count` landmarks."""
+        holds = self.truth * presence
+        too_few = count_distribution(holds, min(count - 1, holds.shape[1])).sum(axis=1)
+        best = np.sort(np.log(holds + 1e-12) + self.preference, axis=1)[:, -count:]
+        return Fit(np.clip(1 - too_few, 0, 1), best.mean(axis=1))
+
 
 def either(options: list[Fit]) -> Fit:
     truths = np.stack([option.truth for option in options], axis=1)

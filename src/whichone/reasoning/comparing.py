@@ -17,6 +17,9 @@ from whichone.reasoning.scales import UPRIGHT, Comparison
 if TYPE_CHECKING:
     from whichone.reasoning.reading import Reading
 
+_BESIDE_ORDINAL = 0.3
+"""An ordinal overrules most of the preference for the best example of the other words."""
+
 
 def is_comparative(constraint: Constraint) -> bool:
     match constraint:
@@ -32,10 +35,29 @@ def compare(
 ) -> tuple[Fit, dict[Constraint, Fit]]:
     """Adds places and then ranks to `fit`, each among the rivals that the constraints before it leave."""
     parts = {}
-    for constraint in sorted(constraints, key=lambda one: one.place if isinstance(one, Ranked) else 0):
-        parts[constraint] = comparative_fit(reading, constraint, replace(comparison, rivals=fit.truth))
+    counts = any(map(_is_ordinal, constraints))
+    for constraint in sorted(constraints, key=lambda one: (_is_ordinal(one), isinstance(one, Ranked))):
+        is_ordinal = _is_ordinal(constraint)
+        # In "the second nearest on your right", the side only says which ones to count.
+        narrows = counts and not is_ordinal
+        among = replace(comparison, rivals=fit.truth, plural=comparison.plural or narrows)
+        if is_ordinal:
+            fit = Fit(fit.truth, _BESIDE_ORDINAL * fit.preference)
+        parts[constraint] = comparative_fit(reading, _from_named_side(constraint, constraints), among)
         fit &= parts[constraint]
     return fit, parts
+
+
+def _is_ordinal(constraint: Constraint) -> bool:
+    return isinstance(constraint, Ranked) and (constraint.place > 1 or not constraint.scales)
+
+
+def _from_named_side(constraint: Constraint, others: Sequence[Constraint]) -> Constraint:
+    """ "The second one on your right" is counted from you."""
+    if isinstance(constraint, Ranked) and not constraint.scales and constraint.anchor is None:
+        person = next((one.viewpoint for one in others if isinstance(one, Toward) and one.viewpoint), None)
+        return replace(constraint, anchor=person)
+    return constraint
 
 
 def comparative_fit(reading: Reading, constraint: Constraint, comparison: Comparison) -> Fit:

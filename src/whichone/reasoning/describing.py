@@ -11,8 +11,8 @@ from whichone.language.program import Constraint, Degree, Is, Person, Phrase, Ra
 from whichone.reasoning import relations
 from whichone.reasoning.layout import Layout
 from whichone.reasoning.reading import Reading
-from whichone.reasoning.reasoner import ABSENT_TARGET, Reasoner
-from whichone.reasoning.tree import viewpoints
+from whichone.reasoning.reasoner import Reasoner
+from whichone.reasoning.tree import absence, viewpoints
 from whichone.reasoning.wording import say
 
 WordsFor = Callable[[int], Sequence[str]]
@@ -80,7 +80,7 @@ class Describer:
 
     def _tried(self, phrase: Phrase, index: int) -> Description:
         matches = [(self._readings[who].match(phrase), prior) for who, prior in viewpoints(phrase, self._layout)]
-        total = sum(prior * (match.likelihood.sum() + ABSENT_TARGET * match.nothing) for match, prior in matches)
+        total = sum(prior * (match.likelihood.sum() + absence(phrase) * match.nothing) for match, prior in matches)
         probability = sum(prior * match.likelihood[index] for match, prior in matches) / total
         return Description(phrase, say(phrase, voice=self._voice, noun="object"), float(probability))
 

@@ -13,7 +13,7 @@ from whichone.arrays import Bools, Floats, Ints
 from whichone.language.program import Arrangement
 from whichone.reasoning.choice import Fit
 from whichone.reasoning.layout import Layout
-from whichone.reasoning.relations import AMID_AS_MEMBER
+from whichone.reasoning.neighbours import AMID_AS_MEMBER
 from whichone.reasoning.shapes import COMPASS, Shapes
 
 _MOST_GROUPS = 48

@@ -28,7 +28,7 @@ _BOX_SURFACE = np.array(
 _MOST_POINTS = 600
 _LEAST_POINTS = 20
 _SAMPLE = 160
-_SEAT_DISTANCE = 3.0
+_SEAT_DISTANCE = 8.0
 """How far a person is from the middle of the objects, in half widths of the area that they cover."""
 
 

@@ -24,16 +24,18 @@ from whichone.language.program import (
     Relation,
     Unparsed,
 )
-from whichone.reasoning import relations
+from whichone.reasoning import neighbours, relations
 from whichone.reasoning.choice import Fit, either
 from whichone.reasoning.layout import Seat
-from whichone.reasoning.looks import is_visual
+from whichone.reasoning.looks import is_visual, typical
+from whichone.reasoning.scales import SIDES
 from whichone.reasoning.shapes import Shapes
 from whichone.reasoning.tree import is_group, is_plural
 
 if TYPE_CHECKING:
     from whichone.reasoning.reading import Reading
 
+_AS_ONE_GROUP = 0.6
 SLIP = 1e-3
 """The least truth of a spatial clause, so that near misses still have an order."""
 
@@ -55,26 +57,33 @@ class Landmarks:
 
 def own_fits(reading: Reading, constraints: Sequence[Constraint]) -> dict[Constraint, Fit]:
     """Directions from equal landmarks ("behind and left of the box") are from one and the same object."""
+    linked = _diagonals(constraints)
+    fits = {one: own_fit(reading, one) for one in constraints if not any(one in pair for pair, _ in linked)}
+    for pair, landmark in linked:
+        joint = _with_slip(_paired(reading, pair, landmark))
+        fits |= dict.fromkeys(pair, Fit(np.sqrt(joint.truth), joint.preference / 2))
+    return fits
+
+
+def _diagonals(constraints: Sequence[Constraint]) -> list[tuple[tuple[Related, ...], Phrase]]:
+    """Pairs of a sideways and a forward direction from one landmark."""
     directions: dict[Phrase, list[Related]] = {}
-    fits: dict[Constraint, Fit] = {}
     for constraint in constraints:
         match constraint:
             case Related(relation, (Phrase() as landmark,)) if relation in relations.DIRECTIONS:
                 directions.setdefault(landmark, []).append(constraint)
-            case _:
-                fits[constraint] = own_fit(reading, constraint)
-    for landmark, together in directions.items():
-        joint = _with_slip(_paired(reading, together, landmark))
-        share = Fit(joint.truth ** (1 / len(together)), joint.preference / len(together))
-        fits |= dict.fromkeys(together, share)
-    return fits
+    return [
+        (tuple(some), landmark)
+        for landmark, some in directions.items()
+        if sorted(relations.DIRECTIONS[one.relation] in SIDES for one in some) == [False, True]
+    ]
 
 
 def own_fit(reading: Reading, constraint: Constraint) -> Fit:
     """A constraint that an object meets or fails whatever its rivals are."""
     layout = reading.layout
     if is_visual(constraint):
-        return Fit.plain(reading.looks.truth(constraint))
+        return typical(reading.looks.truth(constraint))
     match constraint:
         case Related():
             fit = related(reading, constraint)
@@ -84,7 +93,7 @@ def own_fit(reading: Reading, constraint: Constraint) -> Fit:
             fit = relations.bearing(hour, pairs, reading.seat(viewpoint), reading.factors)
             fit = fit.for_any(landmarks.for_each_object)
         case Alone():
-            fit = relations.alone(layout.pairs, layout.objectness * (1 - np.eye(len(layout))))
+            fit = neighbours.alone(layout.pairs, layout.objectness * (1 - np.eye(len(layout))))
         case MemberOf(group):
             fit = Fit.plain(_membership(reading, group))
         case Not(inner) if not isinstance(inner, Unparsed):
@@ -124,22 +133,28 @@ def _with_slip(fit: Fit) -> Fit:
 
 
 def _paired(reading: Reading, together: Sequence[Related], landmark: Phrase, figures: Shapes | None = None) -> Fit:
-    layout, factors = reading.layout, reading.factors
-    landmarks = reading.landmarks(landmark)
+    layout, landmarks = reading.layout, reading.landmarks(landmark)
     if any(one.relation in relations.STACKING for one in together) and layout.has_depth:
         landmarks = Landmarks(layout.shapes, np.eye(len(layout)), reading.presence(landmark))
-    if figures is None and landmarks.shapes is layout.shapes:
-        fits = [
-            relations.relate_in(layout, one.relation, one.degree, reading.seat(one.viewpoint), factors)
-            for one in together
-        ]
-    else:
-        pairs = layout.pairs_of(layout.shapes if figures is None else figures, landmarks.shapes)
-        fits = [
-            relations.relate(layout, one.relation, one.degree, pairs, reading.seat(one.viewpoint), factors)
-            for one in together
-        ]
-    return reduce(Fit.__and__, fits).for_any(landmarks.for_each_object if figures is None else landmarks.presence)
+    fit = _for_pairs(reading, together, figures, landmarks.shapes)
+    fit = fit.for_any(landmarks.for_each_object if figures is None else landmarks.presence)
+    count = landmark.count or 1
+    if figures is None and count > 1 and not landmark.arrangement and all(map(is_visual, landmark.constraints)):
+        # "Next to two blue blocks" may name a pair, or any two that are each next to it.
+        presence = reading.presence(Phrase(landmark.constraints, Quantifier.ALL)) * (1 - np.eye(len(layout)))
+        counted = _for_pairs(reading, together, None, layout.shapes).for_at_least(count, presence)
+        return either([counted, Fit(_AS_ONE_GROUP * fit.truth, fit.preference)])
+    return fit
+
+
+def _for_pairs(reading: Reading, together: Sequence[Related], figures: Shapes | None, landmarks: Shapes) -> Fit:
+    layout, factors = reading.layout, reading.factors
+    said = [(one.relation, one.degree, reading.seat(one.viewpoint)) for one in together]
+    if figures is None and landmarks is layout.shapes:
+        return reduce(Fit.__and__, (relations.relate_in(layout, *words, factors) for words in said))
+    pairs = layout.pairs_of(layout.shapes if figures is None else figures, landmarks)
+    fits = (relations.relate(layout, relation, degree, pairs, seat, factors) for relation, degree, seat in said)
+    return reduce(Fit.__and__, fits)
 
 
 def _excluded(reading: Reading, phrase: Phrase) -> Floats:
@@ -153,8 +168,8 @@ def _membership(reading: Reading, group: Phrase) -> Floats:
     if is_group(group) and len(groups := reading.groups(group)):
         return Fit.plain(groups.covering(reading.layout).T).for_any(reading.landmarks(group).presence).truth
     presence = reading.presence(group)
-    amid = relations.surrounded(reading.layout.pairs, presence * (1 - np.eye(len(presence)))).truth
-    return np.maximum(presence, relations.AMID_AS_MEMBER * amid)
+    amid = neighbours.surrounded(reading.layout.pairs, presence * (1 - np.eye(len(presence)))).truth
+    return np.maximum(presence, neighbours.AMID_AS_MEMBER * amid)
 
 
 def _amid(reading: Reading, relation: Relation, phrases: list[Phrase], figures: Shapes | None) -> Fit:
@@ -168,8 +183,8 @@ def _amid(reading: Reading, relation: Relation, phrases: list[Phrase], figures: 
     ]
     many = len(phrases) > 2 or (len(phrases) == 1 and (phrases[0].arrangement or (phrases[0].count or 2) > 2))
     if relation is Relation.BETWEEN and not many:
-        return relations.between(pairs, ends[0], ends[-1], reading.factors)
-    fit = relations.surrounded(pairs, np.max(ends, axis=0))
+        return neighbours.between(pairs, ends[0], ends[-1], reading.factors)
+    fit = neighbours.surrounded(pairs, np.max(ends, axis=0))
     if len(ends) > 1:
         near = relations.relate(layout, Relation.NEXT_TO, Degree.PLAIN, pairs, Seat.CAMERA, reading.factors)
         fit = reduce(Fit.__and__, (near.for_any(end) for end in ends), fit)

@@ -3,13 +3,19 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import expit, logit
 
 from whichone.arrays import Bools, Floats
 from whichone.concepts import Concept, Evidence
 from whichone.language.program import AnyOf, Constraint, Is, Not
+from whichone.reasoning.choice import Fit
 
 _WORTH_A_LOOK = 0.02
 """An object is looked at if it could still reach this share of the best one's probability."""
+_TRUST = 1.5
+_SHIFT = 0.5
+_TYPICALITY = 0.2
+_TYPICAL = 3.0
 _UNSEEN = 0.1
 _LEAST = 1e-6
 
@@ -21,6 +27,11 @@ def is_visual(constraint: Constraint) -> bool:
         case AnyOf(options):
             return all(map(is_visual, options))
     return isinstance(constraint, Is)
+
+
+def typical(truth: Floats) -> Fit:
+    """Of two things that may be called a tin, the more obvious tin is likelier to be called so."""
+    return Fit(truth, _TYPICALITY * np.clip(logit(truth.clip(_LEAST, 1 - _LEAST)), -_TYPICAL, _TYPICAL))
 
 
 def _concepts(constraint: Constraint) -> Iterator[Concept]:
@@ -71,5 +82,6 @@ class Looks:
     def _probability(self, concept: Concept, among: Bools) -> Floats:
         known = self._known.setdefault(concept, np.full(self._count, np.nan))
         if (missing := among & np.isnan(known)).any():
-            known[missing] = np.clip(self.evidence.probability(concept, missing)[missing], _LEAST, 1 - _LEAST)
+            judged = np.clip(self.evidence.probability(concept, missing)[missing], _LEAST, 1 - _LEAST)
+            known[missing] = expit(_TRUST * logit(judged) + _SHIFT)
         return np.where(np.isnan(known), _UNSEEN, known)

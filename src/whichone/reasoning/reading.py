@@ -17,12 +17,14 @@ from whichone.reasoning.factors import Factors
 from whichone.reasoning.groups import Groups, find_groups
 from whichone.reasoning.layout import Layout, Seat
 from whichone.reasoning.linking import Landmarks, own_fits
-from whichone.reasoning.looks import Looks, is_visual
+from whichone.reasoning.looks import Looks, is_visual, typical
 from whichone.reasoning.scales import Comparison
 from whichone.reasoning.tree import is_group, is_plural, understood
 
 MISSING_LANDMARK = 0.3
 """How likely a landmark that is not there is named, against one that is."""
+_ALIKE = 5.0
+"""The preference for "the group of five" being of one colour."""
 _GROUPS_TRIED = 4
 _NO_GROUP = 1e-3
 
@@ -113,7 +115,7 @@ class Reading:
         parts = own_fits(self, [one for one in constraints if one not in costly])
         if costly:
             bound = reduce(Fit.__and__, parts.values(), start).truth
-            parts |= zip(costly, map(Fit.plain, self.looks.narrowed(costly, bound)), strict=True)
+            parts |= zip(costly, map(typical, self.looks.narrowed(costly, bound)), strict=True)
         return {one: parts[one] for one in constraints}
 
     def _find_groups(self, phrase: Phrase) -> Groups:
@@ -125,6 +127,10 @@ class Reading:
         if not len(groups):
             return groups
         fit = groups.fit
+        if phrase.count and not any(map(is_visual, constraints)):
+            fit &= Fit.preferring(
+                _ALIKE * ((groups.shares @ self.looks.evidence.colour_likeness()) * groups.shares).sum(axis=1)
+            )
         for constraint, of_members in singly.parts.items():
             if not is_visual(constraint) and not is_comparative(constraint):
                 fit &= groups.averaged(of_members)

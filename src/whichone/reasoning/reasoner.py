@@ -17,11 +17,9 @@ from whichone.reasoning.factors import WEIGHTS_FILE, Factors
 from whichone.reasoning.layout import Layout
 from whichone.reasoning.looks import Looks
 from whichone.reasoning.reading import Reading
-from whichone.reasoning.tree import is_group, is_plural, unparsed_in, viewpoints
+from whichone.reasoning.tree import absence, is_group, is_plural, unparsed_in, viewpoints
 from whichone.reasoning.wording import say
 
-ABSENT_TARGET = 0.2
-"""How likely a description that fits nothing is, against one that fits exactly one object."""
 _UNPARSED_MATTERS = 0.3
 """The probability that words that were not understood change the answer."""
 _LEAST_PARSE_SHARE = 0.02
@@ -42,7 +40,7 @@ class _Hypothesis:
 
     @property
     def support(self) -> float:
-        return self.prior * (self.likelihood.sum() + ABSENT_TARGET * self.nothing)
+        return self.prior * (self.likelihood.sum() + absence(self.target) * self.nothing)
 
 
 class Reasoner:
@@ -127,10 +125,10 @@ def _evaluate(parse: Parse, target: Phrase, reading: Reading, prior: float) -> _
     if quantifier is Quantifier.ANY and target.count and not target.arrangement:
         target = replace(target, count=None)
     match = reading.match(target)
-    likelihood, fits = match.likelihood, reading.presence(target, ABSENT_TARGET)
+    likelihood, fits = match.likelihood, reading.presence(target, absence(target))
     if quantifier is not Quantifier.THE and not is_group(target):
         # That several fit is no fault of "a mug" or "the mugs", and the surest comes first.
-        fits = match.fit.truth / (1 - (1 - ABSENT_TARGET) * match.nothing)
+        fits = match.fit.truth / (1 - (1 - absence(target)) * match.nothing)
         likelihood = meant(match.fit, ambiguous_speech=1) * fits**2
         likelihood *= (1 - match.nothing) / (likelihood.sum() + 1e-300)
     return _Hypothesis(parse, target, reading, prior, likelihood, match.nothing, fits)
@@ -141,7 +139,7 @@ def _combine(hypotheses: list[_Hypothesis]) -> Belief:
     priors /= priors.sum()
     weights = priors @ [one.likelihood for one in hypotheses]
     # A geometric mean, because a listener prefers a likely reading that fits to concluding that nothing does.
-    absent = ABSENT_TARGET * np.exp(priors @ np.log([max(one.nothing, 1e-6) for one in hypotheses]))
+    absent = np.exp(priors @ np.log([absence(one.target) * max(one.nothing, 1e-6) for one in hypotheses]))
     supports = np.array([one.support for one in hypotheses])
     supports /= supports.sum()
     best = hypotheses[supports.argmax()]
@@ -158,7 +156,7 @@ def _combine(hypotheses: list[_Hypothesis]) -> Belief:
         misunderstood=1 - understood,
         parse=best.parse,
         unparsed=unparsed,
-        mismatch=explaining.mismatch(best.target, best.reading) if absent >= weights.sum() else None,
+        mismatch=explaining.mismatch(best.target, best.reading) if absent >= np.sort(weights)[-2:].sum() else None,
         trace=steps,
         quantifier=_quantifier(said),
         count=said.count if (said.count or 1) > 1 else None,

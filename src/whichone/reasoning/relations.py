@@ -30,14 +30,12 @@ COMPARISONS = {
 
 # The cost, in log weight, of each squared radian off the axis and of each e-fold of distance.
 _STRAIGHTNESS = {Degree.PLAIN: 2.0, Degree.JUST: 5.0, Degree.SLIGHTLY: 0.5, Degree.FAR: 1.0}
-_CLOSENESS = {Degree.PLAIN: 2.0, Degree.JUST: 4.0, Degree.SLIGHTLY: 4.0, Degree.FAR: -4.0}
-_NEXT_TO_CLOSENESS = 3.0
+_CLOSENESS = {Degree.PLAIN: 2.5, Degree.JUST: 4.0, Degree.SLIGHTLY: 4.0, Degree.FAR: -4.0}
+_NEXT_TO_CLOSENESS = 4.0
 _PICTURE_SENSE = 0.5
 """How often "above" with depth, or "on top of" without, is said of places in the picture and not of a stack."""
 _INSIDE_AS_ON = 0.6
-_NEAREST_ENDS = 6
-AMID_AS_MEMBER = 0.15
-"""How well an object of another kind that lies amid a group counts as being in it."""
+_JUST_NEXT_TO = 2.0
 
 
 def measure(relation: Relation, layout: Layout, pairs: Pairs, seat: Seat) -> tuple[str, Features]:
@@ -96,6 +94,8 @@ def relate(layout: Layout, relation: Relation, degree: Degree, pairs: Pairs, sea
     if relation in STACKING:
         relation, degree = Relation.ABOVE if relation is Relation.ON else Relation.BELOW, Degree.JUST
     name, features = measure(relation, layout, pairs, seat)
+    if relation is Relation.NEXT_TO and degree is Degree.JUST:
+        features = features | {"gap": _JUST_NEXT_TO * features["gap"]}
     truth = factors.truth(name, features)
     if relation in DIRECTIONS:
         return _graded_direction(truth, features, degree, pairs)
@@ -118,42 +118,3 @@ def _graded_direction(truth: Floats, features: Features, degree: Degree, pairs: 
         truth = np.maximum(truth, expit(12 * features["cleared"] - 1.5))
     off_axis = _STRAIGHTNESS[degree] * features["angle"] ** 2
     return Fit(truth, -off_axis - _CLOSENESS[degree] * np.log(np.maximum(pairs.separation, 0.5)))
-
-
-def between_features(to_first: Floats, to_second: Floats) -> Features:
-    """From the vectors that lead from the figure to the two landmarks."""
-    first, second = (np.linalg.norm(vectors, axis=-1) + 1e-9 for vectors in (to_first, to_second))
-    cosine = np.clip((to_first * to_second).sum(axis=-1) / (first * second), -1, 1)
-    return {"bend": np.pi - np.arccos(cosine), "lopsided": np.abs(first - second) / (first + second)}
-
-
-def between(pairs: Pairs, first: Floats, second: Floats, factors: Factors) -> Fit:
-    """`first` and `second` give, for each figure, the probability that each landmark is that end.
-
-    Each figure tries only its few best ends, so the cost is not cubic.
-    """
-    rows = np.arange(len(pairs.figures))[:, None]
-    one, other = (np.argsort(-end / (1 + pairs.distance), axis=1)[:, :_NEAREST_ENDS] for end in (first, second))
-    features = between_features(pairs.offset[rows, one][:, :, None], pairs.offset[rows, other][:, None])
-    span = pairs.separation[rows, one][:, :, None] + pairs.separation[rows, other][:, None]
-    presence = first[rows, one][:, :, None] * second[rows, other][:, None] * (one[:, :, None] != other[:, None])
-    preference = -2 * features["bend"] ** 2 - 2 * features["lopsided"] ** 2 - 3 * np.log(np.maximum(span, 1))
-    flat = (len(rows), -1)
-    truth = factors.truth("between", features)
-    return Fit(truth.reshape(flat), preference.reshape(flat)).for_any(presence.reshape(flat))
-
-
-def surrounded(pairs: Pairs, presence: Floats) -> Fit:
-    """Landmarks close by, on all sides."""
-    weight = presence * expit(3 * (1.2 - pairs.gap))
-    number = weight.sum(axis=1)
-    directions = pairs.offset / (pairs.distance * pairs.unit)[..., None]
-    one_sided = np.linalg.norm((weight[..., None] * directions).sum(axis=1), axis=1) / (number + 1e-6)
-    return Fit(expit(4 * (number - 1.1)) * expit(8 * (0.75 - one_sided)), 2 * np.log(number + 0.1) - 4 * one_sided)
-
-
-def alone(pairs: Pairs, presence: Floats) -> Fit:
-    """No other object close by."""
-    crowding = (presence / np.maximum(pairs.separation, 0.3) ** 4).sum(axis=1) + 1e-6
-    clear = (1 - presence * expit(10 * (0.1 - pairs.gap))).prod(axis=1)
-    return Fit(0.05 + 0.95 * clear, -2 * np.log(crowding))

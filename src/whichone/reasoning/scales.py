@@ -12,6 +12,7 @@ from whichone.arrays import Floats
 from whichone.language.program import Scale
 from whichone.reasoning.choice import Fit, count_distribution, some_other
 from whichone.reasoning.layout import Layout, Seat
+from whichone.reasoning.neighbours import surrounded
 from whichone.reasoning.shapes import Shapes
 
 if TYPE_CHECKING:
@@ -23,13 +24,17 @@ UPRIGHT = {Scale.TOP, Scale.BOTTOM}
 DIRECTED = SIDES | UPRIGHT | {Scale.FRONT, Scale.BACK}
 
 # Scores are in units, or e-folds of size; these turn them into log weights.
-_SUPERLATIVE_SHARPNESS = 9.0
+_SUPERLATIVE_SHARPNESS = 7.0
 _PLAIN_SHARPNESS = 3.0
+_OFF_CENTRE = 0.7
 _SIZE_GAIN = 3.0
 _HEIGHT_GAIN = 4.0
+_FORESHORTENING = 0.6
+_LINE_SPREAD = 9.0
+_AMID = 0.25
 _TIE = 0.5
-_LONE_SUPERLATIVE = 0.4
-"""How likely "the leftmost mug" is said of the only mug."""
+_LONE_SUPERLATIVE, _MISPLACED_SUPERLATIVE = 0.5, 0.1
+"""How likely "the leftmost mug" is said of the only mug, if that is on the left and if it is not."""
 
 
 def direction_of(scale: Scale, seat: Seat) -> Floats:
@@ -99,7 +104,11 @@ class Comparison:
             outdone = self.rivals * expit(score - score[:, None] - _SUPERLATIVE_SHARPNESS * _TIE) * self._others
             return Fit.plain((1 - outdone).prod(axis=1))
         if place == 1:
-            return Fit(_LONE_SUPERLATIVE + (1 - _LONE_SUPERLATIVE) * some_other(self.rivals), score)
+            lone = _LONE_SUPERLATIVE * np.prod(
+                [self._absolutely(one, self._score(one, scales)) for one in scales], axis=0
+            )
+            lone = np.maximum(lone, _MISPLACED_SUPERLATIVE)
+            return Fit(lone + (1 - lone) * some_other(self.rivals), score)
         if not 1 < place <= len(score):
             return Fit.plain(np.full(len(score), 1e-6))
         ahead = self.rivals * expit(score - score[:, None]) * self._others
@@ -125,10 +134,10 @@ class Comparison:
         return expit(6 * (score - middle))
 
     def _bare_ordinal(self, place: int) -> Fit:
-        """People count a line that runs across from the left, and one that runs away from the near end."""
-        spread = self.rivals @ (self.shapes.centre - self._centroid) ** 2
-        across = spread @ np.abs(self.seat.rightward) > 2 * spread @ np.abs(self.seat.forward)
-        return self.ranked((Scale.LEFT if across else Scale.FRONT,), place)
+        """People count from the left along a single line that runs across, and otherwise from the near end."""
+        spread = self.rivals**2 @ (self.shapes.centre - self._centroid) ** 2
+        across = spread @ np.abs(self.seat.rightward) > _LINE_SPREAD * spread @ np.abs(self.seat.forward)
+        return self.ranked((Scale.LEFT if across else Scale.NEAR,), place)
 
     @property
     def _others(self) -> Floats:
@@ -162,7 +171,7 @@ class Comparison:
             case Scale.NEAR | Scale.FAR:
                 return self._distance() * (1 if scale is Scale.FAR else -1)
             case Scale.MIDDLE if sides:
-                return -np.abs(place @ (sides[0][::-1] * (1, -1)))
+                return -_OFF_CENTRE * np.abs(place @ (sides[0][::-1] * (1, -1)))
             case Scale.MIDDLE:
                 return self._centrality(place)
             case Scale.EDGE | Scale.CORNER if sides:
@@ -182,17 +191,19 @@ class Comparison:
 
     def _centrality(self, place: Floats) -> Floats:
         """ "The middle mug" is the middle one of the mugs, or the mug in the middle of everything."""
-        offsets = (self.shapes.centre - self._centroid) / self.layout.unit
+        # People judge the middle by what they see, where the way from front to back is foreshortened.
+        as_seen = np.array([1, _FORESHORTENING if self.layout.has_depth else 1])
+        offsets = (self.shapes.centre - self._centroid) / self.layout.unit * as_seen
         line = np.linalg.eigh(offsets.T * self._company**2 @ offsets)[1][:, -1]
         along = offsets @ line
         imbalance = np.abs(np.tanh(4 * (along[:, None] - along)) @ self._company)
         among_rivals = -0.7 * np.linalg.norm(offsets, axis=1) - 0.4 * imbalance
         if self.whole is not None:
-            return among_rivals
+            return among_rivals + _AMID * surrounded(self.layout.pairs, self.whole * self._others).preference
         number = self.rivals.sum()
         of_rivals = 0.1 + 0.7 * np.exp(-((number - 3) ** 2) / 0.5) + 0.4 * expit(8 * (self.rivals.mean() - 0.8))
         of_rivals = min(of_rivals, 0.9)
-        senses = _PLAIN_SHARPNESS * np.stack([among_rivals, -np.linalg.norm(place, axis=1)])
+        senses = _PLAIN_SHARPNESS * np.stack([among_rivals, -np.linalg.norm(place * as_seen, axis=1)])
         senses -= logsumexp(senses, b=self.rivals + 1e-12, axis=1, keepdims=True)
         return logsumexp(senses, b=[[of_rivals], [1 - of_rivals]], axis=0) / _PLAIN_SHARPNESS
 
@@ -205,7 +216,16 @@ class Comparison:
         return share * layout.half_extent.mean() / layout.unit
 
     def _absolutely(self, scale: Scale, score: Floats) -> Floats:
-        """How true a plain word is with no rival to compare with; only a side can be plainly wrong."""
-        if scale in DIRECTED - UPRIGHT:
-            return 0.02 + 0.98 * expit(3 * score + 2)
+        """How true a plain word is with no rival to compare with: a place can be wrong, a size cannot."""
+        if scale in DIRECTED and not self.stacked:
+            return _least(0.02 if scale not in UPRIGHT else 0.15, expit(3 * score + 2))
+        if scale in (Scale.NEAR, Scale.FAR):
+            return _least(0.15, expit(3 * (score - score.mean()) + 2))
+        if scale is Scale.MIDDLE:
+            outward = np.linalg.norm((self.shapes.centre - self._middle) / self.layout.half_extent, axis=1)
+            return _least(0.15, expit(8 * (0.65 - outward)))
         return np.full(len(score), 0.9)
+
+
+def _least(floor: float, truth: Floats) -> Floats:
+    return floor + (1 - floor) * truth
