@@ -5,13 +5,14 @@ from camera_files import small_frame, units_of
 from ros_messages import START_NS, Messages
 
 from whichone import InputError
+from whichone.frames.calibration import Calibration
 from whichone.recordings import Decoder, LiveCamera
 
 FRAME, MAKE = small_frame(), Messages()
 
 
 def camera_fed(*stamps_ns):
-    camera = LiveCamera(Decoder(camera=FRAME.camera), lambda: START_NS, max_age_s=30)
+    camera = LiveCamera(Decoder(calibration=Calibration(FRAME.camera)), lambda: START_NS, max_age_s=30)
     for stamp_ns in stamps_ns:
         camera.add_colour(MAKE.image(FRAME.rgb, "rgb8", stamp_ns))
         camera.add_depth(MAKE.image(units_of(FRAME), "16UC1", stamp_ns))

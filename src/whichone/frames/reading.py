@@ -21,9 +21,11 @@ Built = TypeVar("Built")
 _log = logging.getLogger(__name__)
 
 
-def to_metres(depth: NDArray, units_per_metre: float | None) -> Floats:
-    """Without a unit, whole numbers are millimetres and floats are metres, as in ROS (REP 118)."""
+def to_metres(depth: NDArray, units_per_metre: float | None, calibration: Calibration | None) -> Floats:
+    """With no unit from the user or the calibration, whole numbers are millimetres and floats metres (REP 118)."""
     whole = depth.dtype.kind != "f"
+    if units_per_metre is None and calibration and (whole or scale_problem(depth)):
+        units_per_metre = calibration.depth_units_per_metre
     if units_per_metre is None:
         units_per_metre = 1000 if whole else 1
     with np.errstate(all="ignore"):
@@ -54,19 +56,14 @@ def read_frame(
         stored = None if depth is None else decode_depth(read(depth, "depth"))
         rgb = decode_colour(colour_file)
 
-    if calibration is None and stored is not None:
+    extrinsics = calibration.camera_to_base if calibration else None
+    if camera_to_base is not None:
+        extrinsics = read_extrinsics(camera_to_base)
+    if stored is None:
+        return build(rgb, None, calibration and calibration.camera, extrinsics)
+    if calibration is None:
         raise InputError("depth needs the colour camera's intrinsics; give --camera, or put camera.json in the folder")
-    if calibration is not None and stored is not None and units_per_metre is None:
-        already_metres = stored.dtype.kind == "f" and scale_problem(stored) is None
-        units_per_metre = None if already_metres else calibration.depth_units_per_metre
-    frame = build(
-        rgb=rgb,
-        depth_m=None if stored is None else to_metres(stored, units_per_metre),
-        camera=calibration and calibration.camera,
-        camera_to_base=(calibration and calibration.camera_to_base)
-        if camera_to_base is None
-        else read_extrinsics(camera_to_base),
-    )
-    if stored is not None and stored.dtype.kind != "f" and units_per_metre is None:
+    frame = build(rgb, to_metres(stored, units_per_metre, calibration), calibration.camera, extrinsics)
+    if stored.dtype.kind != "f" and not (units_per_metre or calibration.depth_units_per_metre):
         _log.warning("no file states the depth unit, so it is read as millimetres; --depth-units-per-metre sets it")
     return frame

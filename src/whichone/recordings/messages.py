@@ -1,8 +1,8 @@
 """Decoding sensor_msgs images. A message is any object with the right fields, from rclpy or rosbags, ROS 1 or 2."""
 
 import struct
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,28 +53,21 @@ class Capture:
 class Decoder:
     """Makes frames of messages, with what the user knows that the messages do not say."""
 
-    camera: Camera | None = None
+    calibration: Calibration | None = None
     """Used in place of CameraInfo."""
     rectified: bool = False
     depth_units_per_metre: float | None = None
     camera_to_base: Floats | None = None
-
-    def calibrated(self, calibration: Calibration) -> Self:
-        """With a calibration file's camera, and its unit and extrinsics where none were given."""
-        return replace(
-            self,
-            camera=calibration.camera,
-            depth_units_per_metre=self.depth_units_per_metre or calibration.depth_units_per_metre,
-            camera_to_base=calibration.camera_to_base if self.camera_to_base is None else self.camera_to_base,
-        )
 
     def decode(self, colour: Message, depth: Message | None, info: Message | None) -> Capture:
         rgb = colour_of(colour)
         if depth is None:
             frame = Frame(rgb)
         else:
-            camera = self.camera or camera_of(info, rectified=self.rectified)
-            frame = Frame(rgb, to_metres(depth_of(depth), self.depth_units_per_metre), camera, self.camera_to_base)
+            calibration = self.calibration or Calibration(camera_of(info, rectified=self.rectified))
+            depth_m = to_metres(depth_of(depth), self.depth_units_per_metre, calibration)
+            extrinsics = calibration.camera_to_base if self.camera_to_base is None else self.camera_to_base
+            frame = Frame(rgb, depth_m, calibration.camera, extrinsics)
         return Capture(frame, stamp_ns(colour), colour.header.frame_id)
 
 

@@ -72,12 +72,11 @@ class Recording:
             )
         self._first_info = infos.get(self.topics.info or "")
         self._decoder = Decoder(
+            calibration=None if camera is None else read_calibration(camera),
             rectified=is_rectified(self.topics.color),
             depth_units_per_metre=depth_units_per_metre,
             camera_to_base=None if camera_to_base is None else read_extrinsics(camera_to_base),
         )
-        if camera is not None:
-            self._decoder = self._decoder.calibrated(read_calibration(camera))
 
     def __iter__(self) -> Iterator[Capture]:
         tally, pairer = _Tally(), Pairer(max_gap_s=self._max_gap_s)

@@ -61,7 +61,7 @@ class Signature:
             pixels=pixels,
             pixel_m=pixel_m,
             area_m2=len(rows) * pixel_m**2,
-            height_m=float(np.ptp(np.quantile(levels_m, (0.05, 0.95)))) if thing.position_reliable else None,
+            height_m=float(np.ptp(np.quantile(levels_m, (0.1, 0.9)))) if thing.position_reliable else None,
             chromas=_chroma_shares(colours),
             log_lightness=math.log(colours.max(axis=1).mean() + 20),
             cut_off=_is_cut_off(thing, ground),
@@ -79,6 +79,8 @@ class Signature:
     def unlikeness(self, other: Self) -> float:
         """Near 0 for two like sights of one object, and above 1 for two objects."""
         size = max(0.0, abs(math.log(self.area_m2 / other.area_m2)) - 0.08) / 0.5
+        if size > 1:  # most pairs end here
+            return size
         return math.hypot(self._colour_unlikeness(other, 1), size, self._taller_than(other), other._taller_than(self))
 
     def unlikeness_as_part_of(self, whole: Self) -> float:
@@ -86,9 +88,11 @@ class Signature:
         return math.hypot(self._colour_unlikeness(whole, growth), self._taller_than(whole))
 
     def _taller_than(self, other: Self) -> float:
+        """Never decisive alone: stray depth beside an occluder or on a shiny part can double a height."""
         if self.height_m is None or other.height_m is None:
             return 0.0
-        return max(0.0, self.height_m - other.height_m - 0.005) / (0.015 + 0.25 * self.height_m)
+        excess = (self.height_m - other.height_m - 0.005) / (0.015 + 0.25 * self.height_m)
+        return min(max(excess, 0.0), 0.5 if self.cut_off else 0.85)
 
     def _colour_unlikeness(self, other: Self, growth: float) -> float:
         """Lightness counts for little, since a passing arm throws a shadow."""

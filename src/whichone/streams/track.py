@@ -100,6 +100,6 @@ class Track:
         if unlikeness > 1:
             return math.inf
         stray_px = np.abs(sight.pixels[:, None] - expected_pixels).min(axis=0 if grown else 1).mean()
-        misplaced = stray_px * sight.pixel_m / (0.03 + self._drift_m(self.since_whole))
+        misplaced = stray_px * sight.pixel_m / ((0.045 if part.cut_off else 0.03) + self._drift_m(self.since_whole))
         missing = 0.12 * min(math.log(whole.area_m2 / part.area_m2), 2) + empty_share * (0.5 if part.cut_off else 2)
         return _PART_COST + unlikeness + misplaced + missing

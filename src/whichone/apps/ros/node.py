@@ -78,9 +78,11 @@ class WhichoneNode(Node):
             )
         except (InvalidTopicNameException, RuntimeError) as error:
             raise InputError(f"a camera topic's name is not valid: {' '.join(str(error).split())}") from None
-        decoder = Decoder(rectified=is_rectified(colour), depth_units_per_metre=settings.depth_units_per_metre or None)
-        if settings.camera:
-            decoder = decoder.calibrated(read_calibration(settings.camera))
+        decoder = Decoder(
+            calibration=read_calibration(settings.camera) if settings.camera else None,
+            rectified=is_rectified(colour),
+            depth_units_per_metre=settings.depth_units_per_metre or None,
+        )
         camera = LiveCamera(
             decoder,
             lambda: self.get_clock().now().nanoseconds,
