@@ -8,7 +8,7 @@ from whichone.dialogue.conversation import Hold
 from whichone.errors import InputError
 from whichone.perception import SceneObject
 from whichone.reasoning import Status
-from whichone.result import Result
+from whichone.result import Answer, Result
 from whichone.scene import Scene
 
 
@@ -17,6 +17,8 @@ class Turn:
     message: str
     """What the robot says."""
     result: Result
+    answer: Answer | None = None
+    """Where the line asked about the scene, and `message` is the reply to that."""
 
 
 class Chat:
@@ -39,4 +41,6 @@ class Chat:
         self.result = result
         asks = result.conversation.program.asked and not result.conversation.hold
         answer = self.scene.ask(result) if asks else None
-        return Turn(answer.text if answer and answer.status is not Status.AMBIGUOUS else result.message, result)
+        if answer is None or answer.status is Status.AMBIGUOUS:
+            return Turn(result.message, result)
+        return Turn(answer.text, result, answer)

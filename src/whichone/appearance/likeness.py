@@ -1,5 +1,6 @@
 """Whether an object is one that was seen before, from a few examples."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 
 from whichone.appearance.factors import Cues
 from whichone.arrays import Floats
+from whichone.models import Models
 from whichone.models.siglip import unit
 
 _CHROMA_CENTRES = np.linspace(-1, 1, 11)
@@ -17,7 +19,8 @@ _LIGHTNESS_CENTRES = np.linspace(-2.4, 0, 4)
 _DARK = 0.12
 """Added to a pixel's brightness, so that the noise of dark pixels does not pass for colour."""
 
-SAME_THING = {"bias": -31.0, "nearest": 10.0, "typical": 22.0, "colour": 7.0, "size": -5.0}
+LIKENESS_FILE = "likeness.json"
+SAME_THING, SAME_TRAIT = "same thing", "same trait"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +41,8 @@ class Portrait:
 
     @cached_property
     def colour_agreement(self) -> float:
-        """From 0 to 1: how alike the examples' colours are."""
-        return float((self.palettes @ self.palettes.T).min())
+        """From 0 to 1: how alike the examples' colours are. One example leaves open whether colour is the point."""
+        return float((self.palettes @ self.palettes.T).min()) if len(self.palettes) > 1 else 0.5
 
     def cues(self, embedding: Floats, palette: Floats, length_m: float | None, *, close: bool) -> Cues:
         examples = self.close_looks if close else self.glances
@@ -51,9 +54,26 @@ class Portrait:
             "size": float(np.clip(ratios.min() - 0.1, 0, 0.6)),
         }
 
+    def trait_cues(self, embedding: Floats, palette: Floats, *, close: bool) -> Cues:
+        """For an adjective: what the examples have in common counts, and what they differ in does not."""
+        examples, overlaps = self.close_looks if close else self.glances, self.palettes @ palette
+        return {
+            "nearest": float((examples @ embedding).max()),
+            "typical": float((examples @ embedding).mean()),
+            "colour": float(overlaps.mean()),
+            "colour agreement": self.colour_agreement,
+            "agreed colour": self.colour_agreement * float(overlaps.mean()),
+        }
 
-def same_thing_logit(cues: Cues) -> float:
-    return SAME_THING["bias"] + sum(SAME_THING[name] * value for name, value in cues.items())
+
+class Likeness:
+    """The trained factors that weigh a portrait's cues."""
+
+    def __init__(self, models: Models) -> None:
+        self._weights = json.loads(models.trained_file(LIKENESS_FILE).read_bytes())
+
+    def logit(self, factor: str, cues: Cues) -> float:
+        return self._weights[factor]["bias"] + sum(self._weights[factor].get(name, 0) * cues[name] for name in cues)
 
 
 def palette_of(hsv: Floats) -> Floats:

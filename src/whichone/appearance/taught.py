@@ -1,7 +1,5 @@
 """Evidence that also knows the taught words. Every other word is judged exactly as before."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.special import expit
 
@@ -10,7 +8,7 @@ from whichone.appearance.colour import colour_named
 from whichone.appearance.evidence import SceneEvidence
 from whichone.appearance.examples import length_of
 from whichone.appearance.lexicon import Lexicon
-from whichone.appearance.likeness import Portrait, palette_of, same_thing_logit
+from whichone.appearance.likeness import SAME_THING, SAME_TRAIT, Portrait, palette_of
 from whichone.appearance.teachings import Teachings
 from whichone.arrays import Bools, Floats
 from whichone.concepts import Aspect, Concept
@@ -27,9 +25,6 @@ class TaughtEvidence:
     def __init__(self, looks: SceneEvidence, view: View, teachings: Teachings) -> None:
         self._looks, self._view, self._teachings = looks, view, teachings
         self._palettes: dict[int, Floats] = {}
-
-    def expect(self, concepts: Sequence[Concept]) -> None:
-        self._looks.expect([concept for concept in concepts if self.word_for(concept) is None])
 
     def is_cheap(self, concept: Concept) -> bool:
         return self.word_for(concept) is None and self._looks.is_cheap(concept)
@@ -74,8 +69,11 @@ class TaughtEvidence:
             self._palettes[index] = palette_of(sight.hsv)
         embedding = (sight.close_look if close else sight.glance).embedding
         cues = portrait.cues(embedding, self._palettes[index], length_of(self._view.objects[index]), close=close)
-        logit = same_thing_logit(cues)
-        if close and word.kind is Kind.NAME and len(means := self._teachings.gallery().means):
+        logit = self._teachings.likeness.logit(SAME_THING, cues)
+        if word.kind is Kind.ATTRIBUTE:
+            shared = portrait.trait_cues(embedding, self._palettes[index], close=close)
+            return max(logit, self._teachings.likeness.logit(SAME_TRAIT, shared))
+        if close and len(means := self._teachings.gallery().means):
             logit -= np.clip(_RIVAL_SHARPNESS * ((means @ embedding).max() - cues["typical"]), 0, _RIVAL_MOST)
         return logit
 

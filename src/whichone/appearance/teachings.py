@@ -9,7 +9,7 @@ import numpy as np
 
 from whichone.appearance.evidence import Appearance
 from whichone.appearance.examples import ENCODER, Showing, embeddings_of, hsv_of
-from whichone.appearance.likeness import Portrait
+from whichone.appearance.likeness import Likeness, Portrait
 from whichone.arrays import Floats
 from whichone.errors import InputError
 from whichone.memory import Example, Kind, Lesson, Memory, Word, key_of
@@ -29,8 +29,8 @@ class Gallery:
 class Teachings:
     """Words are read when the memory changes, and embeddings only when a sentence uses a taught word."""
 
-    def __init__(self, memory: Memory, appearance: Appearance) -> None:
-        self.memory, self.appearance = memory, appearance
+    def __init__(self, memory: Memory, appearance: Appearance, likeness: Likeness) -> None:
+        self.memory, self.appearance, self.likeness = memory, appearance, likeness
         self._lock = threading.RLock()
         self._revision: tuple[int, ...] | None = None
         self._words: dict[str, Word] = {}
@@ -61,7 +61,7 @@ class Teachings:
         with self._lock:
             self._guesses.pop(key_of(text), None)
             if showing:
-                portrait = _portrait([showing.example()], [showing.vector()])
+                portrait = portrait_of([showing])
                 self._guesses = dict([*self._guesses.items(), (key_of(text), (Word(text), portrait))][-_MOST_GUESSES:])
             self._revision = None
 
@@ -108,6 +108,10 @@ class Teachings:
             with suppress(InputError):
                 self.memory.keep_embeddings(word.text, ENCODER, fresh)
         return [known[example.digest] for example in examples]
+
+
+def portrait_of(showings: Sequence[Showing]) -> Portrait:
+    return _portrait([one.example() for one in showings], [one.vector() for one in showings])
 
 
 def _portrait(examples: Sequence[Example], vectors: Sequence[bytes]) -> Portrait:

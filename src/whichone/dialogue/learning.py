@@ -37,7 +37,8 @@ def learn_from(inquiry: Inquiry, before: Inquiry | None, *, confirmed: bool) -> 
     scene, parse = inquiry.scene, inquiry.belief.parse
     if parse and parse.program.taught and not was and parse.probability >= _SURELY_TEACHING:
         return _learn(inquiry, parse.program.taught)
-    if not (noun := inquiry.strange_noun or _guessed_noun(inquiry)):
+    noun = inquiry.strange_noun or _guessed_noun(inquiry)
+    if not noun or (key_of(noun) in scene.teachings.words() and not scene.teachings.is_guess(noun)):
         return ""
     if confirmed:
         return _learn(inquiry, noun)

@@ -62,9 +62,6 @@ class Assumed:
     evidence: Evidence
     values: Mapping[Concept, Floats]
 
-    def expect(self, concepts: Sequence[Concept]) -> None:
-        self.evidence.expect([concept for concept in concepts if concept not in self.values])
-
     def is_cheap(self, concept: Concept) -> bool:
         return concept in self.values or self.evidence.is_cheap(concept)
 

@@ -80,7 +80,7 @@ def _show(turn: "Turn", out: Path | None, *, as_json: bool) -> None:
         from whichone.export import ResultJson
 
         typer.echo(ResultJson.of(result).model_copy(update={"message": turn.message}).model_dump_json())
-    elif turn.message != result.message:
+    elif turn.answer:
         typer.echo(turn.message)
     else:
         print_result(result)

@@ -23,6 +23,8 @@ def evaluate(
     segmentation: Annotated[bool, typer.Option("--segmentation", help="Score the masks, not the queries.")] = False,
     attributes: Annotated[bool, typer.Option("--attributes", help="Score colours, shapes and materials.")] = False,
     describe: Annotated[bool, typer.Option("--describe", help="Score find(describe(object)).")] = False,
+    dialogue: Annotated[bool, typer.Option("--dialogue", help="Let a simulated user answer the questions.")] = False,
+    wrong_answers: Annotated[float, typer.Option(min=0, max=1, help="With --dialogue: the share to try.")] = 0.1,
     scenes: Annotated[list[str] | None, typer.Option("--scene", help="Only scenes like this, as in 'osd-*'.")] = None,
     failures: Annotated[Path, typer.Option(help="Where the page of failures goes.")] = Path("whichone-failures.html"),
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Spread scenes over a Ray cluster.")] = None,
@@ -30,16 +32,20 @@ def evaluate(
     device: Device = "cpu",
     as_json: AsJson = False,
 ) -> None:
-    """Measure on a benchmark, by kind of query and by source."""
+    """Measure on a benchmark, by kind of query and by source. A set of train/ and test/ photos measures teaching."""
+    from whichone import Grounder
     from whichone.lab.evaluation.attributes import score_attributes
     from whichone.lab.evaluation.benchmark import load_benchmark
     from whichone.lab.evaluation.descriptions import score_descriptions
+    from whichone.lab.evaluation.dialogue.benchmarks import talk_through_benchmark
+    from whichone.lab.evaluation.dialogue.conversing import figures_of
+    from whichone.lab.evaluation.dialogue.few_shot import is_few_shot_set, score_few_shot
     from whichone.lab.evaluation.failure_page import describe_failure, write_failure_page
     from whichone.lab.evaluation.grounding import Setting, figures_by_kind, run_benchmark
     from whichone.lab.evaluation.segmentation import score_segmentation
 
-    if segmentation + attributes + describe > 1:
-        raise InputError("choose one of --segmentation, --attributes and --describe")
+    if segmentation + attributes + describe + dialogue > 1:
+        raise InputError("choose one of --segmentation, --attributes, --describe and --dialogue")
     setting = Setting(given=given, depth=not no_depth, device=device, weights=weights and weights.resolve())
     if segmentation:
         figures = score_segmentation(folder, lambda frame: setting.grounder().look(setting.shown(frame)).objects)
@@ -47,6 +53,11 @@ def evaluate(
         figures = score_attributes(load_benchmark(folder, scenes or ()), setting)
     elif describe:
         figures = score_descriptions(load_benchmark(folder, scenes or ()), setting)
+    elif dialogue:
+        benchmark = load_benchmark(folder, scenes or ())
+        figures = figures_of(talk_through_benchmark(benchmark, setting, wrong_share=wrong_answers, ray_address=ray))
+    elif is_few_shot_set(folder):
+        figures = score_few_shot(folder, Grounder(device=device, weights=weights))
     else:
         if not failures.parent.is_dir():
             raise InputError(f"--failures: there is no folder {failures.parent}")

@@ -1,0 +1,86 @@
+"""Fits how much a likeness to a few examples says: that it is the same thing, or shares their trait."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from tqdm import trange
+
+from whichone.appearance.examples import Showing
+from whichone.appearance.likeness import LIKENESS_FILE, SAME_THING, SAME_TRAIT, Portrait, palette_of
+from whichone.appearance.teachings import portrait_of
+from whichone.lab.evaluation.dialogue.stages import shot_of
+from whichone.lab.sim import Catalogue, Item, Split
+from whichone.lab.sim.chance import Rng, shuffled
+from whichone.lab.train.cue_fitting import Example, fit_factors, held_out_auc, save_factors
+from whichone.lab.train.sightings import LEAST_PIXELS, LEAST_VISIBLE_SHARE, appearance
+from whichone.models import Models
+from whichone.perception import Perceiver
+
+_KINDS, _OF_EACH_KIND, _LAYOUTS = 4, 2, 4
+
+Views = list[tuple[Item, list[Showing]]]
+
+
+def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None = None) -> dict[str, float]:
+    catalogues = [Catalogue.procedural(), *([Catalogue.from_folder(objects)] if objects else [])]
+    examples = {}
+    for split, count in ((Split.TRAIN, 1 if quick else 16), (Split.TEST, 1 if quick else 4)):
+        rng = np.random.default_rng([seed, split == Split.TEST])
+        sets = [
+            _views(catalogues[number % len(catalogues)].split(split), rng, 2 if quick else _LAYOUTS)
+            for number in trange(count, desc=f"{split} sets", disable=None)
+        ]
+        everything = [pair for views in sets for pair in views]
+        examples[split] = [*(one for views in sets for one in _same_thing(views, rng)), *_same_trait(everything, rng)]
+    factors = fit_factors(examples[Split.TRAIN], label_noise=0.005, decay=0.0005)
+    save_factors(factors, out / LIKENESS_FILE)
+    return held_out_auc(factors, examples[Split.TEST])
+
+
+def _views(catalogue: Catalogue, rng: Rng, layouts: int) -> Views:
+    """Pairs of look-alikes, seen in several rooms."""
+    kinds = shuffled(rng, list(catalogue.by_category().values()))[:_KINDS]
+    views: Views = [(item, []) for kind in kinds for item in shuffled(rng, kind)[:_OF_EACH_KIND]]
+    perceiver = Perceiver(Models())
+    for _ in range(layouts):
+        shot = shot_of([item for item, _ in views], rng)
+        view = perceiver.look(shot.frame, masks=shot.masks)
+        evidence = appearance().evidence(view)
+        for index, seen in enumerate(shot.objects):
+            if seen.visible_share >= LEAST_VISIBLE_SHARE and seen.pixels >= LEAST_PIXELS:
+                views[seen.id - 1][1].append(Showing.of(view.objects[index], index, evidence))
+    return [pair for pair in views if pair[1]]
+
+
+def _same_thing(views: Views, rng: Rng) -> Iterator[Example]:
+    for item, own in views:
+        for count in range(1, len(own)):
+            taught = shuffled(rng, own)[:count]
+            portrait = portrait_of(taught)
+            for other, showings in views:
+                for showing in [one for one in showings if one not in taught][: 3 if other is item else 1]:
+                    yield _example(SAME_THING, portrait, showing, other is item)
+
+
+def _same_trait(views: Views, rng: Rng) -> Iterator[Example]:
+    """A colour, shape or material stands in for the adjective that is taught."""
+
+    def traits(item: Item) -> set[str]:
+        return {*item.colours, item.shape, *item.materials}
+
+    for trait in sorted(set().union(*(traits(item) for item, _ in views))):
+        having = [pair for pair in views if trait in traits(pair[0])]
+        for count in [count for count in (1, 2, 3, 4) * 3 if count < len(having)]:
+            chosen = shuffled(rng, having)
+            portrait = portrait_of([showings[0] for _, showings in chosen[:count]])
+            lacking = shuffled(rng, [pair for pair in views if trait not in traits(pair[0])])
+            for item, showings in chosen[count:][:4] + lacking[:10]:
+                yield _example(SAME_TRAIT, portrait, showings[-1], trait in traits(item))
+
+
+def _example(factor: str, portrait: Portrait, showing: Showing, truth: bool) -> Example:
+    sight = showing.sight
+    seen = sight.close_look.embedding, palette_of(sight.hsv), showing.length_m
+    cues = portrait.cues(*seen, close=True) if factor == SAME_THING else portrait.trait_cues(*seen[:2], close=True)
+    return Example(factor, cues, float(truth))
