@@ -172,3 +172,10 @@ def test_in_clutter_the_best_grasp_holds_the_target_and_touches_nothing(seed):
     assert closes_on(grasps[0], blocks[0])
     assert_clear(grasps[:1], *blocks)
     assert [grasp.quality for grasp in grasps] == sorted((grasp.quality for grasp in grasps), reverse=True)
+
+
+def test_a_rod_longer_than_the_planners_maps_is_taken_near_its_middle():
+    rod = Block((0.75, 0.02, 0.02))
+    best = plan_grasps(view_of(rod, distance=1.0), 0)[0]
+    assert closes_on(best, rod)
+    assert abs(best.pose.position_m[0]) < 0.03

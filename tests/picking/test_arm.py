@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 from whichone.errors import InputError
 from whichone.grasping import plan_base_pose, plan_grasps, plan_placement_on
 from whichone.lab.picking.arm import READY, Kinematics, Servos
-from whichone.lab.picking.cell import Cell, Setup
+from whichone.lab.picking.cell import Cell, Conditions, Setup
 from whichone.lab.picking.fine_shapes import with_fine_shape
 from whichone.lab.picking.free_sentences import free_sentence
 from whichone.lab.picking.panda import FINGERTIPS, panda_spec
@@ -145,7 +145,9 @@ def test_a_ring_keeps_its_hole():
 
 @pytest.mark.parametrize("difficulty", Difficulty)
 def test_a_task_names_one_target_that_the_arm_does_not_hide(difficulty):
-    task = draw_task(Catalogue.procedural(), np.random.default_rng(0), difficulty, Wording.FREE)
+    task = draw_task(
+        Conditions(Catalogue.procedural(), rows_px=480), np.random.default_rng(0), difficulty, Wording.FREE
+    )
     assert OBJECT_COUNTS[difficulty][0] <= len(task.cell.world.items) <= OBJECT_COUNTS[difficulty][1]
     assert task.graph.ids(task.graph.run(task.phrase)[0].possible) == (task.target.id,)
     sentences = {free_sentence(task.phrase, np.random.default_rng(seed)) for seed in range(10)}

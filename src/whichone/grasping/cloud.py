@@ -27,6 +27,9 @@ _MASK_SLACK = 3
 _BOX_SLACK_M = 0.012
 _TABLE_NOISE_M = (0.003, 0.012)
 _MOST_SWELLING_M = 0.006
+_UNKNOWN_M = np.float32(1e6)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_NEAREST_M = 0.2
 _RING = 15
 _SURFACE_DEPTH_M = 0.01
 _HOLE_DOUBT = 0.5
@@ -68,17 +71,18 @@ def cloud_around(view: View, index: int) -> Cloud:
     support, depth_m, camera, target = support_of(view), view.frame.depth_m, view.frame.camera, view.objects[index]
     if depth_m is None or camera is None or target.position_m is None:
         raise NeedsDepthError(f"object {target.id} has no position; give a frame with depth on it")
-    pixel_m = target.position_m[2] / camera.fx
-    stride = max(1, round(_POINT_SPACING_M / pixel_m))
+    stride = max(1, round(_POINT_SPACING_M * camera.fx / max(target.position_m[2], _NEAREST_M)))
     owners = _owners(view, index)[::stride, ::stride]
-    sampled_m = cv2.medianBlur(np.ascontiguousarray(depth_m, np.float32), 3)[::stride, ::stride]
+    sampled_m = cv2.medianBlur(depth_m, 3)[::stride, ::stride].astype(np.float32)
     sampled_m = _mended(np.where(_flying(sampled_m), 0, sampled_m), owners != NOBODY)
     rays, to_table = _rays(camera, sampled_m.shape, stride), support.camera_to_table.astype(np.float32)
     heights_m = sampled_m * (rays.reshape(-1, 3) @ to_table[2, :3]).reshape(sampled_m.shape) + to_table[2, 3]
 
     # Masks often stop short of an edge, so the target also gets the free pixels near it.
     on_target, usable = owners == index, sampled_m > 0
-    owners[cv2.dilate(on_target.view(np.uint8), None, iterations=_MASK_SLACK).view(bool) & (owners == NOBODY)] = index
+    owners[
+        cv2.dilate(on_target.view(np.uint8), _NEIGHBOURS, iterations=_MASK_SLACK).view(bool) & (owners == NOBODY)
+    ] = index
     around = tuple(slice(max(side.start // stride - _RING, 0), side.stop // stride + _RING) for side in target.window)
     ground_m, noise_m = _ground(heights_m[around][usable[around] & (owners[around] == NOBODY)])
     heights_m -= ground_m
@@ -113,7 +117,7 @@ def box_to_table(thing: SceneObject, support: Support) -> Floats:
 @lru_cache(maxsize=4)
 def _rays(camera: Camera, shape: tuple[int, int], stride: int) -> Floats:
     """The point at depth 1 of every sampled pixel."""
-    rows, columns = np.indices(shape) * stride
+    rows, columns = np.indices(shape, float) * stride
     return camera.unproject(columns, rows, np.ones(shape)).astype(np.float32)
 
 
@@ -128,10 +132,10 @@ def _owners(view: View, index: int) -> Ints:
 def _mended(depth_m: Floats, on_object: Bools) -> Floats:
     """Sensors miss the steep margin of an object, which then seems too narrow; it takes the depth next to it."""
     holes = on_object & (depth_m == 0)
-    known_m = np.where(on_object & ~holes, depth_m, np.float32(np.inf))
+    known_m = np.where(on_object & ~holes, depth_m, _UNKNOWN_M)
     for _ in range(_MASK_SLACK):
-        np.copyto(known_m, cv2.erode(known_m, None), where=holes & np.isinf(known_m))
-    return np.where(holes & np.isfinite(known_m), known_m, depth_m)
+        np.copyto(known_m, cv2.erode(known_m, _NEIGHBOURS), where=holes & (known_m == _UNKNOWN_M))
+    return np.where(holes & (known_m < _UNKNOWN_M), known_m, depth_m)
 
 
 def _flying(depth_m: Floats) -> Bools:

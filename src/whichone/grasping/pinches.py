@@ -60,8 +60,7 @@ class Pinches:
 def find_pinches(relief: Relief, cloud: Cloud, gripper: Gripper) -> Pinches:
     finger_strips = strips_across(gripper.finger_width_m)
     target, others = widen(relief.target, strips=finger_strips), widen(relief.others, strips=finger_strips)
-    rows = _levels(relief, target, cloud.ground_m, gripper)
-    turn, strip, level_m, *_ = rows
+    turn, strip, level_m, bite_m, unused_m = _levels(relief, target, cloud.ground_m, gripper)
     on_target = target[turn, strip] > level_m[:, None]
     on_others = others[turn, strip] > level_m[:, None] - _UNDER_FINGERTIP_M
 
@@ -71,7 +70,11 @@ def find_pinches(relief: Relief, cloud: Cloud, gripper: Gripper) -> Pinches:
     )
     target_cells = _count(on_target, row, first, stop)
     pinches = Pinches(
-        *(column[row] for column in rows),
+        turn[row],
+        strip[row],
+        level_m[row],
+        bite_m[row],
+        unused_m[row],
         first,
         stop,
         # The outermost points lie, on average, in the middle of their cells.
@@ -129,7 +132,7 @@ def _spans(solid: Bools, finger_cells: int, most_cells: float) -> tuple[Ints, In
 def _count(flags: Bools, row: Ints, first: Ints, stop: Ints) -> Ints:
     if not len(row):
         return row
-    sums = cv2.integral(flags.view(np.uint8))
+    sums = cv2.integral(flags.view(np.uint8)).astype(np.int32, copy=False)
     return sums[row + 1, stop] - sums[row, stop] - sums[row + 1, first] + sums[row, first]
 
 

@@ -66,7 +66,12 @@ def gripper_turns(yaw: float, outward: Floats, *, from_the_side: bool) -> Floats
 
 def build_relief(target_m: Floats, others_m: Floats, turns: Floats, gripper: Gripper) -> Relief:
     centre_m = (target_m.min(axis=0) + target_m.max(axis=0)) / 2
-    reach_m = np.minimum(np.abs((target_m - centre_m) @ turns[:, :, :2]).max(axis=(0, 1)), _LARGEST_RADIUS_M)
+    # The far ends of a very large target are only obstacles, which bounds the size of the maps.
+    from_centre_m = np.linalg.norm(target_m - centre_m, axis=1)
+    centre_m = centre_m if from_centre_m.max() <= _LARGEST_RADIUS_M else target_m[from_centre_m.argmin()]
+    is_far = np.linalg.norm(target_m - centre_m, axis=1) > _LARGEST_RADIUS_M
+    target_m, others_m = target_m[~is_far], np.concatenate([others_m, target_m[is_far]])
+    reach_m = np.abs((target_m - centre_m) @ turns[:, :, :2]).max(axis=(0, 1))
     across_m = max(gripper.palm_thickness_m, gripper.finger_width_m) / 2 + PALM_ROOM_M
     along_m = max(gripper.palm_width_m / 2 + PALM_ROOM_M, gripper.max_opening_m + gripper.finger_thickness_m)
     shape = (2 * int((reach_m[0] + across_m) / STRIP_M) + 7, 2 * int((reach_m[1] + along_m) / CELL_M) + 10)
@@ -79,7 +84,7 @@ def build_relief(target_m: Floats, others_m: Floats, turns: Floats, gripper: Gri
 def widen(maps: Floats, *, strips: int = 1, cells: int = 1) -> Floats:
     """The maximum over a window round each cell."""
     flat = maps.reshape(-1, maps.shape[-1])
-    return cv2.dilate(flat, np.ones((strips, cells), np.uint8)).reshape(maps.shape)
+    return cv2.dilate(flat, np.ones((strips, cells), np.uint8)).astype(np.float32, copy=False).reshape(maps.shape)
 
 
 def strips_across(width_m: float) -> int:

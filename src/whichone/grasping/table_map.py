@@ -46,15 +46,15 @@ class TableMap:
         cells = self._cells(points_m[:, :2])
         on_map = ((cells >= 0) & (cells < heights_m.shape[::-1])).all(axis=1)
         np.maximum.at(heights_m, (cells[on_map, 1], cells[on_map, 0]), points_m[on_map, 2])
-        return cv2.morphologyEx(heights_m, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+        return np.asarray(cv2.morphologyEx(heights_m, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))
 
     def most_under(self, values: Floats | Bools, corners_m: Floats, *, margin_m: float = 0.0) -> Floats:
         """For a box carried over each cell, the largest value beneath it."""
-        return cv2.dilate(values.astype(np.float32), _shadow(corners_m, margin_m))
+        return np.asarray(cv2.dilate(values.astype(np.float32), _shadow(corners_m, margin_m)))
 
     def mean_under(self, values: Floats, corners_m: Floats) -> Floats:
         shadow = _shadow(corners_m, 0.0)
-        return cv2.filter2D(values.astype(np.float32), -1, shadow / shadow.sum())
+        return np.asarray(cv2.filter2D(values.astype(np.float32), -1, shadow / shadow.sum()))
 
     def _cells(self, points_m: Floats) -> np.ndarray:
         return np.rint((points_m - self.places_m[0, 0, :2]) / MAP_CELL_M).astype(np.int32)

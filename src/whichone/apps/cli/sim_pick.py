@@ -32,6 +32,7 @@ def pick(
     clutter: Annotated[
         Literal["spread", "touching", "stacked", "nested", "heaped"], typer.Option(help="How the objects lie.")
     ] = "spread",
+    rows: Annotated[int, typer.Option(min=240, max=1440, help="Height in pixels of the camera's 4:3 picture.")] = 720,
     objects: Annotated[
         Path | None, typer.Option(help="Folder with catalogue.csv and meshes, used in place of the built-in objects.")
     ] = None,
@@ -65,6 +66,7 @@ def pick(
         difficulties=tuple(one for one in Difficulty if split in ("all", one)),
         wordings=tuple(one for one in Wording if sentences in ("all", one)),
         clutter=Clutter(clutter),
+        rows_px=rows,
         objects=objects,
         robot=robot,
         weights=weights,

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Self
 
 import mujoco
 import numpy as np
@@ -17,6 +16,7 @@ from whichone.lab.picking.arm import PARKED, Servos
 from whichone.lab.picking.fine_shapes import with_fine_shape
 from whichone.lab.picking.panda import PREFIX, panda_spec
 from whichone.lab.sim import Catalogue, Clutter, Placement, Room, Sensor, Shot, Viewpoint, World
+from whichone.lab.sim.chance import Rng
 from whichone.lab.sim.layouts import lay_out
 from whichone.lab.sim.scenes import draw_items, random_viewpoint
 
@@ -40,18 +40,27 @@ class Setup:
     sensor: Sensor = _GOOD_SENSOR
     noise_seed: int = 0
 
-    @classmethod
-    def random(
-        cls, catalogue: Catalogue, rng: np.random.Generator, count: tuple[int, int], clutter: Clutter = Clutter.SPREAD
-    ) -> Self:
+
+@dataclass(frozen=True)
+class Conditions:
+    """All that a seed does not decide."""
+
+    catalogue: Catalogue
+    clutter: Clutter = Clutter.SPREAD
+    rows_px: int = 720
+    """The camera's picture is 4:3."""
+    robot: Path | None = None
+
+    def draw_cell(self, rng: Rng, count: tuple[int, int]) -> "Cell":
+        """With a number of objects in the closed range `count`, two of them of one kind."""
         for _ in range(_ATTEMPTS):
-            items = draw_items(
-                catalogue, rng, int(rng.integers(count[0], count[1] + 1)), look_alikes=2, clutter=clutter
-            )
-            placements = tuple(lay_out(items, clutter, rng, tipped_share=0, area_m=_AREA_M))
+            total = int(rng.integers(count[0], count[1] + 1))
+            items = draw_items(self.catalogue, rng, total, look_alikes=2, clutter=self.clutter)
+            placements = tuple(lay_out(items, self.clutter, rng, tipped_share=0, area_m=_AREA_M))
             if all((np.abs(at.points_m[:, :2]) < np.divide(TABLE_SIZE_M, 2) - 0.02).all() for at in placements):
                 sensor = replace(Sensor.random(rng, harsh=False), blind_border_px=0, cut_to_table=False)
-                return cls(placements, random_viewpoint(placements, rng), sensor, int(rng.integers(2**31)))
+                viewpoint = _with_rows(random_viewpoint(placements, rng), self.rows_px)
+                return Cell(Setup(placements, viewpoint, sensor, int(rng.integers(2**31))), robot=self.robot)
         raise InputError(f"{count[0]} of these objects do not fit on a table of {TABLE_SIZE_M} m; use smaller meshes")
 
 
@@ -104,6 +113,13 @@ class Cell:
     def lifted(self, undersides_before_m: Floats) -> list[int]:
         """Indices of the objects that hang clear of where they lay."""
         return np.flatnonzero(self.undersides_m() > undersides_before_m + _LIFTED_M).tolist()
+
+
+def _with_rows(viewpoint: Viewpoint, rows_px: int) -> Viewpoint:
+    """The same view in finer or coarser pixels."""
+    scale = rows_px / viewpoint.size_px[1]
+    focal_px, size_px = viewpoint.camera.fx * scale, (round(viewpoint.size_px[0] * scale), rows_px)
+    return replace(Viewpoint.looking_at(focal_px=focal_px, size_px=size_px), camera_to_base=viewpoint.camera_to_base)
 
 
 @cache

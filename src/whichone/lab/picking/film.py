@@ -61,7 +61,7 @@ class Film:
 
     def _write_gif(self, path: Path) -> None:
         # With one palette and no dithering, what stands still is the same in every picture and is stored once.
-        samples = np.vstack(self.pictures[:: max(1, len(self.pictures) // 8)])
+        samples = np.vstack([np.asarray(picture) for picture in self.pictures[:: max(1, len(self.pictures) // 8)]])
         palette = Image.fromarray(samples).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
         first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in self.pictures)
         durations_ms = [repeats * _FRAME_MS for repeats in (*self._repeats[:-1], _READING_FRAMES)]

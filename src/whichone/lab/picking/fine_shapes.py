@@ -1,4 +1,7 @@
-"""Collision shapes fine enough for fingers. Those that only settle a scene span the gaps that a grasp uses."""
+"""Collision shapes fine enough for fingers.
+
+The simulator's own are several times cheaper to make and do for settling a scene, but they fill rings and flat loops.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache

@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from whichone.concepts import Aspect
 from whichone.lab.sim.chance import Rng, pick
 from whichone.language.program import Is, Phrase, Ranked, Related, Toward
 
@@ -19,8 +20,8 @@ def _description(phrase: Phrase, rng: Rng) -> str:
     wordings = _wordings()
     words = {claim.concept.aspect: claim.concept.words for claim in phrase.constraints if isinstance(claim, Is)}
     place = next((claim for claim in phrase.constraints if not isinstance(claim, Is)), None)
-    thing = words["name"]
-    if colour := words.get("attribute"):
+    thing = words[Aspect.NAME]
+    if colour := words.get(Aspect.ATTRIBUTE):
         forms = [form for form in wordings["coloured"] if place is None or form.endswith("{noun}")]
         thing = pick(rng, forms).format(colour=colour, noun=thing)
     match place:

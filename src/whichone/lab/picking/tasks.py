@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from pathlib import Path
 
 import numpy as np
 
 from whichone.concepts import Aspect, Concept
 from whichone.errors import InputError
 from whichone.frames import Frame
-from whichone.lab.picking.cell import Cell, Setup
+from whichone.lab.picking.cell import Cell, Conditions
 from whichone.lab.picking.free_sentences import free_sentence
 from whichone.lab.picking.targets import is_target
-from whichone.lab.sim import Catalogue, Clutter, Shot, TrueObject, naming
+from whichone.lab.sim import Shot, TrueObject, naming
 from whichone.lab.sim.chance import Rng, pick, shuffled
 from whichone.lab.sim.graph import SceneGraph
 from whichone.lab.sim.queries import Describer, Kind, worded
@@ -51,19 +50,11 @@ class Task:
     kind: Kind
 
 
-def draw_task(
-    catalogue: Catalogue,
-    rng: Rng,
-    difficulty: Difficulty,
-    wording: Wording,
-    *,
-    clutter: Clutter = Clutter.SPREAD,
-    robot: Path | None = None,
-) -> Task:
+def draw_task(conditions: Conditions, rng: Rng, difficulty: Difficulty, wording: Wording) -> Task:
     """The kind of sentence is drawn first, and scenes until one allows it."""
     kind = pick(rng, _KINDS[difficulty])
     for _ in range(_ATTEMPTS):
-        cell = Cell(Setup.random(catalogue, rng, OBJECT_COUNTS[difficulty], clutter), robot=robot)
+        cell = conditions.draw_cell(rng, OBJECT_COUNTS[difficulty])
         frame, shot = cell.photograph()
         graph = SceneGraph(shot)
         describer = Describer(graph, rng)

@@ -12,6 +12,7 @@ from whichone.grasping import Refusal
 from whichone.grounder import Grounder
 from whichone.lab.cluster import ordered_map
 from whichone.lab.evaluation.dialogue import SimulatedUser, Truth
+from whichone.lab.picking.cell import Conditions
 from whichone.lab.picking.film import Film
 from whichone.lab.picking.session import Outcome, Person, Session
 from whichone.lab.picking.tasks import Difficulty, Task, Wording, draw_task
@@ -55,13 +56,15 @@ class Experiment:
     difficulties: tuple[Difficulty, ...] = tuple(Difficulty)
     wordings: tuple[Wording, ...] = tuple(Wording)
     clutter: Clutter = Clutter.SPREAD
+    rows_px: int = Conditions.rows_px
     objects: Path | None = None
     robot: Path | None = None
     weights: Path | None = None
 
     @cached_property
-    def catalogue(self) -> Catalogue:
-        return Catalogue.from_folder(self.objects) if self.objects else Catalogue.procedural()
+    def conditions(self) -> Conditions:
+        catalogue = Catalogue.from_folder(self.objects) if self.objects else Catalogue.procedural()
+        return Conditions(catalogue, self.clutter, self.rows_px, self.robot)
 
     @cached_property
     def grounder(self) -> Grounder:
@@ -77,7 +80,7 @@ class Experiment:
     def trial(self, number: int, film: Film | None = None) -> Trial:
         splits = [(difficulty, wording) for wording in self.wordings for difficulty in self.difficulties]
         split, rng = splits[number % len(splits)], np.random.default_rng([self.seed, number])
-        task = draw_task(self.catalogue, rng, *split, clutter=self.clutter, robot=self.robot)
+        task = draw_task(self.conditions, rng, *split)
         undersides_m = task.cell.undersides_m()
         outcome = Session(self.grounder, task.cell, film).carry_out(task.frame, task.text, _person(task))
         lifted = task.cell.lifted(undersides_m)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from whichone.drawing import draw_objects, save_picture
-from whichone.lab.picking.cell import Cell, Setup
+from whichone.lab.picking.cell import Cell
 from whichone.lab.picking.film import Film
 from whichone.lab.picking.session import Session
 from whichone.lab.picking.tasks import OBJECT_COUNTS
@@ -31,7 +31,7 @@ def obey(
     `picture` always holds what the camera sees now.
     """
     rng, count = np.random.default_rng(experiment.seed), OBJECT_COUNTS[experiment.difficulties[0]]
-    cell = Cell(Setup.random(experiment.catalogue, rng, count, experiment.clutter), robot=experiment.robot)
+    cell = experiment.conditions.draw_cell(rng, count)
     session, items = Session(experiment.grounder, cell, film), cell.world.items
     tell("On the table: " + ", ".join(sorted(f"{item.colour} {item.category}" for item in items)) + ".")
 
