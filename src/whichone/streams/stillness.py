@@ -15,6 +15,7 @@ _MIN_CHANGED_CELLS = 4
 """Touching one another; noise changes cells one at a time."""
 _COLOUR_TOLERANCE = (9.0, 24.0)
 """Levels of 255; within this range it follows the noise."""
+_BRIGHT_TOLERANCE = 0.04
 _MAX_GAIN_CHANGE = 0.2
 _LIGHT_CELLS = (21, 21)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -61,8 +62,9 @@ def _colour_changes(before: Floats, after: Floats) -> Bools:
     gain = (cv2.blur(after, _LIGHT_CELLS) + 1) / (cv2.blur(before, _LIGHT_CELLS) + 1)
     gain = gain.clip(1 - _MAX_GAIN_CHANGE, 1 + _MAX_GAIN_CHANGE)
     difference = np.minimum(np.abs(after - before), np.abs(after - before * gain))
-    largest = np.maximum(np.maximum(difference[..., 0], difference[..., 1]), difference[..., 2])
-    return largest > np.clip(5 * np.median(largest[::3, ::3]), *_COLOUR_TOLERANCE)
+    excess = difference - _BRIGHT_TOLERANCE * before  # the gain is only roughly known, and clips in highlights
+    largest = np.maximum(np.maximum(excess[..., 0], excess[..., 1]), excess[..., 2])
+    return largest > np.clip(6 * np.median(difference[::3, ::3]), *_COLOUR_TOLERANCE)
 
 
 def _depth_changes(before_m: Floats, after_m: Floats) -> Bools:

@@ -56,14 +56,13 @@ class Watch:
         with self._lock:
             thumbnail = Thumbnail.of(frame) if boxes is None and masks is None else None
             if self._scene and thumbnail and self._perceived and thumbnail.shows_the_same_as(self._perceived):
-                view = replace(self._scene.view, frame=frame)
-                unchanged = {thing.id for thing in view.objects}
-            else:
-                found = self._grounder.perceiver.look(frame, boxes=boxes, masks=masks, workspace=self._workspace)
-                view, unchanged = self._tracker.update(found)
-                self._perceived = thumbnail
+                self._scene = replace(self._scene, view=replace(self._scene.view, frame=frame))
+                return self._scene
+            found = self._grounder.perceiver.look(frame, boxes=boxes, masks=masks, workspace=self._workspace)
+            view, unchanged = self._tracker.update(found)
             carried = self._sights(view, unchanged)
             self._scene = self._grounder.scene_of(view, carried=carried, speaker=self._speaker, robot=self._robot)
+            self._perceived = thumbnail
             return self._scene
 
     @property
