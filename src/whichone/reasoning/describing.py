@@ -10,9 +10,9 @@ from whichone.concepts import Aspect, Concept, Evidence
 from whichone.language.program import Constraint, Degree, Is, Person, Phrase, Ranked, Related, Relation, Scale
 from whichone.reasoning import relations
 from whichone.reasoning.layout import Layout
-from whichone.reasoning.reading import Reading
+from whichone.reasoning.reading import ABSENT_TARGET, Reading
 from whichone.reasoning.reasoner import Reasoner
-from whichone.reasoning.tree import absence, viewpoints
+from whichone.reasoning.tree import viewpoints
 from whichone.reasoning.wording import say
 
 WordsFor = Callable[[int], Sequence[str]]
@@ -32,7 +32,7 @@ _RELATIONS = (
     Relation.RIGHT_OF,
 )
 # What each choice costs a listener, counted in words.
-_NAMELESS, _LESS_LIKELY_WORD, _RELATION, _EACH_PLACE = 3.5, 0.6, 2.5, 0.8
+_NAMELESS, _LESS_LIKELY_WORD, _RELATION, _EACH_PLACE = 3.5, 1.3, 2.5, 0.8
 
 _Option = tuple[float, tuple[Constraint, ...]]
 
@@ -80,7 +80,7 @@ class Describer:
 
     def _tried(self, phrase: Phrase, index: int) -> Description:
         matches = [(self._readings[who].match(phrase), prior) for who, prior in viewpoints(phrase, self._layout)]
-        total = sum(prior * (match.likelihood.sum() + absence(phrase) * match.nothing) for match, prior in matches)
+        total = sum(prior * (match.likelihood.sum() + match.absent(ABSENT_TARGET)) for match, prior in matches)
         probability = sum(prior * match.likelihood[index] for match, prior in matches) / total
         return Description(phrase, say(phrase, voice=self._voice, noun="object"), float(probability))
 

@@ -21,8 +21,11 @@ from whichone.reasoning.looks import Looks, is_visual, typical
 from whichone.reasoning.scales import Comparison
 from whichone.reasoning.tree import is_group, is_plural, understood
 
-MISSING_LANDMARK = 0.3
+ABSENT_TARGET = 0.15
+"""How likely a description that fits nothing is, against one that fits exactly one object."""
+MISSING_LANDMARK = 0.15
 """How likely a landmark that is not there is named, against one that is."""
+_EACH_FURTHER_PART, _FAR_MISS = 0.7, 0.1
 _ALIKE = 5.0
 """The preference for "the group of five" being of one colour."""
 _GROUPS_TRIED = 4
@@ -46,8 +49,28 @@ class Match:
     def of(cls, fit: Fit, parts: Parts | None = None) -> Match:
         return cls(fit, meant(fit), none_fits(fit), parts or {})
 
+    @cached_property
+    def near_miss(self) -> float:
+        """People who describe what is not there mostly get one part wrong; how well the other parts then fit.
+
+        So an object that meets every part passably is believed, and one that meets all but one is not.
+        """
+        if len(self.parts) < 2:
+            return 1.0
+        truths = np.log([fit.truth + 1e-12 for fit in self.parts.values()])
+        rest = np.exp(truths.sum(axis=0) - truths).max(axis=1)
+        return max(float(rest.mean()), _FAR_MISS) * _EACH_FURTHER_PART ** min(len(rest) - 1, 3)
+
+    def absent(self, absence: float) -> float:
+        """The likelihood of the phrase with no object meant, where `absence` is how readily such things are said."""
+        return absence * self.near_miss * self.nothing
+
     def posterior(self, absence: float = MISSING_LANDMARK) -> Floats:
-        return self.likelihood / (self.likelihood.sum() + absence * self.nothing + 1e-300)
+        return self.likelihood / (self.likelihood.sum() + self.absent(absence) + 1e-300)
+
+    def fits(self, absence: float) -> Floats:
+        """For each object, that the phrase is true of it, given that it was said."""
+        return self.fit.truth / (1 - self.nothing + self.absent(absence) + 1e-12)
 
 
 class Reading:
@@ -89,7 +112,7 @@ class Reading:
         if is_group(phrase):
             return match.fit.truth
         if phrase.quantifier is Quantifier.ALL:
-            return match.fit.truth / (1 - (1 - absence) * match.nothing)
+            return match.fits(absence)
         return as_good_as_meant(match.fit, match.posterior(absence))
 
     def landmarks(self, phrase: Phrase) -> Landmarks:

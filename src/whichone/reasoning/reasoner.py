@@ -16,8 +16,8 @@ from whichone.reasoning.choice import meant
 from whichone.reasoning.factors import WEIGHTS_FILE, Factors
 from whichone.reasoning.layout import Layout
 from whichone.reasoning.looks import Looks
-from whichone.reasoning.reading import Reading
-from whichone.reasoning.tree import absence, is_group, is_plural, unparsed_in, viewpoints
+from whichone.reasoning.reading import ABSENT_TARGET, Reading
+from whichone.reasoning.tree import is_group, is_plural, unparsed_in, viewpoints
 from whichone.reasoning.wording import say
 
 _UNPARSED_MATTERS = 0.3
@@ -35,12 +35,12 @@ class _Hypothesis:
     reading: Reading
     prior: float
     likelihood: Floats
-    nothing: float
+    absent: float
     fits: Floats
 
     @property
     def support(self) -> float:
-        return self.prior * (self.likelihood.sum() + absence(self.target) * self.nothing)
+        return self.prior * (self.likelihood.sum() + self.absent)
 
 
 class Reasoner:
@@ -125,13 +125,13 @@ def _evaluate(parse: Parse, target: Phrase, reading: Reading, prior: float) -> _
     if quantifier is Quantifier.ANY and target.count and not target.arrangement:
         target = replace(target, count=None)
     match = reading.match(target)
-    likelihood, fits = match.likelihood, reading.presence(target, absence(target))
+    likelihood, fits = match.likelihood, reading.presence(target, ABSENT_TARGET)
     if quantifier is not Quantifier.THE and not is_group(target):
         # That several fit is no fault of "a mug" or "the mugs", and the surest comes first.
-        fits = match.fit.truth / (1 - (1 - absence(target)) * match.nothing)
+        fits = match.fits(ABSENT_TARGET)
         likelihood = meant(match.fit, ambiguous_speech=1) * fits**2
         likelihood *= (1 - match.nothing) / (likelihood.sum() + 1e-300)
-    return _Hypothesis(parse, target, reading, prior, likelihood, match.nothing, fits)
+    return _Hypothesis(parse, target, reading, prior, likelihood, match.absent(ABSENT_TARGET), fits)
 
 
 def _combine(hypotheses: list[_Hypothesis]) -> Belief:
@@ -139,7 +139,7 @@ def _combine(hypotheses: list[_Hypothesis]) -> Belief:
     priors /= priors.sum()
     weights = priors @ [one.likelihood for one in hypotheses]
     # A geometric mean, because a listener prefers a likely reading that fits to concluding that nothing does.
-    absent = np.exp(priors @ np.log([absence(one.target) * max(one.nothing, 1e-6) for one in hypotheses]))
+    absent = np.exp(priors @ np.log([max(one.absent, 1e-7) for one in hypotheses]))
     supports = np.array([one.support for one in hypotheses])
     supports /= supports.sum()
     best = hypotheses[supports.argmax()]

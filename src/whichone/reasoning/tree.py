@@ -11,7 +11,6 @@ from whichone.language.program import (
     Bearing,
     Constraint,
     Degree,
-    Is,
     MemberOf,
     Not,
     Person,
@@ -37,8 +36,6 @@ _FOR_THE_ROBOT = {
     **dict.fromkeys([Scale.TOP, Scale.BOTTOM, Relation.ABOVE, Relation.BELOW], _PICTURE),
 }
 _SAME_PERSON_AGAIN = 1.0
-_ABSENT = 0.2
-_EACH_CONCEPT = 0.5
 
 _SIDE_OF_PERSON = {
     Relation.LEFT_OF: (Scale.LEFT,),
@@ -78,15 +75,6 @@ def _children(node: Node) -> tuple[Node | None, ...]:
         case Toward(viewpoint=only) | MemberOf(only) | Not(only):
             return (only,)
     return ()
-
-
-def absence(phrase: Phrase) -> float:
-    """How likely the phrase is said when nothing fits it, against when exactly one object does.
-
-    Each further concept makes it less so: few objects meet all of them by chance, so one that nearly does is telling.
-    """
-    concepts = {part for part in walk(phrase) if isinstance(part, Is)}
-    return _ABSENT * _EACH_CONCEPT ** min(max(len(concepts) - 1, 0), 3)
 
 
 def is_group(phrase: Phrase) -> bool:
