@@ -1,24 +1,49 @@
 """How likely a thing that was found is an object on the support, judged by its size and place."""
 
+import cv2
 import numpy as np
 from scipy.special import expit
 
+from whichone.frames import Frame
+from whichone.perception.cloud import depth_and_camera
 from whichone.perception.objects import SceneObject
+from whichone.perception.patches import Patch
+from whichone.perception.planes import tolerance_m
 from whichone.perception.support import Support
 
+_RIM_PX = 8
 
-def plausibility(thing: SceneObject, support: Support) -> float:
-    """Near 1 for what a hand could take from the support; low for furniture, specks and things elsewhere."""
+
+def plausibility(thing: SceneObject, frame: Frame, support: Support) -> float:
+    """Near 1 for what a hand could take from the support; low for walls, furniture, specks and things elsewhere."""
     centre, size = support.to_table(np.array(thing.position_m)), np.array(thing.size_m)
-    bottom = centre[2] - size[2] / 2
-    # Objects hide the surface behind them, so those at the back may stand well past the part that was seen.
-    beyond = support.beyond_outline_m(centre)
-    doubts = (
-        # Without depth of its own, a thing at the edge is more likely a gap in the depth image than glass.
-        (beyond - size[0] / 2 - 0.12) / 0.04 if thing.position_reliable else (beyond + 0.01) / 0.012,
+    bottom, beyond = centre[2] - size[2] / 2, support.beyond_outline_m(centre)
+    doubts = [
+        # Objects hide the surface behind them, so those at the back may stand past the part that was seen.
+        (beyond - 0.16) / 0.04,
         (size.max() - 0.7) / 0.07,
         (0.012 - size.max()) / 0.002,
         (-0.06 - bottom) / 0.015,
         (bottom - 0.5) / 0.05,
-    )
+    ]
+    if beyond > -0.05:
+        doubts.append((_share_on_walls(thing, support) - 0.5) / 0.07)
+    if not thing.position_reliable:
+        # Glass is a hole amid readings. A hole that goes on past the mask is a shadow, or the end of the depth image.
+        doubts.append((_unread_share_of_rim(thing, frame) - 0.35) / 0.04)
     return float(expit(-np.array(doubts)).prod())
+
+
+def _share_on_walls(thing: SceneObject, support: Support) -> float:
+    if not support.walls or thing.points_m is None or not len(thing.points_m):
+        return 0.0
+    walls, points = np.array(support.walls), thing.points_m[::4]
+    return float((np.abs(points @ walls[:, :3].T + walls[:, 3]).min(axis=1) < 2.5 * tolerance_m(points)).mean())
+
+
+def _unread_share_of_rim(thing: SceneObject, frame: Frame) -> float:
+    mask = np.pad(thing.mask_in_box, _RIM_PX).view(np.uint8)
+    near, far = (cv2.dilate(mask, np.ones((2 * reach + 1,) * 2)) for reach in (_RIM_PX // 2, _RIM_PX))
+    x0, y0, x1, y1 = thing.box
+    patch = Patch((x0 - _RIM_PX, y0 - _RIM_PX, x1 + _RIM_PX, y1 + _RIM_PX), mask.shape[1], mask.shape[0])
+    return float((patch.sample(depth_and_camera(frame)[0], cv2.INTER_NEAREST)[far > near] == 0).mean())

@@ -17,9 +17,9 @@ GLANCE_PIXELS = 256 * 192
 LOOK_PIXELS = 320 * 256
 STRIDE = 32
 """The sides of the network's input are multiples of this."""
-FINEST_FRAME_PIXELS = 640 * 480
-"""The close look is never finer than a frame of this size: the network has seen nothing finer."""
-MIN_QUALITY = 0.25
+PIXEL_M = 0.0026
+"""What a pixel of the close look spans on the objects, if they all fit: the middle of the range seen in training."""
+MIN_QUALITY = 0.4
 MIN_PIXELS = 24
 
 
@@ -31,19 +31,18 @@ class Segmenter:
         """The best first; `objectness` holds the network's own estimate of each mask's IoU."""
         height, width = frame.shape
         patch = _patch((0, 0, width, height), GLANCE_PIXELS)
-        foreground = self._run(patch, frame, support)[0][0]
-        window = _window_round(foreground > -1, patch, frame.shape)
-        if window is None:
+        planes = patch.planes(frame, support)
+        solid = _without_specks(self._run(planes)[0][0] > -1, 5)
+        if not solid.any():
             return []
-        share = (window[2] - window[0]) * (window[3] - window[1]) / (height * width)
-        patch = _patch(window, min(LOOK_PIXELS, share * FINEST_FRAME_PIXELS))
-        (foreground,), (quality,), embedding, weights = self._run(patch, frame, support)
+        patch = _close_look(solid, patch, planes, frame.shape)
+        (foreground,), (quality,), embedding, weights = self._run(patch.planes(frame, support))
         groups = group_cells(foreground[::2, ::2] > 0, quality, embedding, weights)
         regions = (_region(group, foreground, patch, frame.shape) for group in groups if group.quality > MIN_QUALITY)
         return [region for region in regions if region]
 
-    def _run(self, patch: Patch, frame: Frame, support: Support) -> list[Floats]:
-        return [output[0] for output in self._session.run(None, {"planes": patch.planes(frame, support)[None]})]
+    def _run(self, planes: Floats) -> list[Floats]:
+        return [output[0] for output in self._session.run(None, {"planes": planes[None]})]
 
 
 def _patch(window: tuple[float, float, float, float], pixels: float) -> Patch:
@@ -52,13 +51,14 @@ def _patch(window: tuple[float, float, float, float], pixels: float) -> Patch:
     return Patch(window, *(STRIDE * max(1, round(side * zoom / STRIDE)) for side in (width, height)))
 
 
-def _window_round(solid: Bools, patch: Patch, frame_shape: tuple[int, int]) -> tuple[int, int, int, int] | None:
-    """What the glance found, with room round it; None if it found nothing."""
-    x, y, width, height = cv2.boundingRect(_without_specks(solid, 5).view(np.uint8))
-    if not width:
-        return None
-    across, down = (max(10, (56 - side) // 2) for side in (width, height))
-    return patch.frame_box((x - across, y - down, x + width + across, y + height + down), frame_shape)
+def _close_look(solid: Bools, glance: Patch, planes: Floats, frame_shape: tuple[int, int]) -> Patch:
+    """What the glance found, with room round it, at the scale that the network knows best."""
+    x, y, width, height = cv2.boundingRect(solid.view(np.uint8))
+    across, down = (max(12, (72 - side) // 2) for side in (width, height))
+    x0, y0, x1, y1 = glance.frame_box((x - across, y - down, x + width + across, y + height + down), frame_shape)
+    pixels_m = (planes[3] * planes[5])[solid & (planes[3] > 0)]
+    zoom = np.clip(np.median(pixels_m) / PIXEL_M, 1, 3) if pixels_m.size else 1.5
+    return _patch((x0, y0, x1, y1), min(LOOK_PIXELS, (x1 - x0) * (y1 - y0) / glance.steps.prod() * zoom**2))
 
 
 def _region(group: Group, foreground: Floats, patch: Patch, frame_shape: tuple[int, int]) -> Region | None:

@@ -17,6 +17,8 @@ class Support:
     """(n, 2) convex outline of the part that was seen, in table coordinates, anticlockwise."""
     seen: bool = True
     """False where the depth shows no fit surface: the plane is then a level guess through the lowest point."""
+    walls: tuple[Floats, ...] = ()
+    """The room's upright surfaces, each (a, b, c, d): a x + b y + c z + d is the distance in the optical frame."""
 
     def to_table(self, points_m: Floats) -> Floats:
         return points_m @ self.camera_to_table[:3, :3].T + self.camera_to_table[:3, 3]

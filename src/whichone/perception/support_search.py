@@ -1,5 +1,7 @@
 """Chooses the surface that the objects stand on: the table, even where a wall or the floor is larger."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -33,9 +35,13 @@ def find_support(frame: Frame, workspace: Workspace | None = None) -> Support | 
     up = None if frame.camera_to_base is None else np.asarray(frame.camera_to_base[2, :3], np.float32)
     planes = find_planes(grid, usable)
     supports = [_support(plane.normal, plane.offset_m, grid[plane.cells]) for plane in planes]
-    scores = _scores(planes, supports, grid, usable) * [_levelness(plane.normal, up) for plane in planes]
+    spans = [max(cv2.minAreaRect(support.outline_m)[1]) for support in supports]
+    furniture = [plane for plane, span in zip(planes, spans, strict=True) if span > FURNITURE_SPAN_M]
+    scores = _scores(planes, supports, furniture, grid, usable) * [_levelness(plane.normal, up) for plane in planes]
     if max(scores, default=0) > 0:
-        return supports[int(np.argmax(scores))]
+        best = int(np.argmax(scores))
+        walls = [plane for plane in furniture if abs(plane.normal @ planes[best].normal) < 0.5]
+        return replace(supports[best], walls=tuple(np.append(wall.normal, wall.offset_m) for wall in walls))
     up = np.array([0, -1, 0], np.float32) if up is None else up
     return _support(up, -float((grid[usable] @ up).min()), grid[usable], seen=False)
 
@@ -50,15 +56,12 @@ def _levelness(normal: Floats, up: Floats | None) -> float:
     return float(0.1 + np.exp(12 * (agreement - 1)) * (1 - 0.7 * facing_camera))
 
 
-def _scores(planes: list[Plane], supports: list[Support], grid: Floats, usable: Bools) -> Floats:
+def _scores(
+    planes: list[Plane], supports: list[Support], furniture: list[Plane], grid: Floats, usable: Bools
+) -> Floats:
     """High for a surface that is wide, near, in the middle of the picture, and has things standing on it."""
     rows, columns = (np.linspace(-1, 1, size) for size in usable.shape)
     attention = np.exp(-(rows[:, None] ** 2) - columns**2) / np.maximum(grid[..., 2], 0.7) ** 2 / usable.size
-    furniture = [
-        plane
-        for plane, support in zip(planes, supports, strict=True)
-        if max(cv2.minAreaRect(support.outline_m)[1]) > FURNITURE_SPAN_M
-    ]
     loose = usable & ~np.any([plane.cells for plane in furniture], axis=0)
     scores = []
     for plane, support in zip(planes, supports, strict=True):

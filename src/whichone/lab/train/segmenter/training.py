@@ -38,7 +38,7 @@ class Size:
 
 SIZES = {
     "quick": Size(scenes=1, steps=2, batch=2, side=64, test_scenes=1),
-    "small": Size(scenes=360, steps=5000, batch=8, side=160, test_scenes=30),
+    "small": Size(scenes=204, steps=2400, batch=8, side=160, test_scenes=30),
     "full": Size(scenes=4800, steps=9000, batch=64, side=224, test_scenes=30),
 }
 
