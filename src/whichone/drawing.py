@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import colorsys
 import io
-import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -17,6 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 from whichone.errors import InputError
 from whichone.files import replacing
 from whichone.frames import Frame
+from whichone.language.tags import Role
 from whichone.perception import SceneObject
 
 if TYPE_CHECKING:
@@ -140,7 +140,7 @@ def _draw_scores(result: Result, scores: Sequence[float]) -> Image.Image:
     canvas = Canvas(result.scene.frame, _PANEL_PX // 2 - 18, brightness=0.35)
     for score, thing in sorted(zip(scores, result.scene.objects, strict=True), key=lambda pair: pair[0]):
         canvas.reveal(thing, min(score, 1.0))
-        if score >= 0.08:
+        if score >= 0.15:
             canvas.outline(thing, GREEN if score >= 0.5 else FAINT, f"{score:.2f}")
     return canvas.image
 
@@ -156,9 +156,10 @@ def _draw_sentence(words: Sequence[Word], width: int) -> Image.Image:
     image = Image.new("RGB", (width, y + 46), WHITE)
     draw = ImageDraw.Draw(image)
     for word, x, y in placed:
-        colour = _distinct_colour(zlib.crc32(word.role.encode()), 0.9, 0.65) if word.role else FAINT
+        role = "" if word.role == Role.OTHER else word.role
+        colour = _distinct_colour(list(Role).index(Role(role)), 0.9, 0.65) if role else FAINT
         draw.text((x, y), word.text, colour, _font(22))
-        draw.text((x, y + 27), word.role, colour, _font(11))
+        draw.text((x, y + 27), role, colour, _font(11))
     return image
 
 

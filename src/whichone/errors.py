@@ -9,6 +9,10 @@ class InputError(WhichoneError, ValueError):
     """A frame, file, sentence or option cannot be used."""
 
 
+class TooLargeError(InputError):
+    """An input is past a stated limit of size."""
+
+
 class NeedsDepthError(InputError):
     """The request is about 3D space, and the frame has no depth."""
 

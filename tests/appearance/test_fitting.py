@@ -18,7 +18,7 @@ def test_the_fit_recovers_the_weights_that_made_the_labels():
     cues = random.normal(size=(4000, 2))
     truths = random.random(4000) < expit(-1 + 2 * cues[:, 0])
     examples = [Example("toy", {"signal": a, "noise": b}, truth) for (a, b), truth in zip(cues, truths, strict=True)]
-    weights = fit_factors(examples, label_noise=0, decay=0)["toy"]
+    weights = fit_factors(examples)["toy"]
     assert weights == pytest.approx({"bias": -1, "signal": 2, "noise": 0}, abs=0.15)
 
 

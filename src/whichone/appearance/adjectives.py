@@ -11,6 +11,9 @@ FAMILIES = (SHAPES, MATERIALS)
 
 REPORTED = COLOURS + SHAPES + MATERIALS + SIZES
 
+LOOSELY_SAID_OF = {"round": ("cylindrical", 0.85), "square": ("rectangular", 0.5), "paper": ("cardboard", 0.5)}
+"""People call a can round: what else a word is said of, and how readily."""
+
 _OTHER_WORDS = {
     "square": "cubic cubical squarish",
     "rectangular": "boxy oblong rectangle cuboid blocky",

@@ -73,6 +73,19 @@ _OTHER_WORDS = {
     "silver": "silvery",
 }
 _MEANING = {other: words for words, others in _OTHER_WORDS.items() for other in others.split()}
+MISTAKEN_FOR = {
+    "red": {"orange": 0.08, "pink": 0.1, "brown": 0.05},
+    "orange": {"brown": 0.25, "yellow": 0.05, "red": 0.05},
+    "yellow": {"orange": 0.05, "green": 0.03},
+    "brown": {"orange": 0.2, "red": 0.05},
+    "purple": {"blue": 0.1, "pink": 0.25, "red": 0.03},
+    "pink": {"purple": 0.2, "red": 0.05},
+    "blue": {"purple": 0.08, "black": 0.05},
+    "grey": {"white": 0.1, "black": 0.1},
+    "white": {"grey": 0.2},
+    "black": {"grey": 0.05},
+}
+"""How readily people use each word for its neighbours; renders, whose labels are never in doubt, cannot teach it."""
 _LIGHT, _DARK = {"light", "pale", "pastel", "baby", "sky"}, {"dark", "deep"}
 _IDLE = {"coloured", "colored", "colour", "color", "bright", "very", "mostly", "plain", "off", "ish", "hot", "neon"}
 
@@ -104,6 +117,18 @@ def colour_named(words: str) -> Colour | None:
     if _DARK.intersection(plain):
         return tuple(replace(part, value=(part.value[0] - 0.08, min(part.value[1], 0.55))) for part in ranges)
     return tuple(ranges)
+
+
+def widened(colour: Colour) -> Colour:
+    """The colour as other light or another camera might show it."""
+
+    def wider(limits: tuple[float, float], by: float) -> tuple[float, float]:
+        return limits[0] - by, limits[1] + by
+
+    return tuple(
+        ColourRange(part.hue and wider(part.hue, 10), wider(part.saturation, 0.08), wider(part.value, 0.12))
+        for part in colour
+    )
 
 
 def colour_within(words: str) -> Colour | None:

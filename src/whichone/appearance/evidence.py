@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from whichone.appearance import colour
-from whichone.appearance.adjectives import COLOURS, REPORTED
+from whichone.appearance.adjectives import COLOURS, LOOSELY_SAID_OF, REPORTED, plain_adjective
 from whichone.appearance.crops import crop_of
 from whichone.appearance.factors import Cues, Factors
 from whichone.appearance.judges import Judge, judge_of
@@ -25,6 +25,7 @@ CLOSE_LOOKS = 2
 SETTLED_LOGIT = 2.5
 HOPELESS_LOGIT = -6.0
 CLEAR_LEAD = 2.5
+PLAIN_TO_SEE_LOGIT = 4.0
 PERSON_SUSPICION = 0.15
 
 
@@ -60,6 +61,8 @@ class SceneEvidence:
         if judge.from_encoder and concept.aspect is not Aspect.ATTRIBUTE:
             for index in _close_calls(logits):
                 logits[index] = self._logit(judge, index, self.sight(index).close_look)
+        if concept.aspect is Aspect.ATTRIBUTE and (loose := LOOSELY_SAID_OF.get(plain_adjective(concept.words))):
+            return np.maximum(expit(logits), loose[1] * self.probability(Concept(Aspect.ATTRIBUTE, loose[0]), among))
         return expit(logits)
 
     def colour_likeness(self) -> Floats:
@@ -77,7 +80,7 @@ class SceneEvidence:
     def names(self, index: int) -> list[str]:
         """A few plain nouns that are probably true of the object, the most telling first."""
         nouns = self._appearance.lexicon.vocabulary.nouns_for(self.sight(index).glance.things)
-        return [noun for noun, share in nouns[:8] if share >= 0.4]
+        return [noun for noun, share in nouns[:12] if share >= 0.4]
 
     def colours(self, index: int) -> list[str]:
         """The colours that the object would probably be called by, likeliest first."""
@@ -109,13 +112,13 @@ class SceneEvidence:
         return colour.channel_gains(self._view.frame.rgb)
 
     def _logit(self, judge: Judge, index: int, seen: Impression | None) -> float:
-        return self._appearance.factors.logit(judge.factor, self.cues(judge, index, seen))
+        factor = judge.factor if seen else judge.quick_factor or judge.factor
+        logit = self._appearance.factors.logit(factor, self.cues(judge, index, seen))
+        return max(logit, judge.least_logit(self.sight(index)))
 
     def _first_logit(self, judge: Judge, index: int) -> float:
-        if judge.quick_factor:
-            quick = self._appearance.factors.logit(judge.quick_factor, self.cues(judge, index, None))
-            if abs(quick) > 4:
-                return quick
+        if judge.quick_factor and abs(quick := self._logit(judge, index, None)) > PLAIN_TO_SEE_LOGIT:
+            return quick
         return self._logit(judge, index, self.sight(index).glance if judge.from_encoder else None)
 
 

@@ -8,14 +8,17 @@ from whichone.models import Models
 
 NAME_FACTORS_FILE = "calibration.json"
 ATTRIBUTE_FACTORS_FILE = "attributes.json"
+LIKENESS_FACTORS_FILE = "likeness.json"
 
 Cues = dict[str, float]
+LOG_ODDS = "log odds"
+"""A cue that is evidence as it stands, and has no trained weight."""
 
 
 class Factors:
     def __init__(self, models: Models) -> None:
         self._weights: dict[str, dict[str, float]] = {}
-        for name in (NAME_FACTORS_FILE, ATTRIBUTE_FACTORS_FILE):
+        for name in (NAME_FACTORS_FILE, ATTRIBUTE_FACTORS_FILE, LIKENESS_FACTORS_FILE):
             path = models.trained_file(name)
             try:
                 self._weights |= json.loads(path.read_bytes())
@@ -23,5 +26,5 @@ class Factors:
                 raise InputError(f"{path} is damaged ({error}); make it again with `whichone train`") from error
 
     def logit(self, factor: str, cues: Mapping[str, float]) -> float:
-        weights = self._weights[factor]
+        weights = self._weights[factor] | {LOG_ODDS: 1.0}
         return weights["bias"] + sum(weights.get(name, 0.0) * value for name, value in cues.items())

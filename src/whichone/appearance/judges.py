@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from whichone.appearance import colour
 from whichone.appearance.adjectives import COLOURS, FAMILIES, POSTURES, SHAPES, SIZES, plain_adjective
-from whichone.appearance.factors import Cues
+from whichone.appearance.factors import LOG_ODDS, Cues
 from whichone.appearance.lexicon import ANY_OBJECT, Lexicon, adjective_prompt, noun_prompt, part_prompt, purpose_prompt
 from whichone.appearance.sight import Impression, Sight
 from whichone.arrays import Floats
 from whichone.concepts import Aspect, Concept
 
+SMALLEST_PART_SHARE = 0.03
 _CHROMATIC = np.array([word not in ("black", "white", "grey") for word in COLOURS])
 
 
@@ -29,6 +30,7 @@ class Judge:
     uses_shape: bool = False
     quick_factor: str | None = None
     """Weighs the pixel cues alone; the encoder is asked only where that leaves doubt."""
+    least_logit: Callable[[Sight], float] = field(default=lambda _: -math.inf)
 
 
 def judge_of(concept: Concept, lexicon: Lexicon) -> Judge:
@@ -47,32 +49,34 @@ def judge_of(concept: Concept, lexicon: Lexicon) -> Judge:
 def name_judge(words: str, lexicon: Lexicon) -> Judge:
     if known := lexicon.known_noun(words):
         return _kind_judge(noun_prompt(known), lexicon.vocabulary.fit_of_noun[known], lexicon)
-    *modifiers, head = [lexicon.known_noun(word) for word in words.split()] or [None]
-    fits = lexicon.vocabulary.fit_of_noun
-    return new_name_judge(words, fits.get(head or ""), [fits[word] for word in modifiers if word], lexicon)
-
-
-def new_name_judge(words: str, head: Floats | None, modifiers: list[Floats], lexicon: Lexicon) -> Judge:
-    """For a brand, a rare noun or a compound, of which some words may be in the vocabulary."""
-    text = lexicon.embedding(noun_prompt(words))
-    likeness = lexicon.things @ text
-    lookalikes = np.exp((likeness - likeness.max()) / 0.04)
-
-    def cues(seen: Impression) -> Cues:
-        found = _direct_cues(seen, text) | {"lookalike": _log_share(seen, lookalikes)}
-        if head is not None:
-            found |= {"has head": 1.0, "head": _log_share(seen, head)}
-        if modifiers:
-            found |= {"has modifier": 1.0, "modifier": min(_log_share(seen, fit) for fit in modifiers)}
-        return found
-
-    return Judge("new name", cues)
+    return _new_name_judge(words, lexicon)
 
 
 def adjective_judge(prompt: str, lexicon: Lexicon) -> Judge:
     """For any claim at all: how much better the prompt fits than "an object" does."""
-    text, plain = lexicon.embedding(prompt), lexicon.embedding(ANY_OBJECT)
-    return Judge("adjective", lambda seen: {"gain": seen.logit(text - plain), **_direct_cues(seen, text)})
+    claim = lexicon.embedding(prompt) - lexicon.embedding(ANY_OBJECT)
+    return Judge("adjective", lambda seen: {"gain": seen.logit(claim), "usual gain": lexicon.usual_logit(claim)})
+
+
+def _new_name_judge(words: str, lexicon: Lexicon) -> Judge:
+    """For a brand, a rare noun or a compound, of which some words may be in the vocabulary."""
+    text = lexicon.embedding(noun_prompt(words))
+    container, _, contents = words.partition(" of ")
+    parts = [*contents.split(), *container.split()]
+    if len(parts) > 2 and lexicon.known_noun(" ".join(parts[-2:])):
+        parts[-2:] = [" ".join(parts[-2:])]
+    *modifiers, head = [lexicon.vocabulary.fit_of_noun.get(lexicon.known_noun(part) or "") for part in parts or [""]]
+    known_modifiers = [fit for fit in modifiers if fit is not None]
+
+    def cues(seen: Impression) -> Cues:
+        found = _direct_cues(seen, text) | {"usual match": lexicon.usual_logit(text)}
+        if head is not None:
+            found |= {"has head": 1.0, "head": _log_share(seen, head)}
+        if known_modifiers:
+            found |= {"has modifier": 1.0, "modifier": min(_log_share(seen, fit) for fit in known_modifiers)}
+        return found
+
+    return Judge("new name", cues)
 
 
 def _kind_judge(prompt: str, fit: Floats, lexicon: Lexicon) -> Judge:
@@ -85,10 +89,17 @@ def _kind_judge(prompt: str, fit: Floats, lexicon: Lexicon) -> Judge:
 
 
 def _part_judge(words: str, lexicon: Lexicon) -> Judge:
+    """A part with a colour also needs a patch of it. White, grey and black blur into print, so they count for less."""
     looks = adjective_judge(part_prompt(words), lexicon)
     if (shade := colour.colour_within(words)) is None:
         return looks
-    return Judge("coloured part", looks.from_encoder, lambda sight: {"patch": _log(colour.share_of(shade, sight.hsv))})
+    least = -4.0 if shade[0].hue else -0.5
+
+    def patch(sight: Sight) -> Cues:
+        share = sight.share_of(shade)
+        return {LOG_ODDS: float(np.clip(1.5 * (_log(share) - _log(SMALLEST_PART_SHARE)), least, 1.5))}
+
+    return replace(looks, from_pixels=patch)
 
 
 def _attribute_judge(words: str, lexicon: Lexicon) -> Judge:
@@ -111,15 +122,28 @@ def _colour_judge(words: str, shade: colour.Colour, lexicon: Lexicon) -> Judge:
     plain = colour.colour_words(words)[-1]
     rivals = _against(plain, COLOURS, lexicon)
 
+    near = colour.widened(shade)
+    slips = np.array([colour.MISTAKEN_FOR.get(plain, {}).get(word, 0.0) for word in COLOURS])
+
+    def least_logit(sight: Sight) -> float:
+        return math.log(float((slips * sight.colour_shares).max()) + 1e-6)
+
     def pixel_cues(sight: Sight) -> Cues:
-        share, shares = colour.share_of(shade, sight.hsv), sight.colour_shares
+        share, shares = sight.share_of(shade), sight.colour_shares
         cues = {"share": share, "log share": _log(share), "of main": min(1.0, share / (shares.max() + 1e-3))}
+        cues["near share"] = math.sqrt(sight.share_of(near))
         if shade[0].hue is None:
             # People name a thing by its hue even where white or black covers more of it.
             return cues | {"no hue": 1.0, "hues": float(shares[_CHROMATIC].sum())}
         return cues | {"of main hue": min(1.0, share / (shares[_CHROMATIC].max() + 0.05))}
 
-    return Judge("colour", lambda seen: {"looks": rivals(seen)}, pixel_cues, quick_factor="colour by pixels")
+    return Judge(
+        "colour",
+        lambda seen: {"looks": rivals(seen)},
+        pixel_cues,
+        quick_factor="colour by pixels",
+        least_logit=least_logit,
+    )
 
 
 def _against(word: str, family: tuple[str, ...], lexicon: Lexicon) -> Callable[[Impression], float]:

@@ -10,7 +10,7 @@ from whichone.appearance.vocabulary import Vocabulary
 from whichone.arrays import Floats
 from whichone.models import Models
 from whichone.models.minilm import MiniLM
-from whichone.models.siglip import SigLIP, unit
+from whichone.models.siglip import LOGIT_SCALE, SigLIP, unit
 
 LEXICON_FILE = "lexicon.npz"
 REMEMBERED_PHRASES = 4096
@@ -45,11 +45,16 @@ class Lexicon:
         with np.load(models.trained_file(LEXICON_FILE)) as stored:
             self._row_of_prompt = {prompt: row for row, prompt in enumerate(stored["prompts"].tolist())}
             self._rows = stored["embeddings"]
+            self._usual_image = stored["usual_image"]
             self._purposes = unit(stored["purposes"].astype(np.float32))
         self.embedding = lru_cache(REMEMBERED_PHRASES)(self._embed)
         self.fit_of_purpose = lru_cache(REMEMBERED_PHRASES)(self._fit_of_purpose)
         self.known_noun = lru_cache(REMEMBERED_PHRASES)(self.vocabulary.known_noun)
         self.things = np.array([self.embedding(noun_prompt(thing)) for thing in self.vocabulary.things])
+
+    def usual_logit(self, text_embedding: Floats) -> float:
+        """How well the text fits an average object. Some texts fit everything, and that is no evidence."""
+        return LOGIT_SCALE * float(self._usual_image @ text_embedding)
 
     def forget_phrases(self) -> None:
         """Return to the state of a fresh start, for timing."""

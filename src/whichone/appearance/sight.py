@@ -1,7 +1,7 @@
 """What has been worked out about one object's looks; each part is computed when first needed."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -43,6 +43,7 @@ class Sight:
         self.hsv = hsv
         self._encoder = encoder
         self._lexicon = lexicon
+        self.share_of = lru_cache(64)(partial(colour.share_of, hsv=hsv))
 
     @cached_property
     def glance(self) -> Impression:
@@ -57,4 +58,4 @@ class Sight:
     @cached_property
     def colour_shares(self) -> Floats:
         """The share of its pixels in each of `COLOURS`."""
-        return np.array([colour.share_of(colour.colour_named(word) or (), self.hsv) for word in COLOURS])
+        return np.array([self.share_of(colour.colour_named(word) or ()) for word in COLOURS])

@@ -10,11 +10,6 @@ from whichone.appearance.adjectives import FAMILIES
 from whichone.arrays import Floats
 
 LOOSE_FIT = 0.35
-_BOOKISH = frozenset(
-    {"drinkware", "kitchenware", "tableware", "crockery", "cookware", "groceries", "produce", "hardware", "beverage"}
-    | {"package", "pack", "packet", "food", "container", "dish", "reading material", "office supply", "background"}
-    | {"sports equipment", "personal item", "body part", "part", "device", "gadget", "silverware", "toiletry"}
-)
 
 
 class Vocabulary:
@@ -28,6 +23,12 @@ class Vocabulary:
         self.fit_of_purpose = {word: fit for word, fit in fits.items() if word.startswith("for ")}
         self.fit_of_adjective = {word[3:]: fit for word, fit in fits.items() if word.startswith("is ")}
         self.fit_of_noun = {word: fit for word, fit in fits.items() if not word.startswith(("for ", "is "))}
+        # What a person would call a thing: its name or that name's last word, not its class or its contents.
+        names = [name for name, words in things.items() if "background" not in words and name.count(" ") < 2]
+        self._sayable = sorted({*names, *(name.split()[-1] for name in names)} & self.fit_of_noun.keys())
+        self._fits_of_sayable = np.array([self.fit_of_noun[noun] for noun in self._sayable])
+        lengths = np.array([noun.count(" ") for noun in self._sayable])
+        self._merit_of_sayable = self._fits_of_sayable.sum(axis=1) ** -0.2 * 0.75**lengths
 
     def known_noun(self, words: str) -> str | None:
         """The vocabulary's spelling of a noun, allowing for plurals, spacing and a slip of the keys."""
@@ -42,14 +43,10 @@ class Vocabulary:
         return next(iter(difflib.get_close_matches(words, alike, n=1, cutoff=0.87)), None)
 
     def nouns_for(self, belief: Floats) -> list[tuple[str, float]]:
-        """Nouns with the share of a belief over `things` that each covers. Likely and everyday ones come first."""
-        shares = {noun: float(belief @ fit) for noun, fit in self.fit_of_noun.items()}
-
-        def merit(noun: str) -> float:
-            breadth = float(self.fit_of_noun[noun].sum())
-            return shares[noun] * breadth**-0.08 * 0.9 ** noun.count(" ") * (0.5 if noun in _BOOKISH else 1)
-
-        return [(noun, shares[noun]) for noun in sorted(shares, key=merit, reverse=True)]
+        """Nouns with the share of a belief over `things` that each covers; likely, narrow and short ones first."""
+        shares = self._fits_of_sayable @ belief
+        order = np.argsort(-shares * self._merit_of_sayable, kind="stable")
+        return [(self._sayable[index], float(shares[index])) for index in order]
 
 
 def _read_things(path: Path) -> dict[str, dict[str, float]]:

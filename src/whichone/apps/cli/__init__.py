@@ -14,6 +14,7 @@ BAD_INPUT = 2
 
 _EXTRA_OF_MODULE = {
     "fastapi": "web",
+    "fastapi_offline": "web",
     "uvicorn": "web",
     "rosbags": "bags",
     "lz4": "bags",

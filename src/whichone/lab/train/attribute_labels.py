@@ -8,16 +8,13 @@ from scipy.special import expit
 from whichone.appearance.adjectives import COLOURS, MATERIALS, SHAPES, plain_adjective
 from whichone.lab.sim import TrueObject
 
-_ALSO_SAID = {"cylindrical": "round", "square": "rectangular", "cardboard": "paper", "paper": "cardboard"}
-
 
 def family_labels(words: Sequence[str], family: Sequence[str]) -> dict[str, float]:
-    """The first word is true, later ones and near synonyms half true, and the family's others false."""
+    """The first word is true, later ones mostly true, and the family's others false."""
     said = [word for word in map(plain_adjective, words) if word in family]
     if not said:
         return {}
-    doubtful = [*said[1:], *(_ALSO_SAID[word] for word in said if word in _ALSO_SAID)]
-    return dict.fromkeys(family, 0.0) | dict.fromkeys(doubtful, 0.5) | {said[0]: 1.0}
+    return dict.fromkeys(family, 0.0) | dict.fromkeys(said[1:], 0.75) | {said[0]: 1.0}
 
 
 def simulated_attributes(seen: TrueObject) -> dict[str, float]:
@@ -28,7 +25,8 @@ def simulated_attributes(seen: TrueObject) -> dict[str, float]:
         labels |= family_labels(item.materials, MATERIALS)
     labels["transparent"] = float(item.transparent)
     thinnest, middle, longest = np.sort(seen.size_m)
-    if labels.get("rectangular"):
+    if labels.get("rectangular") or labels.get("square"):
+        labels["rectangular"] = 1.0
         labels["square"] = _beyond(middle / longest, 0.85)
     if labels.get("flat") == 0:
         labels["flat"] = _beyond(middle / thinnest, 4)

@@ -22,7 +22,7 @@ def train(
         (test if number % 5 == 4 else training).extend(_examples(image))
     for examples, scenes in zip((training, test), train_and_test_scenes(objects, seed, quick), strict=True):
         examples += _examples((sighting, simulated_attributes(seen)) for scene in scenes for sighting, seen in scene)
-    factors = fit_factors(training, label_noise=0.02, decay=0.002)
+    factors = fit_factors(training)
     save_factors(factors, out / ATTRIBUTE_FACTORS_FILE)
     return held_out_auc(factors, test)
 

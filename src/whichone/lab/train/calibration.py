@@ -1,4 +1,4 @@
-"""Turns the encoder's scores for names, parts and free adjectives into probabilities."""
+"""Turns the encoder's scores for names and free adjectives into probabilities."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,9 +7,8 @@ import numpy as np
 
 from whichone.appearance.adjectives import COLOURS, MATERIALS, SHAPES
 from whichone.appearance.factors import NAME_FACTORS_FILE
-from whichone.appearance.judges import adjective_judge, judge_of, name_judge
+from whichone.appearance.judges import adjective_judge, name_judge
 from whichone.appearance.lexicon import adjective_prompt
-from whichone.concepts import Aspect, Concept
 from whichone.lab.sim import Item
 from whichone.lab.train.attribute_labels import simulated_attributes
 from whichone.lab.train.cue_fitting import Example, fit_factors, held_out_auc, save_factors
@@ -22,7 +21,7 @@ def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None
         [example for scene in scenes for example in _examples(scene, random)]
         for scenes in train_and_test_scenes(objects, seed, quick)
     )
-    factors = fit_factors(training, label_noise=0.02, decay=0.002)
+    factors = fit_factors(training)
     save_factors(factors, out / NAME_FACTORS_FILE)
     return held_out_auc(factors, test)
 
@@ -40,13 +39,8 @@ def _examples(scene: SimulatedScene, random: np.random.Generator) -> Iterator[Ex
                 yield sighting.example(judge, 0)
     for sighting, seen in scene:
         truths = simulated_attributes(seen)
-        for word in truths.keys() & {*SHAPES, *MATERIALS}:
+        for word in sorted(truths.keys() & {*COLOURS, *SHAPES, *MATERIALS}):
             yield sighting.example(adjective_judge(adjective_prompt(word), lexicon), truths[word])
-        for word in COLOURS:
-            part = Concept(Aspect.PART, f"{word} {random.choice(['lid', 'label', 'top', 'handle'])}")
-            # Catalogues do not say which part has which colour; a lesser colour is more likely a part's.
-            truth = 0.5 if word == seen.item.colour else float(word in seen.item.colours)
-            yield sighting.example(judge_of(part, lexicon), truth)
 
 
 def _names(item: Item) -> list[str]:

@@ -16,6 +16,7 @@ from whichone.files import replacing
 from whichone.lab.evaluation.metrics import roc_auc
 
 Weights = dict[str, float]
+DECAY = 3e-4
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,8 @@ class Example:
     """Between 0 and 1 where people would disagree."""
 
 
-def fit_factors(examples: Sequence[Example], *, label_noise: float, decay: float) -> dict[str, Weights]:
-    """`label_noise` and `decay` keep the factors from growing as sure of real frames as they could be of renders."""
-    return {factor: _fit(group, label_noise, decay) for factor, group in by_factor(examples).items()}
+def fit_factors(examples: Sequence[Example]) -> dict[str, Weights]:
+    return {factor: _fit(group) for factor, group in by_factor(examples).items()}
 
 
 def by_factor(examples: Sequence[Example]) -> dict[str, list[Example]]:
@@ -56,13 +56,11 @@ def save_factors(factors: dict[str, Weights], path: Path) -> None:
         partial.write_text(json.dumps(factors, indent=1, sort_keys=True) + "\n")
 
 
-def _fit(examples: Sequence[Example], label_noise: float, decay: float) -> Weights:
+def _fit(examples: Sequence[Example]) -> Weights:
     names = ["bias", *sorted({name for example in examples for name in example.cues})]
     design = _design(examples, names)
     truths = np.array([example.truth for example in examples])
-    # The noise leaves the base rate as it is, or every rare attribute would gain a floor of false belief.
-    truths = truths * (1 - label_noise) + label_noise * (truths.sum() + 1) / (len(truths) + 2)
-    penalty = decay * len(examples) * design.var(axis=0) + 0.05
+    penalty = DECAY * len(examples) * design.var(axis=0) + 0.05
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         logits = design @ weights

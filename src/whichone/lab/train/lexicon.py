@@ -8,19 +8,27 @@ from tqdm import tqdm
 from whichone.appearance.lexicon import LEXICON_FILE, common_prompts
 from whichone.appearance.vocabulary import Vocabulary
 from whichone.files import replacing
+from whichone.lab.sim import Split
+from whichone.lab.train.sightings import simulated_scenes
 from whichone.models import Models
 from whichone.models.minilm import MiniLM
 from whichone.models.siglip import SigLIP
 
 
-def train(out: Path, *, seed: int = 0, quick: bool = False) -> dict[str, float]:
-    """Nothing here is random. A prompt that `quick` leaves out is embedded when it is first used."""
+def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None = None) -> dict[str, float]:
+    """A prompt that `quick` leaves out is embedded when it is first used."""
     models, vocabulary = Models(), Vocabulary()
     prompts = common_prompts(vocabulary)[: 10 if quick else None]
     exact = np.array([models.get(SigLIP).embed_text(prompt) for prompt in tqdm(prompts, "lexicon", disable=None)])
     purposes = np.array([models.get(MiniLM).sentence_vector(words) for words in vocabulary.fit_of_purpose])
+    scenes = simulated_scenes(objects, Split.TRAIN, 1 if quick else 30, seed)
+    images = [one.evidence.sight(one.index).glance.embedding for scene in scenes for one, _ in scene]
     with replacing(out / LEXICON_FILE) as path:
         np.savez_compressed(
-            path, prompts=prompts, embeddings=exact.astype(np.float16), purposes=purposes.astype(np.float16)
+            path,
+            prompts=prompts,
+            embeddings=exact.astype(np.float16),
+            purposes=purposes.astype(np.float16),
+            usual_image=np.mean(images, axis=0),
         )
     return {"prompts": len(prompts)}

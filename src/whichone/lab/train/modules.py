@@ -7,7 +7,7 @@ from typing import Any
 
 from whichone.errors import InputError
 
-ALL = ("lexicon", "calibration", "attributes", "spatial", "parser")
+ALL = ("lexicon", "calibration", "attributes", "likeness", "spatial", "parser")
 
 
 def train_modules(which: str, out: Path, *, overwrite: bool, **options: Any) -> dict[str, dict[str, float]]:

@@ -13,7 +13,7 @@ from whichone.lab.train.cue_fitting import Example
 from whichone.models import Models
 from whichone.perception import Perceiver
 
-LEAST_VISIBLE_SHARE = 0.35
+LEAST_VISIBLE_SHARE = 0.5
 LEAST_PIXELS = 400
 
 
@@ -43,10 +43,12 @@ def simulated_scenes(objects: Path | None, split: Split, count: int, seed: int) 
     perceiver, scenes = Perceiver(Models()), []
     for number in trange(count, desc=f"{split} scenes", disable=None):
         catalogue = catalogues[number % len(catalogues)].split(split)
-        shot = random_stage(catalogue, [seed, split == Split.TEST, number], count=(5, 11), harsh=True).render()
+        shot = random_stage(
+            catalogue, [seed, split == Split.TEST, number], count=(5, 11), harsh=number % 4 < 2
+        ).render()
         # Some scenes go without depth, since photos are judged by the same factors.
         frame = replace(shot.frame, depth_m=None) if number % 7 == 6 else shot.frame
-        evidence = appearance().evidence(perceiver.look(frame, boxes=shot.boxes))
+        evidence = appearance().evidence(perceiver.look(frame, masks=shot.masks))
         scenes.append(
             [
                 (Sighting(evidence, index), seen)

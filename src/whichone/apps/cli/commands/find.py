@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whichone.apps.cli.frame_options import FRAME_HELP, FrameOptions, with_frame_options
+from whichone.apps.cli.memory_option import MemoryFile, memory_path
 from whichone.apps.cli.options import AsJson, Device, Robot, Speaker, Weights
 from whichone.apps.cli.printing import print_result
 from whichone.errors import InputError
@@ -41,6 +42,7 @@ def find(
     speaker: Speaker = "camera",
     robot: Robot = "camera",
     wrong_pick_cost: Annotated[float | None, typer.Option(help="How many questions a wrong pick is worth.")] = None,
+    memory: MemoryFile = None,
     weights: Weights = None,
     device: Device = "cpu",
     source: FrameOptions,
@@ -54,7 +56,7 @@ def find(
         raise InputError('give one frame and then the sentence in quotes: whichone find FRAME "the red mug"')
     opened = source.open(Path(paths[0]) if paths else None)
     cost = WRONG_PICK_COST if wrong_pick_cost is None else wrong_pick_cost
-    grounder = Grounder(wrong_pick_cost=cost, device=device, weights=weights)
+    grounder = Grounder(memory=memory_path(memory), wrong_pick_cost=cost, device=device, weights=weights)
     corners = workspace and (workspace[:3], workspace[3:])
     if isinstance(opened, Frame):
         result = grounder.look(opened, workspace=corners, speaker=speaker, robot=robot).find(text)

@@ -14,7 +14,7 @@ app = typer.Typer()
 @app.command()
 def train(
     module: Annotated[
-        Literal["parser", "spatial", "attributes", "calibration", "lexicon", "segmenter", "all"],
+        Literal["parser", "spatial", "attributes", "calibration", "likeness", "lexicon", "segmenter", "all"],
         typer.Argument(help="`all` is each of them but the segmenter, which takes far longer."),
     ],
     *,
@@ -23,6 +23,7 @@ def train(
     ),
     objects: Annotated[Path | None, typer.Option(help="Meshes with a catalogue.csv, beside the built-in ones.")] = None,
     visual_genome: Annotated[Path | None, typer.Option(help="For attributes: attributes.json and the images.")] = None,
+    size: Annotated[Literal["full", "small"] | None, typer.Option(help="Of the segmenter's run.")] = None,
     quick: Annotated[bool, typer.Option("--quick", help="A run of seconds, to check the set-up.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace weights that are already there.")] = False,
     seed: Seed = 0,
@@ -32,7 +33,14 @@ def train(
     from whichone.lab.train.modules import train_modules
 
     figures = train_modules(
-        module, out, overwrite=overwrite, seed=seed, quick=quick, objects=objects, visual_genome=visual_genome
+        module,
+        out,
+        overwrite=overwrite,
+        seed=seed,
+        quick=quick,
+        objects=objects,
+        visual_genome=visual_genome,
+        size=size,
     )
     rows = {f"{name}: {figure}": {"held out": value} for name, own in figures.items() for figure, value in own.items()}
     print_figures(figures if as_json else rows, as_json=as_json)
