@@ -40,6 +40,15 @@ def test_numbers_in_place_of_a_file(typed):
     assert read_calibration(typed).camera == replace(CAMERA, width=None, height=None)
 
 
+@pytest.mark.parametrize(
+    "lens",
+    [{"D": LENS}, {"dist": [LENS]}, {"distCoeffs": LENS}, dict(zip(("k1", "k2", "p1", "p2", "k3"), LENS, strict=True))],
+)
+@pytest.mark.parametrize("matrix", ["K", "camera_matrix"])
+def test_distortion_in_home_made_files_is_not_dropped(matrix, lens):
+    assert read_calibration({matrix: K, "distance": 0.5, **lens}).camera.distortion == Distortion(LENS)
+
+
 def test_bop_entries_are_picked_by_the_images_number():
     entries = json.dumps({str(n): {"cam_K": [600 + n, *K[1:]], "depth_scale": 0.1} for n in (0, 12)}).encode()
     assert read_calibration(entries, image_name="rgb/000012.png").camera.fx == 612

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from whichone import Frame, InputError
+from whichone.errors import TooLargeError
 from whichone.frames import Distortion
 
 FRAME = small_frame()
@@ -164,7 +165,7 @@ def test_a_cloud_moved_out_of_the_optical_frame_is_refused():
 def test_an_oversized_file_is_refused_unread(tmp_path):
     with (tmp_path / "color.png").open("wb") as sparse:
         sparse.truncate(2**34)
-    with pytest.raises(InputError, match="256 MB"):
+    with pytest.raises(TooLargeError, match="256 MB"):
         Frame.load(tmp_path)
 
 

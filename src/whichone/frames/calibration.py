@@ -20,6 +20,8 @@ Numbers = Sequence[float] | Sequence[Sequence[float]] | Floats
 Fields = dict[str, Any]
 
 _FORMS = "ROS calibration or CameraInfo YAML, Open3D, RealSense or BOP JSON, a 3x3 matrix, or fx,fy,cx,cy"
+_DISTORTION_KEY = re.compile(r"d|dist(ortion)?(_?(coef\w*|param\w*))?")
+_FISHEYE_MODELS = ("equidistant", "fisheye")
 # In the order of librealsense's rs2_distortion. Its three Brown-Conrady forms all project as plumb_bob does,
 # but for a product of the radial and tangential terms that stays far below a pixel.
 _REALSENSE_MODELS = {
@@ -67,7 +69,7 @@ def camera_from_info(info: Fields, *, rectified: bool = False) -> Camera:
         camera = _from_matrix(np.reshape(projection, (3, 4))[:, :3], "P")
     else:
         camera = _from_matrix(_required(info, "k"), "K")
-        camera = replace(camera, distortion=_distortion(info.get("d"), info.get("distortion_model")))
+        camera = replace(camera, distortion=_lens(info))
     roi = lower_keys(info.get("roi") or {})
     left, top, width, height = (
         number(roi.get(key, 0), f"roi {key}") for key in ("x_offset", "y_offset", "width", "height")
@@ -106,12 +108,17 @@ def _camera(fields: Fields) -> Camera:
         camera = Camera(fx, fy, cx, cy)
     else:
         raise InputError(f"found no intrinsics among the fields {', '.join(fields):.80}; give {_FORMS}")
+    return replace(camera, width=_side(fields, "width"), height=_side(fields, "height"), distortion=_lens(fields))
+
+
+def _lens(fields: Fields) -> Distortion | None:
     if "coeffs" in fields:
-        distortion = _realsense_distortion(numbers(fields["coeffs"], "coeffs"), fields.get("model", "brown_conrady"))
-    else:
-        key = next((key for key in fields if key.startswith("dist") and key != "distortion_model"), None)
-        distortion = _distortion(fields.get(key or ""), fields.get("distortion_model"))
-    return replace(camera, width=_side(fields, "width"), height=_side(fields, "height"), distortion=distortion)
+        return _realsense_distortion(numbers(fields["coeffs"], "coeffs"), fields.get("model", "brown_conrady"))
+    model = fields.get("distortion_model")
+    if "k1" in fields:
+        names = "k1 k2 k3 k4" if model in _FISHEYE_MODELS else "k1 k2 p1 p2 k3 k4 k5 k6"
+        return _distortion([fields.get(name, 0) for name in names.split()], model)
+    return _distortion(next((value for key, value in fields.items() if _DISTORTION_KEY.fullmatch(key)), None), model)
 
 
 def _side(fields: Fields, key: str) -> Any:
@@ -173,7 +180,7 @@ def _distortion(value: Any, model: Any) -> Distortion | None:
     if not isinstance(model, str | None):
         raise InputError("distortion_model must be a name, such as plumb_bob")
     model = (model or "").lower()
-    if model in ("equidistant", "fisheye"):  # unlike the others, it is no pinhole when all are zero
+    if model in _FISHEYE_MODELS:  # unlike the others, it is no pinhole when all are zero
         return Distortion(tuple(coefficients if any(coefficients[4:]) else coefficients[:4]), "equidistant")
     if not any(coefficients):
         return None

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from whichone.arrays import Floats, Pixels
-from whichone.errors import InputError
+from whichone.errors import InputError, TooLargeError
 from whichone.frames.camera import Camera, blind_pixels
 
 MAX_COLOUR_PIXELS = 52_000_000
@@ -22,7 +22,9 @@ _MAX_MOUNT_DISTANCE_M = 20.0
 
 def check_size(name: str, width: int, height: int, max_pixels: int) -> None:
     if width * height > max_pixels:
-        raise InputError(f"{name} is {width}x{height}, over the limit of {max_pixels // 10**6} megapixels; shrink it")
+        raise TooLargeError(
+            f"{name} is {width}x{height}, over the limit of {max_pixels // 10**6} megapixels; shrink it"
+        )
     if min(width, height) < MIN_SIDE_PX:
         raise InputError(f"{name} is {width}x{height}; an image needs at least {MIN_SIDE_PX} pixels each way")
 

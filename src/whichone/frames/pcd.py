@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whichone.arrays import Floats, Pixels
-from whichone.errors import InputError
+from whichone.errors import InputError, TooLargeError
 from whichone.frames.camera import Camera
 from whichone.frames.checks import MAX_DEPTH_PIXELS, check_size
 from whichone.frames.lens import Distortion
@@ -49,7 +49,9 @@ def decode_pcd(data: bytes) -> tuple[Pixels, Floats]:
     ):
         raise InputError(f"the cloud has the fields {' '.join(header['FIELDS']):.80}; it needs x y z and rgb or rgba")
     if record.itemsize * width * height > MAX_FILE_BYTES:
-        raise InputError(f"the cloud unpacks to over the limit of {MAX_FILE_BYTES // 2**20} MB; drop its other fields")
+        raise TooLargeError(
+            f"the cloud unpacks to over the limit of {MAX_FILE_BYTES // 2**20} MB; drop its other fields"
+        )
     columns = _read_columns(stream.read(), encoding, record, width * height, colour)
     bgra = np.ascontiguousarray(columns[colour]).view(np.uint8).reshape(height, width, 4)
     with np.errstate(all="ignore"):

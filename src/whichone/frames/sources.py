@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from whichone.errors import InputError
+from whichone.errors import InputError, TooLargeError
 
 Source = str | Path | bytes
 
@@ -36,7 +36,9 @@ def read(source: Source, role: str, *, max_bytes: int = MAX_FILE_BYTES) -> File:
             f"the {role} file must be a path or bytes, not {type(source).__name__}; Frame(...) takes arrays"
         )
     if max(size, len(data)) > max_bytes:
-        raise InputError(f"{name} is over the limit of {max_bytes // 2**20} MB for a {role} file; check that it is one")
+        raise TooLargeError(
+            f"{name} is over the limit of {max_bytes // 2**20} MB for a {role} file; check that it is one"
+        )
     if not data:
         raise InputError(f"{name} is empty; save it again")
     return File(name, data)
@@ -48,4 +50,4 @@ def about(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise type(error)(f"{name}: {error}") from None
