@@ -1,5 +1,7 @@
 """Evidence that also knows the taught words. Every other word is judged exactly as before."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy.special import expit
 
@@ -15,10 +17,11 @@ from whichone.concepts import Aspect, Concept
 from whichone.memory import Kind, Word, key_of
 from whichone.perception import View
 
+_OWNERS = ("my", "our", "your", "his", "her", "their")
 _CLOSE_LOOKS = 3
 _HOPELESS_LOGIT = -5.0
-_RIVAL_SHARPNESS, _RIVAL_MOST = 60.0, 3.0
-"""The logit lost for each unit by which an object looks more like another taught thing, and its limit."""
+_RIVAL_SHARPNESS, _RIVAL_MOST = 6.0, 2.5
+"""An object that is more like another taught thing loses logit, but not all: one thing may have two names."""
 
 
 class TaughtEvidence:
@@ -40,15 +43,19 @@ class TaughtEvidence:
         if word is None or (portrait := self._teachings.portrait(word)) is None:
             return self._looks.probability(concept, among)
         taught = expit(self._logits(word, portrait, among))
-        if is_ordinary(concept.words, self._lexicon):
-            # "This is a mug" adds one more mug, and takes none away.
-            return np.maximum(taught, self._looks.probability(concept, among))
-        return taught
+        if not is_ordinary(concept.words, self._lexicon):
+            return taught
+        # "This is a mug" adds one more mug, and takes none away.
+        untaught = self._looks.probability(concept, among)
+        if " " in key_of(concept.words):
+            # A compound is nearly a proper name: "the travel mug" is the taught one, or else one that is plainly so.
+            untaught = untaught**3 * (1 - 0.9 * taught.max())
+        return np.maximum(taught, untaught)
 
     def word_for(self, concept: Concept) -> Word | None:
         if concept.aspect not in (Aspect.NAME, Aspect.ATTRIBUTE) or not (words := self._teachings.words()):
             return None
-        return words.get(key_of(concept.words))
+        return word_called(key_of(concept.words), words, self._lexicon)
 
     @property
     def _lexicon(self) -> Lexicon:
@@ -61,7 +68,16 @@ class TaughtEvidence:
         for index in np.argsort(-logits, kind="stable")[:_CLOSE_LOOKS].tolist():
             if logits[index] > _HOPELESS_LOGIT:
                 logits[index] = self._logit(word, portrait, index, close=True)
+            if logits[index] > _HOPELESS_LOGIT and word.kind is Kind.NAME:
+                logits[index] -= self._lost_to_rival(word, index, logits[index])
         return logits
+
+    def _lost_to_rival(self, word: Word, index: int, logit: float) -> float:
+        rival, lead = self._teachings.rival(word, self._looks.sight(index).close_look.embedding) or (None, 0.0)
+        if rival is None or (portrait := self._teachings.portrait(rival)) is None:
+            return 0.0
+        ahead_of_rival = max(0.0, logit - self._logit(rival, portrait, index, close=True))
+        return min(ahead_of_rival + _RIVAL_SHARPNESS * lead, _RIVAL_MOST)
 
     def _logit(self, word: Word, portrait: Portrait, index: int, *, close: bool) -> float:
         sight = self._looks.sight(index)
@@ -73,9 +89,14 @@ class TaughtEvidence:
         if word.kind is Kind.ATTRIBUTE:
             shared = portrait.trait_cues(embedding, self._palettes[index], close=close)
             return max(logit, self._teachings.likeness.logit(SAME_TRAIT, shared))
-        if close and len(means := self._teachings.gallery().means):
-            logit -= np.clip(_RIVAL_SHARPNESS * ((means @ embedding).max() - cues["typical"]), 0, _RIVAL_MOST)
         return logit
+
+
+def word_called(key: str, words: Mapping[str, Word], lexicon: Lexicon) -> Word | None:
+    """ "The travel mug" may stand for "my travel mug", but "the mug" is still any mug after "my mug" was taught."""
+    if key in words or (" " not in key and is_ordinary(key, lexicon)):
+        return words.get(key)
+    return next((words[owned] for owner in _OWNERS if (owned := f"{owner} {key}") in words), None)
 
 
 def is_ordinary(words: str, lexicon: Lexicon) -> bool:

@@ -3,27 +3,18 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 
 from whichone.appearance.evidence import Appearance
 from whichone.appearance.examples import ENCODER, Showing, embeddings_of, hsv_of
+from whichone.appearance.gallery import Gallery
 from whichone.appearance.likeness import Likeness, Portrait
 from whichone.arrays import Floats
 from whichone.errors import InputError
 from whichone.memory import Example, Kind, Lesson, Memory, Word, key_of
-from whichone.models.siglip import unit
 
 _MOST_GUESSES = 256
-
-
-@dataclass(frozen=True, eq=False)
-class Gallery:
-    """The mean close look of every taught name, a row each."""
-
-    keys: list[str]
-    means: Floats
 
 
 class Teachings:
@@ -77,19 +68,23 @@ class Teachings:
                 self._portraits[key] = _portrait(examples, self._vectors_of(word, examples))
             return self._portraits.get(key)
 
-    def gallery(self) -> Gallery:
+    def rival(self, word: Word, close_look: Floats) -> tuple[Word, float] | None:
+        """Another taught name that suits an object better than this one, and by how much."""
         with self._lock:
+            words = self.words()
             if self._gallery is None:
-                names = {key: word for key, word in self.words().items() if word.kind is Kind.NAME and word.views}
-                means = {key: self._mean_close_look(key, word) for key, word in names.items()}
-                self._gallery = Gallery(list(means), np.array(list(means.values())))
-            return self._gallery
+                names = {key: one for key, one in words.items() if one.kind is Kind.NAME and one.views}
+                if len(names) < 2:
+                    return None
+                self._gallery = Gallery({key: self._close_looks(key, one) for key, one in names.items()})
+            found = self._gallery.rival(key_of(word.text), close_look)
+            return found and (words[found[0]], found[1])
 
-    def _mean_close_look(self, key: str, word: Word) -> Floats:
+    def _close_looks(self, key: str, word: Word) -> Floats:
         vectors = list(self._stored_vectors().get(key, {}).values())
         if len(vectors) < word.views:
             vectors = self._vectors_of(word, self.memory.examples(word.text))
-        return unit(np.mean([embeddings_of(vector)[1] for vector in vectors], axis=0))
+        return np.array([embeddings_of(vector)[1] for vector in vectors])
 
     def _stored_vectors(self) -> dict[str, dict[str, bytes]]:
         if self._vectors is None:

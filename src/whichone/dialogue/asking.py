@@ -16,12 +16,12 @@ YES_OR_NO = ("yes", "no")
 
 _EFFORT = {
     Topic.COLOUR: 0.0,
-    Topic.KIND: 0.08,
-    Topic.LOCATION: 0.08,
-    Topic.SIZE: 0.12,
-    Topic.CONFIRM: 0.15,
-    Topic.RELATION: 0.2,
-    Topic.DESCRIBE: 0.15,
+    Topic.KIND: 0.12,
+    Topic.LOCATION: 0.18,
+    Topic.SIZE: 0.2,
+    Topic.CONFIRM: 0.22,
+    Topic.RELATION: 0.28,
+    Topic.DESCRIBE: 0.25,
 }
 """The share of its information that a question is marked down by, for being harder or less natural."""
 _DESCRIPTION_SETTLES = 0.6

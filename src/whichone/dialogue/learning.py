@@ -5,23 +5,27 @@ from whichone.dialogue.doubt import names_in
 from whichone.dialogue.inquiry import Inquiry
 from whichone.errors import InputError
 from whichone.language import Parser
-from whichone.language.program import Is
+from whichone.language.program import Is, Unparsed
 from whichone.memory import Kind, Word, key_of
 from whichone.memory.words import checked_text
 from whichone.reasoning import Status
 
 _SURELY_TEACHING = 0.8
+_ANSWER_WORDS = frozenset(
+    {"yes", "yeah", "yep", "ok", "okay", "no", "nope", "not", "wrong", "that", "this", "other", "one", "none", "of"}
+    | {"them", "neither", "either", "any", "i", "dont", "know", "never", "mind", "cancel", "forget", "it"}
+)
 
 
 def teachable(text: str, parser: Parser) -> str:
     """The words, unless teaching them would change what commands and answers mean."""
     text = checked_text(text)
     alone = parser.parse(text)[0].program
-    if alone.prohibited or (alone.reply and alone.target is None):
+    if alone.prohibited or (alone.reply and _ANSWER_WORDS.issuperset(key_of(text).split())):
         raise InputError(f"{text!r} would be taken for an answer or a prohibition; choose another name")
     if " " not in key_of(text):
         before_noun = parser.parse(f"the {key_of(text)} mug")[0].program.target
-        if before_noun and not all(isinstance(one, Is) for one in before_noun.constraints):
+        if before_noun and not all(isinstance(one, Is | Unparsed) for one in before_noun.constraints):
             raise InputError(f"{text!r} already says where or which something is; choose another name")
     return text
 

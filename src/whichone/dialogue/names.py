@@ -10,20 +10,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from whichone.appearance.taught import is_ordinary
+from whichone.appearance.lexicon import Lexicon
+from whichone.appearance.taught import is_ordinary, word_called
 from whichone.appearance.teachings import Teachings
 from whichone.language import Parser
 from whichone.language.nouns import plural, singular
 from whichone.language.parser import MAX_CHARACTERS
 from whichone.language.program import Parse
 from whichone.language.program import Word as SaidWord
-from whichone.memory import Kind, Word, key_of
+from whichone.memory import Kind, Word
 from whichone.memory.words import MAX_TOKENS, TOKEN, folded
 
 _NOUNS = ("stapler", "kettle", "wallet", "candle", "spatula", "sponge", "teapot", "whisk")
 _ADJECTIVES = ("striped", "shiny", "fluffy", "dotted", "glossy", "rusty", "dusty", "furry")
 _DETERMINERS = frozenset({"the", "a", "an", "my", "your", "our", "his", "her", "their", "this", "that"})
-_OWNERS = ("my ", "our ", "your ", "his ", "her ", "their ")
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def _mentions(text: str, teachings: Teachings) -> Iterator[_Mention]:
     }
     first = 0
     while first < len(keys):
-        length, word, many = _longest_name(keys[first : first + MAX_TOKENS], words, teachings)
+        length, word, many = _longest_name(keys[first : first + MAX_TOKENS], words, teachings.appearance.lexicon)
         if word and (stand_in := next(unused[word.kind is Kind.ATTRIBUTE], None)):
             wording = plural(stand_in) if many else stand_in
             has_own_determiner = keys[first] in _DETERMINERS or "'" in tokens[first][0].replace("\u2019", "'")
@@ -77,16 +77,15 @@ def _mentions(text: str, teachings: Teachings) -> Iterator[_Mention]:
         first += length
 
 
-def _longest_name(keys: list[str], words: Mapping[str, Word], teachings: Teachings) -> tuple[int, Word | None, bool]:
+def _longest_name(keys: list[str], words: Mapping[str, Word], lexicon: Lexicon) -> tuple[int, Word | None, bool]:
     """How many of the tokens it takes, the word, and whether it is in the plural."""
     for length in range(len(keys), 0, -1):
         said = " ".join(keys[:length])
         for key in dict.fromkeys((said, singular(said))):
-            owned = (words.get(owner + key) for owner in _OWNERS)
-            if (word := words.get(key) or next(filter(None, owned), None)) is None:
-                continue
-            # "The mug" still means any mug after "my mug" was taught.
-            if not is_ordinary(key, teachings.appearance.lexicon) or (length > 1 and key == key_of(word.text)):
+            # Ordinary words need no stand-in, unless they are a whole name that the parser might take apart.
+            if (word := word_called(key, words, lexicon)) and (
+                not is_ordinary(key, lexicon) or (length > 1 and key in words)
+            ):
                 return length, word, key != said
     return 1, None, False
 

@@ -44,6 +44,7 @@ class Database:
         with self.reading() as connection:
             if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise self.damaged(" ".join(verdict.split()))
+            connection.execute("SELECT 1 FROM words, examples, embeddings LIMIT 0")
 
     def __del__(self) -> None:
         if private := getattr(self, "_private", None):
@@ -117,6 +118,9 @@ class Database:
             )
         if (application, version) != (APPLICATION_ID, VERSION) and (application or version or tables):
             raise self.damaged("its tables are not ours")
+        # SQLite takes a file of one byte for an empty one.
+        if not tables and self.path and self.path.stat().st_size == 1:
+            raise self.damaged("file is not a database")
         return not tables
 
 
