@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from whichone.appearance import Appearance, Sight
-from whichone.appearance.likeness import Likeness
 from whichone.appearance.teachings import Teachings
 from whichone.dialogue.learning import teachable
 from whichone.errors import InputError
@@ -58,7 +57,7 @@ class Grounder:
         self.appearance = Appearance(self.models)
         self.parser = Parser(self.models)
         self.reasoner = Reasoner(self.models)
-        self.teachings = Teachings(self.memory, self.appearance, self.models.get(Likeness))
+        self.teachings = Teachings(self.memory, self.appearance)
 
     def look(
         self,

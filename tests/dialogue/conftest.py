@@ -21,7 +21,7 @@ def pupil_of(grounder):
     def make(path=None):
         pupil = copy.copy(grounder)
         pupil.memory = Memory(path)
-        pupil.teachings = Teachings(pupil.memory, grounder.appearance, grounder.teachings.likeness)
+        pupil.teachings = Teachings(pupil.memory, grounder.appearance)
         return pupil
 
     return make

@@ -1,6 +1,5 @@
 """Whether an object is one that was seen before, from a few examples."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +10,6 @@ import numpy as np
 
 from whichone.appearance.factors import Cues
 from whichone.arrays import Floats
-from whichone.models import Models
 from whichone.models.siglip import unit
 
 _CHROMA_CENTRES = np.linspace(-1, 1, 11)
@@ -19,7 +17,6 @@ _LIGHTNESS_CENTRES = np.linspace(-2.4, 0, 4)
 _DARK = 0.12
 """Added to a pixel's brightness, so that the noise of dark pixels does not pass for colour."""
 
-LIKENESS_FILE = "likeness.json"
 SAME_THING, SAME_TRAIT = "same thing", "same trait"
 
 
@@ -64,16 +61,6 @@ class Portrait:
             "colour agreement": self.colour_agreement,
             "agreed colour": self.colour_agreement * float(overlaps.mean()),
         }
-
-
-class Likeness:
-    """The trained factors that weigh a portrait's cues."""
-
-    def __init__(self, models: Models) -> None:
-        self._weights = json.loads(models.trained_file(LIKENESS_FILE).read_bytes())
-
-    def logit(self, factor: str, cues: Cues) -> float:
-        return self._weights[factor]["bias"] + sum(self._weights[factor].get(name, 0) * cues[name] for name in cues)
 
 
 def palette_of(hsv: Floats) -> Floats:

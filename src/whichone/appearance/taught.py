@@ -85,10 +85,10 @@ class TaughtEvidence:
             self._palettes[index] = palette_of(sight.hsv)
         embedding = (sight.close_look if close else sight.glance).embedding
         cues = portrait.cues(embedding, self._palettes[index], length_of(self._view.objects[index]), close=close)
-        logit = self._teachings.likeness.logit(SAME_THING, cues)
+        logit = self._teachings.appearance.factors.logit(SAME_THING, cues)
         if word.kind is Kind.ATTRIBUTE:
             shared = portrait.trait_cues(embedding, self._palettes[index], close=close)
-            return max(logit, self._teachings.likeness.logit(SAME_TRAIT, shared))
+            return max(logit, self._teachings.appearance.factors.logit(SAME_TRAIT, shared))
         return logit
 
 

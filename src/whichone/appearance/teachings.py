@@ -9,7 +9,7 @@ import numpy as np
 from whichone.appearance.evidence import Appearance
 from whichone.appearance.examples import ENCODER, Showing, embeddings_of, hsv_of
 from whichone.appearance.gallery import Gallery
-from whichone.appearance.likeness import Likeness, Portrait
+from whichone.appearance.likeness import Portrait
 from whichone.arrays import Floats
 from whichone.errors import InputError
 from whichone.memory import Example, Kind, Lesson, Memory, Word, key_of
@@ -20,8 +20,8 @@ _MOST_GUESSES = 256
 class Teachings:
     """Words are read when the memory changes, and embeddings only when a sentence uses a taught word."""
 
-    def __init__(self, memory: Memory, appearance: Appearance, likeness: Likeness) -> None:
-        self.memory, self.appearance, self.likeness = memory, appearance, likeness
+    def __init__(self, memory: Memory, appearance: Appearance) -> None:
+        self.memory, self.appearance = memory, appearance
         self._lock = threading.RLock()
         self._revision: tuple[int, ...] | None = None
         self._words: dict[str, Word] = {}

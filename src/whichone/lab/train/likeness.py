@@ -7,7 +7,8 @@ import numpy as np
 from tqdm import trange
 
 from whichone.appearance.examples import Showing
-from whichone.appearance.likeness import LIKENESS_FILE, SAME_THING, SAME_TRAIT, Portrait, palette_of
+from whichone.appearance.factors import LIKENESS_FACTORS_FILE
+from whichone.appearance.likeness import SAME_THING, SAME_TRAIT, Portrait, palette_of
 from whichone.appearance.teachings import portrait_of
 from whichone.lab.evaluation.dialogue.stages import shot_of
 from whichone.lab.sim import Catalogue, Item, Split
@@ -33,8 +34,8 @@ def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None
         ]
         everything = [pair for views in sets for pair in views]
         examples[split] = [*(one for views in sets for one in _same_thing(views, rng)), *_same_trait(everything, rng)]
-    factors = fit_factors(examples[Split.TRAIN], label_noise=0.005, decay=0.0005)
-    save_factors(factors, out / LIKENESS_FILE)
+    factors = fit_factors(examples[Split.TRAIN])
+    save_factors(factors, out / LIKENESS_FACTORS_FILE)
     return held_out_auc(factors, examples[Split.TEST])
 
 
