@@ -1,0 +1,7 @@
+"""The web page and the HTTP API that `whichone serve` starts."""
+
+from whichone.apps.web.access import Access
+from whichone.apps.web.app import create_app
+from whichone.apps.web.limits import Limits
+
+__all__ = ["Access", "Limits", "create_app"]

@@ -1,0 +1,119 @@
+"""What clients send."""
+
+import io
+from typing import Annotated, Any, Self
+
+from fastapi import UploadFile
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, model_validator
+
+from whichone.apps.web.scenes import object_of
+from whichone.frames import Frame
+from whichone.grounder import Grounder
+from whichone.perception import SceneObject
+from whichone.reasoning.layout import Seat
+from whichone.scene import Scene
+
+
+def _text_as_file(value: Any) -> Any:
+    return UploadFile(io.BytesIO(value.encode(errors="replace"))) if isinstance(value, str) else value
+
+
+Text = Annotated[str, Field(min_length=1)]
+FileOrText = Annotated[UploadFile, BeforeValidator(_text_as_file)]
+
+
+class Body(BaseModel):
+    """A misspelt field is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class FrameForm(Body):
+    color: UploadFile
+    """A PNG, JPEG, WebP or TIFF image, or an organised PCD cloud."""
+    depth: UploadFile | None = None
+    """Registered to the colour image: 16-bit PNG or TIFF, .npy or .npz."""
+    camera: FileOrText | None = None
+    """The intrinsics, which depth needs: a calibration file, or its text."""
+    camera_to_base: FileOrText | None = None
+    """The camera's pose on the robot: a file, or its text."""
+    depth_units_per_metre: FiniteFloat | None = None
+    """Overrides the camera file."""
+    speaker: Seat = Seat.CAMERA
+    robot: Seat = Seat.CAMERA
+
+    def frame(self) -> Frame:
+        """The library takes a string for a path, so it is only ever given bytes."""
+        return Frame.from_files(
+            self.color.file.read(),
+            _content(self.depth),
+            _content(self.camera),
+            depth_units_per_metre=self.depth_units_per_metre,
+            camera_to_base=_content(self.camera_to_base),
+        )
+
+    def look(self, grounder: Grounder, frame: Frame) -> Scene:
+        return grounder.look(frame, speaker=self.speaker, robot=self.robot)
+
+
+class FindForm(FrameForm):
+    text: Text = Field(examples=["the mug behind the red box"])
+    grasps: bool = False
+    """Also plan grasps for the object."""
+
+
+class FindBody(Body):
+    text: Text = Field(examples=["the mug behind the red box"])
+    grasps: bool = False
+    """Also plan grasps for the object."""
+
+
+class AskBody(Body):
+    text: Text = Field(examples=["how many mugs are there?"])
+
+
+class ReplyBody(Body):
+    """Exactly one of `text`, `pixel` and `object_id`."""
+
+    text: Text | None = None
+    pixel: tuple[FiniteFloat, FiniteFloat] | None = None
+    """The x and y that the person pointed at."""
+    object_id: int | None = None
+
+    @model_validator(mode="after")
+    def _has_one_reply(self) -> Self:
+        if sum(part is not None for part in (self.text, self.pixel, self.object_id)) != 1:
+            raise ValueError("give exactly one of text, pixel and object_id")
+        return self
+
+    def reply(self, scene: Scene) -> str | tuple[float, float] | SceneObject:
+        return self.text or self.pixel or object_of(scene, self.object_id or 0)
+
+
+class AnswerBody(ReplyBody):
+    """Exactly one of `text`, `pixel` and `object_id`."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"text": "the blue one"}]})
+
+    grasps: bool = False
+    """Also plan grasps for the object."""
+
+
+class SayBody(ReplyBody):
+    """Exactly one of `text`, `pixel` and `object_id`."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"text": "pick up the mug"}]})
+
+    afresh: bool = False
+    """Leave behind what was said before."""
+
+
+class TeachBody(Body):
+    object_id: int
+    text: Text = Field(examples=["my travel mug"])
+    attribute: bool = False
+    """The words are an adjective that is true of the object, not its name."""
+
+
+def _content(upload: UploadFile | None) -> bytes | None:
+    return upload.file.read() if upload else None

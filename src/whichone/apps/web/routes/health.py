@@ -1,0 +1,26 @@
+"""Answered on the event loop, so that it never waits for the library."""
+
+from http import HTTPStatus
+from importlib.util import find_spec
+
+from fastapi import APIRouter, Response
+
+from whichone.apps.web.replies import HealthJson
+from whichone.apps.web.service import LOADING_STEPS, Served
+
+router = APIRouter(tags=["server"])
+
+_HAS_SIMULATOR = all(find_spec(module) for module in ("mujoco", "trimesh"))
+
+
+@router.get("/healthz", responses={503: {"model": HealthJson, "description": "The models could not be loaded."}})
+async def health(service: Served, response: Response) -> HealthJson:
+    """Needs no token. Requests that are sent while the status is `loading` wait until it is `ready`."""
+    if not service.loading.done():
+        done = min(service.steps_done, len(LOADING_STEPS) - 1)
+        progress = done / len(LOADING_STEPS)
+        return HealthJson(status="loading", step=LOADING_STEPS[done], progress=progress, simulator=_HAS_SIMULATOR)
+    if service.loading.exception():
+        response.status_code = HTTPStatus.SERVICE_UNAVAILABLE
+        return HealthJson(status="failed", step=None, progress=0, simulator=_HAS_SIMULATOR)
+    return HealthJson(status="ready", step=None, progress=1, simulator=_HAS_SIMULATOR)

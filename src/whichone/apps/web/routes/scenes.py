@@ -1,0 +1,98 @@
+"""Making scenes, and looking at their objects."""
+
+import secrets
+from collections.abc import Callable
+from functools import partial
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter, File, Query, Response
+
+from whichone.apps.web.bodies import FrameForm
+from whichone.apps.web.replies import LooksJson, OutlinedGraspsJson, SceneJson
+from whichone.apps.web.routes import JPEG, JpegResponse
+from whichone.apps.web.scenes import object_of
+from whichone.apps.web.service import Served, Service, queued
+from whichone.drawing import draw_objects, encoded
+from whichone.errors import SetupError
+from whichone.frames import Frame
+from whichone.grasping import Gripper
+from whichone.scene import Scene
+
+router = APIRouter(tags=["scenes"])
+
+_SEEDS = 2**32
+_SIMULATED_OBJECTS = (6, 9)
+
+
+@router.post("/scenes", status_code=HTTPStatus.CREATED)
+@queued
+def upload_scene(form: Annotated[FrameForm, File()], service: Served) -> SceneJson:
+    """Upload a frame once, and get its objects and an id to talk about it under."""
+    return _kept(service, form.frame(), partial(form.look, service.grounder))
+
+
+@router.post("/sample", status_code=HTTPStatus.CREATED)
+@queued
+def sample_scene(service: Served) -> SceneJson:
+    """A new scene of the rendered frame that comes with whichone."""
+    return _kept(service, Frame.sample(), service.grounder.look)
+
+
+@router.post("/simulate", status_code=HTTPStatus.CREATED)
+@queued
+def simulated_scene(service: Served, seed: Annotated[int | None, Query(ge=0, lt=_SEEDS)] = None) -> SceneJson:
+    """A new scene from the simulator, with two objects of a kind. It needs the extra `sim`."""
+    try:
+        from whichone.lab.sim import Catalogue, Clutter, random_stage
+    except ModuleNotFoundError as error:
+        raise SetupError(f'the simulator needs {error.name}; on the server, run: pip install ".[sim]"') from error
+    seed = secrets.randbelow(_SEEDS) if seed is None else seed
+    stage = random_stage(Catalogue.procedural(), seed, count=_SIMULATED_OBJECTS, clutter=Clutter.SPREAD, look_alikes=2)
+    return _kept(service, stage.render().frame, service.grounder.look)
+
+
+@router.get("/scenes/{scene_id}")
+@queued
+def get_scene(scene_id: str, service: Served) -> SceneJson:
+    return SceneJson.of(scene_id, service.scenes.chat(scene_id).scene)
+
+
+@router.delete("/scenes/{scene_id}", status_code=HTTPStatus.NO_CONTENT)
+@queued
+def delete_scene(scene_id: str, service: Served) -> None:
+    """Drop the frame and its conversation. What was taught from it stays."""
+    service.scenes.remove(scene_id)
+
+
+@router.get("/scenes/{scene_id}/picture", **JPEG)
+@queued
+def scene_picture(scene_id: str, service: Served) -> Response:
+    """The colour image, upright, and scaled down if it is large."""
+    return JpegResponse(encoded(draw_objects(service.scenes.chat(scene_id).scene.frame, ()), "JPEG"))
+
+
+@router.get("/scenes/{scene_id}/objects/{object_id}")
+@queued
+def object_looks(scene_id: str, object_id: int, service: Served) -> LooksJson:
+    """How the object would be described, and its attributes."""
+    scene = service.scenes.chat(scene_id).scene
+    thing = object_of(scene, object_id)
+    attributes = scene.attributes(thing)
+    return LooksJson(description=scene.describe(thing), unknown=scene.is_unknown(thing), attributes=attributes)
+
+
+@router.get("/scenes/{scene_id}/objects/{object_id}/grasps")
+@queued
+def object_grasps(
+    scene_id: str, object_id: int, service: Served, max_opening_m: float = Gripper().max_opening_m
+) -> OutlinedGraspsJson:
+    """Parallel-jaw grasps, best first, or the reason why there are none."""
+    scene = service.scenes.chat(scene_id).scene
+    grasps = scene.grasps(object_of(scene, object_id), gripper=Gripper(max_opening_m=max_opening_m))
+    return OutlinedGraspsJson.of(grasps, scene)
+
+
+def _kept(service: Service, frame: Frame, look: Callable[[Frame], Scene]) -> SceneJson:
+    scene_id = service.scenes.add(frame, look)
+    return SceneJson.of(scene_id, service.scenes.chat(scene_id).scene)

@@ -1,0 +1,81 @@
+// One person's talk about one scene.
+
+import * as api from "./api.js";
+import * as log from "./log.js";
+import { graspCaption, marksOf } from "./marks.js";
+import * as stage from "./stage.js";
+import { showTrace } from "./trace.js";
+import { refreshWords } from "./words.js";
+
+export class Conversation {
+  #scene;
+  #latest = null;
+  #ended = false;
+  /** Lines that are typed ahead are said in order. */
+  #turns = Promise.resolve();
+
+  constructor(scene, suggestions) {
+    this.#scene = scene;
+    log.clear();
+    showTrace();
+    stage.mark(new Map());
+    log.robot(scene.objects.length ? "Which object do you mean? You can also ask about them." : "I see no objects here.");
+    log.offer(suggestions, (text) => this.say(text));
+  }
+
+  get isAsking() {
+    return Boolean(this.#latest?.result.question);
+  }
+
+  say(text) {
+    this.#enqueue(text, { text });
+  }
+
+  pointAt(thing) {
+    this.#enqueue(`This one (object ${thing.id})`, { object_id: thing.id });
+  }
+
+  /** Replies that are still on their way will not be shown. */
+  end() {
+    this.#ended = true;
+  }
+
+  #enqueue(shown, line) {
+    this.#turns = this.#turns.then(() => this.#ended || this.#take(shown, line));
+  }
+
+  async #take(shown, line) {
+    log.person(shown);
+    log.setThinking(true);
+    try {
+      const turn = await api.say(this.#scene, { ...line, afresh: this.#latest === null });
+      if (this.#ended) return;
+      this.#show(turn);
+      if (!turn.answer && turn.result.object) await this.#showGrasp(turn.result.object);
+      refreshWords(); // a sentence may teach
+    } catch (error) {
+      if (this.#ended) return;
+      log.setThinking(false);
+      log.robot(error.message, "error");
+    }
+  }
+
+  #show(turn) {
+    const { message, result, answer } = (this.#latest = turn);
+    log.setThinking(false);
+    log.robot(message, answer ? "" : result.status, actionText(result.action));
+    log.offer(result.question?.options ?? [], (text) => this.say(text));
+    showTrace(result.trace);
+    stage.mark(marksOf(turn), result.question ? "Click the object that you mean, or answer in words." : undefined);
+  }
+
+  async #showGrasp(thing) {
+    if (!this.#scene.has_depth) return stage.showGrasp([], "No grasp: that needs a frame with depth.");
+    const grasps = await api.grasps(this.#scene, thing);
+    if (!this.#ended) stage.showGrasp(grasps.outlines_px[0] ?? [], graspCaption(grasps));
+  }
+}
+
+function actionText(action) {
+  return action ? `action: ${action.verb.replaceAll("_", " ")} ${action.destination?.text ?? ""}` : "";
+}
