@@ -33,8 +33,7 @@ def order_questions(doubt: Doubt) -> Iterator[Question]:
 
 
 def relation_questions(doubt: Doubt) -> Iterator[Question]:
-    describer = doubt.scene.describer(Person.ROBOT)
-    places = dict.fromkeys(describer.whereabouts(index) for index in doubt.contenders[:_MOST_RELATIONS])
+    places = dict.fromkeys(doubt.describer.whereabouts(index) for index in doubt.contenders[:_MOST_RELATIONS])
     meanings = tuple(just(place) for place in places if place)
     if len(meanings) > 1:
         options = tuple(say(meaning, voice=Person.ROBOT, noun="one") for meaning in meanings)
@@ -58,6 +57,8 @@ def _order_question(doubt: Doubt, group: Group, scale: Scale, count: int) -> Que
         meanings.append(just(rank))
         truths.append(from_start[:, place] if place <= back else from_end[:, back])
     options = tuple(say(meaning, voice=Person.ROBOT, noun="one") for meaning in meanings)
+    if count == 3:
+        options = options[0], "the middle one", options[2]
     seen = f"I see {say_number_of(Phrase((*group.narrowing, *names_in(doubt.said))), count)}"
     if len(doubt.said.constraints) > len(names_in(doubt.said)) or not (names_in(doubt.said) or group.narrowing):
         seen += " like that"

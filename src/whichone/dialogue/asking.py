@@ -10,7 +10,7 @@ from whichone.dialogue.about_looks import colour_questions, kind_questions
 from whichone.dialogue.about_places import order_questions, relation_questions
 from whichone.dialogue.doubt import Doubt
 from whichone.dialogue.question import Question, Topic, information_gain
-from whichone.language.program import Person, Phrase
+from whichone.language.program import Phrase
 
 YES_OR_NO = ("yes", "no")
 
@@ -68,7 +68,7 @@ def confirm_questions(doubt: Doubt, asked: Collection[object]) -> Iterator[Quest
     fresh = (index for index in doubt.contenders if (Topic.CONFIRM, scene.objects[index].id) not in asked)
     if (index := next(fresh, None)) is None:
         return
-    description = next(scene.describer(Person.ROBOT).descriptions(index))
+    description = next(doubt.describer.descriptions(index))
     if scene.pointing:
         text, truths = f"Do you mean this one, {description.text}?", np.eye(len(scene.objects))[index]
     else:

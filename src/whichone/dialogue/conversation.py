@@ -57,7 +57,8 @@ class Conversation:
             return cls(Inquiry.begun(scene, belief), Hold.FORBIDDEN)
         if noun := None if program.asked else strange_noun(scene, belief):
             belief = ground_as_unknown(scene, parses, belief)
-        return cls(Inquiry.begun(scene, belief, strange_noun=noun))._having_learned(None, confirmed=False)
+        wider = scene.ground(parses, scene.lenient) if belief.status is Status.AMBIGUOUS and not noun else None
+        return cls(Inquiry.begun(scene, belief, wider=wider, strange_noun=noun))._having_learned(None, confirmed=False)
 
     @property
     def scene(self) -> Surroundings:

@@ -10,7 +10,8 @@ from whichone.arrays import Bools, Floats
 from whichone.concepts import Aspect
 from whichone.dialogue.question import Group
 from whichone.dialogue.surroundings import Surroundings
-from whichone.language.program import Constraint, Is, Phrase
+from whichone.language.program import Constraint, Is, Person, Phrase
+from whichone.reasoning.describing import Describer
 
 _CONTENDING = 0.04
 """Of the likeliest object's probability."""
@@ -35,6 +36,16 @@ class Doubt:
     @cached_property
     def contending(self) -> Bools:
         return np.isin(range(len(self.probabilities)), self.contenders)
+
+    @cached_property
+    def describer(self) -> Describer:
+        """It calls the objects in question what the person called them."""
+        nouns = [name.concept.words for name in names_in(self.said)] if self.groups else []
+
+        def names(index: int) -> Sequence[str]:
+            return nouns if nouns and self.groups[0].weights[index] > 0.5 else self.scene.evidence.names(index)
+
+        return self.scene.describer(Person.ROBOT, names)
 
 
 def names_in(phrase: Phrase | None) -> tuple[Is, ...]:

@@ -19,8 +19,8 @@ from whichone.language.program import Is, Phrase, Quantifier
 from whichone.reasoning import Belief, Status, say
 from whichone.reasoning.looks import is_visual
 
-_FURTHER_QUESTION = 0.5
-"""What another question costs someone who is already answering, against the first."""
+_FURTHER_QUESTIONS = (0.5, 0.75, 1.0)
+"""What the second, third and later questions cost against the first: the person is listening, then loses patience."""
 _OVERLOOKED, _UNSEEN = 0.03, 0.06
 """Once the person speaks again: that the object is one which seemed not to fit, or is not in view at all."""
 _KIN = 0.25
@@ -42,13 +42,19 @@ class Inquiry:
     """A word of the description that the robot has never heard."""
     asked: frozenset[object] = frozenset()
     answers: int = 0
+    prior: Belief | None = None
+    """Takes the place of `belief` when the first answer comes."""
     listening: bool = False
     """Between two parts of one reply, when no question is open."""
 
     @classmethod
-    def begun(cls, scene: Surroundings, belief: Belief, *, strange_noun: str | None = None) -> Inquiry:
-        said = (belief.parse and belief.parse.program.target) or Phrase()
-        return cls(scene, belief, said, () if strange_noun else (Group(_fitting_too(belief)),), strange_noun)
+    def begun(
+        cls, scene: Surroundings, belief: Belief, *, wider: Belief | None = None, strange_noun: str | None = None
+    ) -> Inquiry:
+        """`wider` is the same description read leniently, which is what the answers start from."""
+        said, wider = (belief.parse and belief.parse.program.target) or Phrase(), wider or belief
+        groups = () if strange_noun else (Group(_fitting_too(wider)),)
+        return cls(scene, belief, said, groups, strange_noun, prior=_open_minded(wider))
 
     @property
     def status(self) -> Status:
@@ -65,7 +71,7 @@ class Inquiry:
 
     @cached_property
     def doubt(self) -> Doubt:
-        return Doubt(self.scene, self.belief.probabilities, self.said, self.groups)
+        return Doubt(self.scene, (self.prior or self.belief).probabilities, self.said, self.groups)
 
     @property
     def pointed_out(self) -> tuple[int, ...]:
@@ -140,7 +146,7 @@ class Inquiry:
             count=None,
         )
         belief = belief.updated(np.ones(len(chosen)), if_absent=0.0, step=step)
-        return replace(self._unmoved(), belief=belief, answers=self.answers + 1)
+        return replace(self._unmoved(), belief=belief, prior=None, answers=self.answers + 1)
 
     def reopened(self) -> Inquiry:
         """For a correction: the first description may have been at fault, so all of its kind come back in."""
@@ -154,7 +160,7 @@ class Inquiry:
         probabilities = np.minimum(probabilities, 1 - _KIN)
         total = probabilities.sum() + _UNSEEN
         belief = replace(self.belief, probabilities=probabilities / total, absent=_UNSEEN / total, misunderstood=0.0)
-        return replace(self, belief=belief, said=just(*names), groups=(Group(kin),), listening=True)
+        return replace(self, belief=belief, prior=None, said=just(*names), groups=(Group(kin),), listening=True)
 
     def mid_turn(self) -> Inquiry:
         return replace(self, listening=True)
@@ -164,24 +170,17 @@ class Inquiry:
         return np.where(self.doubt.contending, SLIP, 1)
 
     def _updated(self, likelihood: Floats, if_absent: float, step: str) -> Inquiry:
-        belief = self.belief
-        if not self.answers:
-            kept, near_misses = 1 - _OVERLOOKED - _UNSEEN, (belief.probabilities + 1e-6) ** 0.3
-            belief = replace(
-                belief,
-                probabilities=kept * belief.probabilities + _OVERLOOKED * near_misses / near_misses.sum(),
-                absent=kept * belief.absent + _UNSEEN,
-                misunderstood=kept * belief.misunderstood,
-            )
+        belief = replace(self.prior or self.belief, parse=self.belief.parse, trace=self.belief.trace)
         belief = replace(
             belief.updated(likelihood, if_absent=if_absent, step=step),
             quantifier=Quantifier.THE,
             count=None,
             mismatch=None,
             unparsed=(),
-            wrong_pick_cost=self.scene.wrong_pick_cost / _FURTHER_QUESTION,
+            wrong_pick_cost=self.scene.wrong_pick_cost
+            / _FURTHER_QUESTIONS[min(self.answers, len(_FURTHER_QUESTIONS) - 1)],
         )
-        return replace(self._unmoved(), belief=belief, answers=self.answers + 1)
+        return replace(self._unmoved(), belief=belief, prior=None, answers=self.answers + 1)
 
     def _unmoved(self) -> Inquiry:
         return replace(self, asked=self.asked | self._asked_now(), listening=False)
@@ -197,6 +196,16 @@ class Inquiry:
         weights = first.weights * self.scene.likelihood(just(*looks), first.weights)
         narrowed = Group(np.minimum(weights / max(weights.max(), 0.5), 1), looks)
         return replace(self, groups=(*self.groups[:1], narrowed))
+
+
+def _open_minded(belief: Belief) -> Belief:
+    kept, near_misses = 1 - _OVERLOOKED - _UNSEEN, (belief.probabilities + 1e-6) ** 0.3
+    return replace(
+        belief,
+        probabilities=kept * belief.probabilities + _OVERLOOKED * near_misses / (near_misses.sum() or 1),
+        absent=kept * belief.absent + _UNSEEN,
+        misunderstood=kept * belief.misunderstood,
+    )
 
 
 def _fitting_too(belief: Belief) -> Floats:

@@ -1,11 +1,13 @@
 """What a reply in words does to the search for one object."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from whichone.dialogue.doubt import just, names_in
 from whichone.dialogue.inquiry import Inquiry
 from whichone.dialogue.question import Question, Topic
-from whichone.language.program import Phrase, Program, Ranked, Reply
+from whichone.language.program import Phrase, Program, Ranked, Reply, Scale, Toward
 from whichone.memory import key_of
 from whichone.reasoning import Status
 from whichone.reasoning.tree import understood
@@ -73,7 +75,14 @@ def _after_bare_reply(inquiry: Inquiry, reply: Reply | None) -> Inquiry:
 def _option_meant(description: Phrase, question: Question | None) -> int | None:
     if question is None or len(question.meanings) < 2:
         return None
+    count, meanings = len(question.meanings), question.meanings
     match description.constraints:
-        case (Ranked(scales=(), place=place),) if 1 <= place <= len(question.meanings):
+        case (Ranked(scales=(), place=place),) if 1 <= place <= count:
             return place - 1
-    return question.meanings.index(description) if description in question.meanings else None
+        case (Toward((Scale.MIDDLE,)) | Ranked((Scale.MIDDLE,)),) if question.group and count % 2:
+            return count // 2
+        case (Toward(scales, None) | Ranked(scales, _, None, None) as said,) if question.group:
+            # Asked to count, people say "the left one" for the leftmost, and keep the question's point of view.
+            rank = said if isinstance(said, Ranked) else Ranked(scales)
+            description = just(replace(rank, viewpoint=getattr(meanings[0].constraints[0], "viewpoint", None)))
+    return meanings.index(description) if description in meanings else None

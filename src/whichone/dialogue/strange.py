@@ -10,7 +10,7 @@ from whichone.arrays import Floats
 from whichone.dialogue.asking import confirm_questions, with_contenders
 from whichone.dialogue.doubt import Doubt, names_in
 from whichone.dialogue.question import Question, Topic
-from whichone.dialogue.surroundings import Surroundings
+from whichone.dialogue.surroundings import Assumed, Surroundings
 from whichone.language.program import Parse
 from whichone.reasoning import Belief
 
@@ -42,7 +42,7 @@ def ground_as_unknown(scene: Surroundings, parses: Sequence[Parse], belief: Beli
     """The sentence once more, with its noun true of whatever is unknown; the rest of it still counts."""
     concept = names_in(belief.parse and belief.parse.program.target)[0].concept
     weights = _FAMILIAR_THING + (1 - _FAMILIAR_THING) * unknown_objects(scene)
-    rest = scene.ground([belief.parse or parses[0]], {concept: np.full(len(weights), 0.99)})
+    rest = scene.ground([belief.parse or parses[0]], Assumed(scene.knowledge, {concept: np.full(len(weights), 0.99)}))
     present = rest.probabilities.sum()
     probabilities = present * rest.probabilities * weights / (rest.probabilities @ weights + 1e-300)
     return replace(rest, probabilities=probabilities, fits=probabilities).updated(

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from whichone.appearance import SceneEvidence
+from whichone.appearance.kin import KindredEvidence
 from whichone.appearance.taught import TaughtEvidence
 from whichone.appearance.teachings import Teachings
 from whichone.arrays import Bools, Floats
@@ -16,7 +17,9 @@ from whichone.language import Parser
 from whichone.language.program import Parse, Person, Phrase
 from whichone.perception import SceneObject, View
 from whichone.reasoning import Belief, Layout, Reasoner
-from whichone.reasoning.describing import Describer
+from whichone.reasoning.describing import Describer, WordsFor
+
+_KINSHIP_IN_DOUBT = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +46,23 @@ class Surroundings:
     def parse(self, text: str) -> tuple[Parse, ...]:
         return parse_with_names(text, self.parser, self.teachings)
 
-    def ground(self, parses: Sequence[Parse], assuming: Mapping[Concept, Floats] | None = None) -> Belief:
-        evidence = Assumed(self.knowledge, assuming) if assuming else self.knowledge
+    @cached_property
+    def lenient(self) -> Evidence:
+        """For use once several objects are known to fit, when doubtful ones of their shape probably do too."""
+        return KindredEvidence(self.knowledge, self.view, _KINSHIP_IN_DOUBT)
+
+    def ground(self, parses: Sequence[Parse], evidence: Evidence | None = None) -> Belief:
+        evidence = evidence or self.knowledge
         return self.reasoner.ground(parses, self.layout, evidence, wrong_pick_cost=self.wrong_pick_cost)
 
-    def likelihood(self, phrase: Phrase, among: Floats | None = None) -> Floats:
-        return self.reasoner.likelihood(phrase, self.layout, self.knowledge, among=among)
+    def likelihood(self, answer: Phrase, among: Floats | None = None) -> Floats:
+        return self.reasoner.likelihood(answer, self.layout, self.lenient, among=among)
 
-    def describer(self, voice: Person) -> Describer:
-        looks = self.evidence
-        return Describer(self.reasoner, self.layout, looks, names=looks.names, attributes=looks.colours, voice=voice)
+    def describer(self, voice: Person, names: WordsFor | None = None) -> Describer:
+        """With `names`, it speaks in the nouns of a conversation, and takes them as leniently."""
+        evidence, colours = self.lenient if names else self.evidence, self.evidence.colours
+        names = names or self.evidence.names
+        return Describer(self.reasoner, self.layout, evidence, names=names, attributes=colours, voice=voice)
 
 
 @dataclass(frozen=True, eq=False)

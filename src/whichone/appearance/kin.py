@@ -1,0 +1,42 @@
+"""Things of one kind stand together: what is shaped like a sure mug is more likely a mug than its own crop says."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from whichone.arrays import Bools, Floats
+from whichone.concepts import Aspect, Concept, Evidence
+from whichone.perception import View
+
+_UNLIKE = 1.3
+"""The sum of the log ratios of three sides at which two objects no longer vouch for each other."""
+_WITHOUT_DEPTH = 0.9
+_SURE = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class KindredEvidence:
+    evidence: Evidence
+    view: View
+    strength: float
+    """The logit that an object gains from a sure twin."""
+
+    def is_cheap(self, concept: Concept) -> bool:
+        return self.evidence.is_cheap(concept)
+
+    def colour_likeness(self) -> Floats:
+        return self.evidence.colour_likeness()
+
+    def probability(self, concept: Concept, among: Bools) -> Floats:
+        alone = self.evidence.probability(concept, among)
+        if concept.aspect is not Aspect.NAME or alone.max(initial=0) < _SURE:
+            return alone
+        vouching = (alone >= _SURE) & ~np.eye(len(alone), dtype=bool)
+        kinship = (np.maximum(1 - self._unlikeness() / _UNLIKE, 0) * vouching).max(axis=1)
+        return np.where(among, expit(logit(alone.clip(1e-9, 1 - 1e-9)) + self.strength * kinship), 0.0)
+
+    def _unlikeness(self) -> Floats:
+        sizes_m = np.array([thing.size_m or (np.nan,) * 3 for thing in self.view.objects])
+        sides = np.log(np.sort(sizes_m, axis=1) + 0.01)
+        return np.nan_to_num(np.abs(sides[:, None] - sides).sum(axis=2), nan=_WITHOUT_DEPTH)
