@@ -1,6 +1,6 @@
 """The entry point of perception."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,16 +9,20 @@ from numpy.typing import ArrayLike
 from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.models import Models
-from whichone.perception.clusters import clusters, masks_in_boxes
 from whichone.perception.given import checked_boxes, checked_masks
-from whichone.perception.objects import SceneObject
+from whichone.perception.objects import Box, SceneObject
+from whichone.perception.outliner import Outliner
+from whichone.perception.plausibility import plausibility
 from whichone.perception.proposals import Proposer
 from whichone.perception.regions import Region
+from whichone.perception.segmenter import Segmenter
 from whichone.perception.solids import with_solids
 from whichone.perception.support import Support
 from whichone.perception.support_search import find_support
 from whichone.perception.view import View
 from whichone.perception.workspace import Workspace
+
+MIN_OBJECTNESS = 0.1
 
 
 class Perceiver:
@@ -47,22 +51,31 @@ class Perceiver:
         if masks is not None:
             objects = _objects(checked_masks(masks, frame.shape), frame, support)
         elif boxes is not None:
-            objects = _objects(masks_in_boxes(frame, support, checked_boxes(boxes, frame.shape)), frame, support)
+            objects = _objects(self._outlined(checked_boxes(boxes, frame.shape), frame, support), frame, support)
         else:
-            objects = _objects(self._find(frame, support), frame, support)
-            if space:
+            objects = self._found(frame, support)
+            if space and support:
                 objects = [thing for thing in objects if space.contains(np.array(thing.position_m))]
         return View(frame, support, tuple(replace(thing, id=index) for index, thing in enumerate(objects)))
 
-    def _find(self, frame: Frame, support: Support | None) -> list[Region]:
+    def _found(self, frame: Frame, support: Support | None) -> list[SceneObject]:
+        """From left to right."""
         if support and support.seen:
-            return clusters(frame, support)
-        boxes, objectness = self._models.get(Proposer).propose(frame.rgb)
-        regions = masks_in_boxes(frame, None, boxes)
-        return [replace(region, objectness=value) for region, value in zip(regions, objectness, strict=True)]
+            objects = _objects(self._models.get(Segmenter).regions(frame, support), frame, support)
+            objects = [replace(thing, objectness=thing.objectness * plausibility(thing, frame, support)) for thing in objects]
+        else:
+            boxes, objectness = self._models.get(Proposer).propose(frame.rgb)
+            regions = zip(self._outlined(boxes, frame, support), objectness, strict=True)
+            objects = _objects([replace(region, objectness=value) for region, value in regions], frame, support)
+        return sorted((thing for thing in objects if thing.objectness > MIN_OBJECTNESS), key=lambda thing: thing.box)
+
+    def _outlined(self, boxes: Sequence[Box], frame: Frame, support: Support | None) -> list[Region]:
+        # Heights over a guessed plane would mislead the network; it does well enough on colour alone.
+        masks = self._models.get(Outliner).masks(frame, support if support and support.seen else None, boxes)
+        return [Region(box, mask) for box, mask in zip(boxes, masks, strict=True)]
 
 
-def _objects(regions: list[Region], frame: Frame, support: Support | None) -> list[SceneObject]:
+def _objects(regions: Sequence[Region], frame: Frame, support: Support | None) -> list[SceneObject]:
     objects = [
         SceneObject(index, region.box, region.mask_in_box, frame.shape, objectness=region.objectness)
         for index, region in enumerate(regions)
