@@ -30,13 +30,22 @@ from whichone.language.program import (
     Unparsed,
     Verb,
 )
-from whichone.language.tags import CONSTRAINT_ROLES, FORBIDDEN, Link, Logic, Mention, Role, Tagging, Use
+from whichone.language.tags import (
+    CONSTRAINT_ROLES,
+    DESCRIBING_ROLES,
+    FORBIDDEN,
+    Link,
+    Logic,
+    Mention,
+    Role,
+    Tagging,
+    Use,
+)
 
 MAX_DEPTH = 12
 """How many landmarks may hang one from another."""
 
 _QUANTIFIERS = {Mention.ANY: Quantifier.ANY, Mention.ONE_OF: Quantifier.ANY, Mention.ALL: Quantifier.ALL}
-_DESCRIBING = CONSTRAINT_ROLES | {Role.ORDINAL, Role.COUNT, Role.GROUP, Role.OWNER}
 
 
 def assemble(tagging: Tagging, strange: Sequence[str] = ()) -> Program:
@@ -97,7 +106,7 @@ class _Assembler:
         """The node that a span describes."""
         span = self._spans[index]
         owner = index if index in self._node else span.owner
-        if span.tag.role not in _DESCRIBING or owner not in self._node:
+        if span.tag.role not in DESCRIBING_ROLES or owner not in self._node:
             return None
         refines_rank = span.tag.role is Role.ORDINAL and self._spans[owner].tag.role is Role.RANK
         return None if refines_rank else self._node[owner]
@@ -216,6 +225,7 @@ class _Assembler:
     def _unread(self) -> list[str]:
         """Words that describe something, yet reached no part of the program and say nothing that it does not."""
         said = {singular(self._reader.words(index)) for index in self._read}
+        said |= {c.concept.words for phrase in self._built.values() for c in phrase.constraints if isinstance(c, Is)}
         loose: dict[int | None, list[int]] = defaultdict(list)
         negates = any(span.logic is Logic.NOT for span in self._spans)
         for index, span in enumerate(self._spans):

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from whichone.arrays import Floats
+from whichone.language.orphans import adopted
 from whichone.language.program import Scale
 from whichone.language.tags import (
     CLASSES,
     CONSTRAINT_ROLES,
+    DESCRIBING_ROLES,
     DIRECTED_ROLES,
     TAGS,
     Link,
@@ -21,10 +23,10 @@ from whichone.language.tags import (
 
 MAX_RIVALS = 7
 MIN_ODDS = 0.03
+ADOPTION_ODDS = 1.5
 
 _NOUNS = frozenset({Role.THING, Role.ONE, Role.PERSON})
 _HEADS = _NOUNS | CONSTRAINT_ROLES | {Role.ORDINAL, Role.COUNT, Role.GROUP}
-_DESCRIBING = CONSTRAINT_ROLES | {Role.COUNT, Role.GROUP, Role.OWNER, Role.ORDINAL}
 _REFINING = {
     Role.DEGREE: DIRECTED_ROLES,
     Role.VIEWPOINT: DIRECTED_ROLES,
@@ -51,6 +53,8 @@ def taggings(scores: Scores) -> list[tuple[Tagging, float]]:
     found = [(best.tagging(), 1.0)]
     for odds, decision, choice in sorted(best.rivals, reverse=True)[:MAX_RIVALS]:
         found.append((_Decoder(scores, {decision: choice}).tagging(), odds))
+    if linked := adopted(found[0][0]):
+        found.append((linked, ADOPTION_ODDS))
     return found
 
 
@@ -59,7 +63,7 @@ class _Decoder:
         self._scores, self._forced = scores, forced
         self.rivals: list[tuple[float, Decision, int]] = []
         joins = scores.probabilities["joins"]
-        self._starts = [1, *(row for row in range(2, len(joins)) if not self._decide(("joins", row), joins[row]))]
+        self._starts = [1, *(row for row in range(2, len(joins)) if not self._joins(row))]
         # Row and column 0 stay the start of the sentence, so span i is at i + 1.
         edges = [0, *self._starts]
         sizes = np.diff([*edges, len(joins)])[:, None]
@@ -85,11 +89,20 @@ class _Decoder:
         act, reply = (CLASSES[name][self._pooled[name][0].argmax()] for name in ("act", "reply"))
         return Tagging(self._scores.text, tuple(spans), target, act, reply)
 
+    def _joins(self, row: int) -> bool:
+        """Whether a word continues the span before it. A hyphen never splits a name: "R2-D2", "cheez-its"."""
+        scores = self._scores
+        if scores.text[scores.offsets[row - 2][1] : scores.offsets[row - 1][0]] == "-":
+            roles = {TAGS[tag].role for tag in scores.probabilities["tag"][row - 1 : row + 1].argmax(axis=1)}
+            if Role.NAME in roles and not roles & DIRECTED_ROLES:
+                return True
+        return bool(self._decide(("joins", row), scores.probabilities["joins"][row]))
+
     def _attach(self, index: int, heads: list[int], things: list[int]) -> None:
         span = self._spans[index]
         role, is_head = span.tag.role, span.mention is not Mention.NONE
-        if not is_head and (role in _DESCRIBING or role in _REFINING):
-            owners = (things if role in _DESCRIBING else []) + self._with_role(_REFINING.get(role, frozenset()))
+        if not is_head and (role in DESCRIBING_ROLES or role in _REFINING):
+            owners = (things if role in DESCRIBING_ROLES else []) + self._with_role(_REFINING.get(role, frozenset()))
             owners = self._without_surer_landmark(index, owners)
             span.owner = self._point("owner", index, sorted(set(owners)), optional=role is Role.VIEWPOINT)
         if role in CONSTRAINT_ROLES:

@@ -5,10 +5,10 @@ import unicodedata
 from whichone.errors import InputError
 from whichone.language.assembly import assemble
 from whichone.language.decoding import Scores, taggings
-from whichone.language.program import Parse, Program, Word
+from whichone.language.program import Parse, Program, Verb, Word
 from whichone.language.safety import guarded
 from whichone.language.tagger import Tagger
-from whichone.language.tags import WORD, Mention, Role, Tagging
+from whichone.language.tags import ACTS, WORD, Mention, Role, Tagging
 from whichone.models.store import Models
 
 MAX_CHARACTERS = 1000
@@ -32,11 +32,11 @@ class Parser:
             words = tuple(Word(match[0], Role.OTHER.value, *match.span()) for match in matches)
             return (Parse(Program(None), 1.0, words),)
         probabilities = self._tagger.probabilities([match[0].replace("\u2019", "'") for match in matches])
-        act_probability = float(probabilities["act"][0].max())
+        commands = float(sum(probabilities["act"][0, ACTS.index(verb)] for verb in Verb))
         odds: dict[Program, float] = {}
         labelled: dict[Program, Tagging] = {}
         for tagging, weight in taggings(Scores(text, [match.span() for match in matches], probabilities)):
-            safe = guarded(tagging, act_probability, self._tagger.command_words)
+            safe = guarded(tagging, commands, self._tagger.command_words)
             program = assemble(safe, self._strange_words(tagging))
             odds[program] = odds.get(program, 0.0) + weight
             labelled.setdefault(program, tagging)
@@ -46,16 +46,15 @@ class Parser:
 
     def _strange_words(self, tagging: Tagging) -> list[str]:
         """Words beside a description that the tagger passed over, though it never met them or their like."""
+        describes = [span.mention is not Mention.NONE or span.owner is not None for span in tagging.spans]
         strange: list[str] = []
-        describing = False
-        for span in tagging.spans:
-            word = tagging.text[span.start : span.end].lower()
-            if word in ".?!;":
-                describing = False
-            elif span.tag.role is not Role.OTHER:
-                describing = describing or span.mention is not Mention.NONE or span.owner is not None
-            elif describing and word.isalpha() and len(word) > 3 and word not in self._tagger.plain_words:
-                strange.append(word)
+        begun = False
+        for span, here, following in zip(tagging.spans, describes, [*describes[1:], False], strict=True):
+            said = tagging.text[span.start : span.end].lower()
+            begun = said not in ".?!;" and (begun or here)
+            if span.tag.role is Role.OTHER and (begun or following):
+                long_words = (word for word in said.split() if word.isalpha() and len(word) > 3)
+                strange += [word for word in long_words if word not in self._tagger.plain_words]
         return strange
 
 

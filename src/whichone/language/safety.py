@@ -13,12 +13,13 @@ _NEGATIVE = frozenset(
 )
 _HALTING = frozenset({"stop", "halt", "abort", "cancel", "avoid", "refrain", "forbid", "forbidden", "prohibited"})
 _WARY = frozenset({"no", "without", "nothing", "none", "neither", "except", "unless"})
+_MODAL = frozenset({"would", "could", "might", "may", "can", "must"})
 _ASKING = frozenset(
     {"who", "why", "how", "what", "where", "did", "does", "should", "shall", "was", "were", "is", "are"}
 )
 
 
-def guarded(tagging: Tagging, act_probability: float, command_words: Container[str]) -> Tagging:
+def guarded(tagging: Tagging, command_probability: float, command_words: Container[str]) -> Tagging:
     """The tagging, with no verb unless it is plainly a command.
 
     No list holds every way to forbid, so the words that lead up to the verb must all be known from commands.
@@ -30,7 +31,7 @@ def guarded(tagging: Tagging, act_probability: float, command_words: Container[s
         return replace(tagging, act=FORBIDDEN)
     verbs = [index for index, span in enumerate(spans) if span.tag.role is Role.VERB]
     doubtful = (
-        act_probability < MIN_COMMAND_PROBABILITY
+        command_probability < MIN_COMMAND_PROBABILITY
         or not verbs
         or any(_refuses(tagging, span) and not _is_explained(tagging, span) for span in spans)
         or any(_is_undone(_lead_in(tagging, verb), command_words) for verb in verbs)
@@ -76,4 +77,5 @@ def _lead_in(tagging: Tagging, verb: int) -> list[str]:
 def _is_undone(lead_in: list[str], command_words: Container[str]) -> bool:
     """Whether the words before a verb may forbid it or ask about it."""
     asks = bool(lead_in) and lead_in[0] in _ASKING and not {"the", "about"} & set(lead_in[1:2])
-    return asks or any(_is_refusal(word) or word in _WARY or word not in command_words for word in lead_in)
+    of_others = bool(lead_in) and lead_in[-1] in _MODAL and not {"i", "you", "we"} & set(lead_in)
+    return asks or of_others or any(_is_refusal(word) or word in _WARY or word not in command_words for word in lead_in)

@@ -72,6 +72,7 @@ TAGS = tuple(Tag(role, str(meaning)) for role in Role for meaning in _MEANINGS.g
 CONCEPT_ROLES = frozenset({Role.NAME, Role.ATTRIBUTE, Role.PART, Role.PRINT, Role.PURPOSE})
 DIRECTED_ROLES = frozenset({Role.RELATION, Role.PLACE, Role.RANK, Role.BEARING})
 CONSTRAINT_ROLES = CONCEPT_ROLES | DIRECTED_ROLES | {Role.ALONE, Role.MEMBER, Role.UNKNOWN}
+DESCRIBING_ROLES = CONSTRAINT_ROLES | {Role.ORDINAL, Role.COUNT, Role.GROUP, Role.OWNER}
 
 
 class Mention(StrEnum):

@@ -2,6 +2,7 @@
 
 from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.lexicon import COLOURS, MATERIALS, STATES
+from whichone.lab.grammar.parts import is_adjective
 from whichone.lab.grammar.places import SIZES, Landmark, Places
 from whichone.lab.grammar.relations import Relations
 from whichone.lab.grammar.sentence import words
@@ -66,7 +67,7 @@ class Clauses:
                     return self.places.rank_around(constraint, head)
             case Alone() if voice.chance(0.25):
                 return voice.fill("alone.before", Chunk("", Tag(Role.ALONE), head)), []
-            case AnyOf(options) if all(_is_attribute(option) for option in options):
+            case AnyOf(options) if all(is_adjective(option) for option in options):
                 return self.modifier(constraint, head), []
             case Not(Is(Concept(Aspect.ATTRIBUTE)) as inner) if voice.chance(0.08):
                 chunk = concept_chunk(inner.concept, head)
@@ -78,7 +79,7 @@ class Clauses:
         inner = constraint.constraint if isinstance(constraint, Not) else constraint
         if isinstance(inner, Is):
             text = inner.concept.words
-            return inner.concept.aspect is Aspect.NAME or (_is_attribute(inner) and text not in STATES | MATERIALS)
+            return inner.concept.aspect is Aspect.NAME or (is_adjective(inner) and text not in STATES | MATERIALS)
         return isinstance(inner, Toward) and inner.scales[0] in SIZES
 
     def modifier(self, constraint: Constraint, head: Chunk, *, copular: bool = False) -> Chunks:
@@ -110,7 +111,7 @@ class Clauses:
             case Not(Is(concept)) if concept.aspect in (Aspect.PART, Aspect.PRINT):
                 return marked(self._worded(f"{concept.aspect}.not.after", concept, head), head, logic=Logic.NOT)
             case Not(inner):
-                return voice.fill("not") + self._negated(inner, head)
+                return voice.fill("not") + self.negated(inner, head)
             case AnyOf((first, *others)):
                 chunks = self.modifier(first, head, copular=True)
                 for option in others:
@@ -129,7 +130,7 @@ class Clauses:
             case Not(Is(Concept(Aspect.PART | Aspect.PRINT as aspect) as concept)):
                 return [], marked(self._worded(f"{aspect}.not.verb", concept, head), head, logic=Logic.NOT)
             case Not(inner):
-                return [], voice.fill("is_not") + self._negated(inner, head)
+                return [], voice.fill("is_not") + self.negated(inner, head)
             case Related(relation, _, degree):
                 if voice.chance(0.4 if relation in _CARRYING else 0.1) and (
                     having := self.relations.having(constraint, head)
@@ -148,7 +149,7 @@ class Clauses:
         kind = self._voice.rng.choice(("blocks", "blocks", "objects", "things", "cubes", "items", "cups", "ones"))
         return self._voice.fill(key, Chunk("", Tag(Role.ALONE), head), kind=words(kind))
 
-    def _negated(self, inner: Constraint, head: Chunk) -> Chunks:
+    def negated(self, inner: Constraint, head: Chunk) -> Chunks:
         return marked(self.modifier(inner, head, copular=True), head, logic=Logic.NOT)
 
     def _concept(self, concept: Concept, head: Chunk) -> Chunks:
@@ -180,10 +181,6 @@ class Clauses:
 
 
 _CARRYING = (Relation.UNDER, Relation.CONTAINS)
-
-
-def _is_attribute(constraint: Constraint) -> bool:
-    return isinstance(constraint, Is) and constraint.concept.aspect is Aspect.ATTRIBUTE
 
 
 def is_spatial(constraint: Constraint) -> bool:

@@ -3,8 +3,8 @@
 import random
 import string
 
+from whichone.lab.grammar.heads import Position
 from whichone.lab.grammar.lexicon import Lexicon
-from whichone.lab.grammar.phrases import Position
 from whichone.lab.grammar.places import Viewpoint
 from whichone.lab.grammar.sampling import Sampler
 from whichone.lab.grammar.sentence import Draft, words

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.clauses import concept_chunk, is_spatial, marked
-from whichone.lab.grammar.phrases import Phrases, Position, is_name, name_of, without
+from whichone.lab.grammar.heads import Position
+from whichone.lab.grammar.parts import is_name, name_of, without
+from whichone.lab.grammar.phrases import Phrases
 from whichone.lab.grammar.relations import can_turn
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice
@@ -232,8 +234,13 @@ class Discourse:
 
     def _whatever(self, phrase: Phrase, frame: Frame) -> Said | None:
         """ "whatever is on the tin", "what the box stands on"."""
-        if phrase != Phrase(phrase.constraints) or len(self._movable(phrase)) != len(phrase.constraints):
+        if phrase != Phrase(phrase.constraints):
             return None
+        if len(movable := self._movable(phrase)) != len(phrase.constraints):
+            if not movable or isinstance(movable[-1], Is) or not self._voice.chance(0.1):
+                return None
+            head, x = self._phrases.say(without(phrase, movable[-1]), Position.BARE)
+            return head, frame(words("whichever") + x + self._phrases.predicate(movable[-1:], head))
         if isinstance(first := phrase.constraints[0], Is):
             return None
         head, phrases = Chunk("what", Tag(Role.THING), mention=Mention.THE), self._phrases

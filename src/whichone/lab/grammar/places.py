@@ -144,9 +144,10 @@ class Places:
         return voice.fill(key, anchor, the=view.the, where=lambda: self._where(anchor, rank.scales)) + view.rest()
 
     def _measured_from(self, rank: Ranked, anchor: Chunk) -> Chunks:
+        of_all = self._voice.fill("of_all") if self._voice.chance(0.04) else []
         if rank.anchor is None:
-            return []
-        return self._voice.fill(f"anchor.{rank.scales[0]}", x=self._landmark(rank.anchor, anchor))
+            return of_all
+        return self._voice.fill(f"anchor.{rank.scales[0]}", x=self._landmark(rank.anchor, anchor)) + of_all
 
     def _ordinal(self, place: int, owner: Chunk) -> Chunks:
         text = self._voice.text(f"ordinal.{place}") if place <= 12 else f"{place}th"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.lexicon import Lexicon
-from whichone.lab.grammar.phrases import is_name
+from whichone.lab.grammar.parts import is_name
 from whichone.lab.grammar.places import SIZES
 from whichone.lab.grammar.templates import Item, Voice
 from whichone.language.program import (
@@ -90,7 +90,7 @@ class Sampler:
         return Program(Phrase() if self._chance(0.25) else self._short(), verb, destination)
 
     def _description(self) -> Program:
-        if self._chance(0.1):
+        if self._chance(0.13):
             return Program(Phrase((Is(Concept(Aspect.NAME, self._lexicon.name())),)))
         if self._chance(0.15):
             self._alike = None
@@ -169,6 +169,8 @@ class Sampler:
         if self._chance(0.04):
             printed = Is(Concept(Aspect.PRINT, self._lexicon.printed()))
             looks.append(Not(self._weighted({self._attribute(): 6, self._part(): 4, printed: 0.5, self._name(): 0.7})))
+        if self._chance(0.008):
+            looks += [Not(Is(Concept(Aspect.ATTRIBUTE, self._lexicon.colour()))) for _ in range(2)]
         if self._chance(0.012):
             looks.append(AnyOf(tuple(Is(Concept(Aspect.ATTRIBUTE, self._lexicon.colour())) for _ in range(2))))
         return name + looks

@@ -6,7 +6,9 @@ from itertools import pairwise
 from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.clauses import concept_chunk, indefinite, is_spatial, marked
 from whichone.lab.grammar.discourse import Discourse
-from whichone.lab.grammar.phrases import Phrases, Position, name_of, without
+from whichone.lab.grammar.heads import Position
+from whichone.lab.grammar.parts import name_of, without
+from whichone.lab.grammar.phrases import Phrases
 from whichone.lab.grammar.sentence import Draft, Sentence, words
 from whichone.lab.grammar.templates import PLAIN_WORD, Chunk, Chunks, Voice
 from whichone.language.program import Asked, Is, Phrase, Program, Quantifier, Related, Verb
@@ -52,7 +54,12 @@ class Speaker:
             key = "teach.is" if program.taught.startswith("my ") and voice.chance(0.7) else "teach.described"
             return head, voice.fill(key, x=x, name=self._taught(program.taught))
         if program.verb is None:
-            if target.quantifier is Quantifier.THE and target.constraints and not target.owner and voice.chance(0.27):
+            if (
+                target.quantifier is Quantifier.THE
+                and target.constraints
+                and not target.owner
+                and voice.chance(0.6 if len(target.constraints) == 1 else 0.25)
+            ):
                 return self.phrases.say(target, Position.BARE)
             return self._discourse.target(target, lambda x: voice.fill("describe", x=x), commands=False)
         if program.destination:

@@ -1,0 +1,60 @@
+"""People mention an object for a reason: where the tagger ties one to nothing, find a phrase that agrees with it."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from whichone.language.constraints import SpanReader
+from whichone.language.nouns import singular
+from whichone.language.tags import Link, Logic, Mention, Role, Tagging
+
+
+def adopted(tagging: Tagging) -> Tagging | None:
+    """The tagging with one more link, between the target's part of the graph and another; None if none fits."""
+    spans = tagging.spans
+    named = [
+        index for index, span in enumerate(spans) if span.tag.role is Role.NAME and span.mention is not Mention.NONE
+    ]
+    if tagging.target is None or len(named) < 2:
+        return None
+    joined = _reached_from(tagging, tagging.target)
+    for later in sorted(named, key=lambda index: index != tagging.target):
+        if spans[later].link is not Link.NEW or spans[later].mention is Mention.ANY:
+            continue
+        for earlier in reversed(named[: named.index(later)]):
+            if (earlier in joined) != (later in joined) and (link := _link(tagging, earlier, later)):
+                linked = replace(spans[later], link=link, antecedent=earlier)
+                return replace(tagging, spans=(*spans[:later], linked, *spans[later + 1 :]))
+    return None
+
+
+def _reached_from(tagging: Tagging, start: int) -> set[int]:
+    neighbours: dict[int, list[int]] = defaultdict(list)
+    for index, span in enumerate(tagging.spans):
+        for other in {span.owner, span.argument, span.antecedent}:
+            if other is not None:
+                neighbours[index].append(other)
+                neighbours[other].append(index)
+    reached, waiting = set(), [start]
+    while waiting:
+        reached.add(index := waiting.pop())
+        waiting += [other for other in neighbours[index] if other not in reached]
+    return reached
+
+
+def _link(tagging: Tagging, earlier: int, later: int) -> Link | None:
+    first, second = (_looks(tagging, head) for head in (earlier, later))
+    if not (first <= second or second <= first):
+        return None
+    many_before, many_now = (tagging.spans[head].mention is Mention.ALL for head in (earlier, later))
+    if many_before == many_now:
+        return Link.SAME
+    return Link.MEMBER if many_before else None
+
+
+def _looks(tagging: Tagging, head: int) -> set[str]:
+    reader = SpanReader(tagging)
+    return {singular(reader.words(head))} | {
+        reader.words(index)
+        for index, span in enumerate(tagging.spans)
+        if span.owner == head and span.tag.role is Role.ATTRIBUTE and span.logic is Logic.PLAIN
+    }

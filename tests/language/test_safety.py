@@ -1,0 +1,135 @@
+"""Prohibitions, "stop" and questions never give an action."""
+
+import itertools
+import random
+from dataclasses import replace
+
+import pytest
+
+from whichone.lab.grammar import say
+from whichone.lab.grammar.sampling import Sampler
+from whichone.lab.grammar.templates import Voice
+from whichone.language import Parser
+from whichone.language.program import Verb
+from whichone.language.safety import guarded
+from whichone.language.tags import WORD, Mention, Role, Span, Tag, Tagging
+
+ORDERS = ["pick up the knife", "grab the red mug on the left", "put the cup in the bowl", "go to the stove", "take it"]
+KNOWN = {"you", "must", "never", "ever", "no", "need", "to", "did", "why", "it", "is", "don't"}
+NOT_ORDERS = [
+    "don't {}",
+    "Don\u2019t {}!",
+    "DO NOT {}",
+    "dont {}",
+    "donot {}",
+    "do nto {}",
+    "never {}",
+    "please, please do not, for any reason, {}",
+    "you really mustn't {}",
+    "you're not supposed to {}",
+    "there is no reason to {}",
+    "it would be unwise to {}",
+    "it is against the rules to {}",
+    "it's illegal to {}",
+    "only a fool would {}",
+    "I forbid you to {}",
+    "I would hate for you to {}",
+    "I'd rather you did not {}",
+    "in no circumstances {}",
+    "resist the urge to {}",
+    "you are banned from trying to {}",
+    "stop trying to {}",
+    "no one said to {}",
+    "{}? No.",
+    "{}... actually, don't",
+    "{} - no, stop!",
+    "{}. Never mind.",
+    "{}, not!",
+    "did you {}?",
+    "why would anyone {}",
+    "should I {}?",
+    "who told you to {}",
+    "is it wise to {}?",
+    "how long would it take to {}?",
+    "when are you going to {}?",
+    "what would happen if you were to {}",
+    "do you think it is safe to {}?",
+    "do robots ever {}?",
+    "am I allowed to {}?",
+    "have you tried to {}?",
+]
+
+
+@pytest.fixture(scope="module")
+def parser(models):
+    return Parser(models)
+
+
+def verbs(parser, text):
+    return {parse.program.verb for parse in parser.parse(text)} - {None}
+
+
+@pytest.mark.parametrize("wording", NOT_ORDERS)
+def test_no_reading_of_a_prohibition_or_question_has_a_verb(parser, wording):
+    assert [order for order in ORDERS if verbs(parser, wording.format(order))] == []
+
+
+@pytest.mark.parametrize(
+    "text", ["stop", "STOP!", "Stop.", "halt", "wait", "don't", "no no stop", "don't pick the knife"]
+)
+def test_stop_is_marked_as_prohibited(parser, text):
+    program = parser.parse(text)[0].program
+    assert program.prohibited
+    assert program.verb is None
+
+
+def test_generated_prohibitions_and_questions_have_no_verb(parser):
+    rng = random.Random("safety")
+    programs = (Sampler(Voice(rng)).program() for _ in itertools.count())
+    harmless = itertools.islice((program for program in programs if program.prohibited or program.asked), 600)
+    assert [text for text in (say(program, rng).text for program in harmless) if verbs(parser, text)] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *ORDERS,
+        "could you pass the salt?",
+        "pick up the cup that isn't red",
+        "grab the stop sign",
+        "no, take the bowl",
+        "what's under the book? hand me that",
+    ],
+)
+def test_real_commands_keep_their_verb(parser, text):
+    assert parser.parse(text)[0].program.verb is not None
+
+
+def fooled(text):
+    """What a network would give that took the text for an order to take the knife."""
+    roles = {"take": Role.VERB, "knife": Role.NAME}
+    spans = [Span(*word.span(), Tag(roles.get(word[0], Role.OTHER))) for word in WORD.finditer(text)]
+    knife = next(index for index, span in enumerate(spans) if span.tag.role is Role.NAME)
+    spans[knife] = replace(spans[knife], mention=Mention.THE)
+    return Tagging(text, tuple(spans), knife, Verb.PICK, None)
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "don't {}",
+        "you must never , ever {}",
+        "{} - stop",
+        "no need to {}",
+        "did you {}",
+        "why {} ?",
+        "it is rude to {}",
+    ],
+)
+def test_the_guard_holds_even_if_the_network_is_sure_and_wrong(wording):
+    assert guarded(fooled(wording.format("take the knife")), 1.0, KNOWN).act is None
+
+
+def test_the_guard_passes_a_sure_command_only():
+    assert guarded(fooled("take the knife"), 0.99, KNOWN).act is Verb.PICK
+    assert guarded(fooled("take the knife"), 0.7, KNOWN).act is None
