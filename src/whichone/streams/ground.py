@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from whichone.arrays import Bools, Floats
+from whichone.arrays import Bools, Floats, Ints
 from whichone.perception.objects import SceneObject
 from whichone.perception.view import View
 
@@ -22,11 +22,19 @@ class Ground:
         self._flat_pixel_m = 1 / math.hypot(*view.frame.shape)
 
     @cached_property
+    def _labels(self) -> Ints:
+        """One more than the index of the object at each pixel."""
+        labels = np.zeros(self.view.frame.shape, np.int32)
+        for label, thing in enumerate(self.view.objects, 1):
+            labels[thing.window][thing.mask_in_box] = label
+        return labels
+
+    @cached_property
     def occupied(self) -> Bools:
-        occupied = np.zeros(self.view.frame.shape, bool)
-        for thing in self.view.objects:
-            occupied[thing.window] |= thing.mask_in_box
-        return occupied
+        return self._labels > 0
+
+    def shares_by_object(self, pixels: Places) -> Floats:
+        return np.bincount(_at(self._labels, pixels, outside=0), minlength=len(self.view.objects) + 1)[1:] / len(pixels)
 
     def locate(self, pixels: Places) -> tuple[Places, Floats]:
         """The places and levels of what these pixels show; the level is NaN where there is no depth."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from whichone.arrays import Floats
 from whichone.streams.ground import Ground, Places
 from whichone.streams.motion import Motion
 from whichone.streams.signature import Signature
@@ -63,6 +64,17 @@ class Track:
             )
             for sight in sights
         ]
+
+    def shares_within(self, ground: Ground) -> Floats:
+        """For each of the view's objects, the share of this one that would lie within its mask."""
+        if self.unseen > _MAX_FRAMES_IN_PART:
+            return np.zeros(len(ground.view.objects))
+        return ground.shares_by_object(ground.project(self.latest.places_m, self.latest.levels_m)[0])
+
+    def cost_as_piece_of(self, sight: Signature) -> float:
+        """For a sight that takes in several tracks, of which the largest should live on."""
+        lacking = abs(math.log(sight.area_m2 / self.whole.area_m2))
+        return _PART_COST + self.whole.unlikeness_as_part_of(sight) / 2 + lacking / 2
 
     def see(self, sight: Signature) -> None:
         as_large = sight.area_m2 > (0.95 if sight.cut_off else 0.75) * self.whole.area_m2

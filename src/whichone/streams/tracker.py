@@ -72,6 +72,10 @@ class Tracker:
 
     def _match(self, sights: list[Signature], ground: Ground) -> dict[int, Track]:
         costs = np.reshape([track.costs(sights, ground) for track in self._tracks], (len(self._tracks), len(sights)))
+        # Perception at times joins what it last gave apart: two objects that touch, or two pieces of one.
+        within = np.reshape([track.shares_within(ground) for track in self._tracks], costs.shape) > 0.6
+        for row, column in np.argwhere(within & (within.sum(axis=0) > 1)):
+            costs[row, column] = min(costs[row, column], self._tracks[row].cost_as_piece_of(sights[column]))
         rows, columns = linear_sum_assignment(costs.clip(max=NEW_OBJECT_COST))
         pairs = zip(rows.tolist(), columns.tolist(), strict=True)
         return {column: self._tracks[row] for row, column in pairs if costs[row, column] < NEW_OBJECT_COST}
