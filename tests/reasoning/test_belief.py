@@ -79,6 +79,12 @@ def test_not_found_says_which_part_failed(ground, phrase, explanation):
     assert say_mismatch(belief.mismatch) == explanation
 
 
+def test_passable_evidence_for_every_part_is_believed_and_one_false_part_is_not(ground):
+    phrase = the("red shiny mug")
+    assert ground(phrase, table(({"red": 0.35, "shiny": 0.35, "mug": 0.35}, 0, 0))).status is Status.FOUND
+    assert ground(phrase, table(({"red": 0.04, "shiny": 0.99, "mug": 0.99}, 0, 0))).status is Status.NOT_FOUND
+
+
 def test_near_misses_are_ranked_first_when_nothing_fits(ground):
     assert ground(the("red mug", related(R.RIGHT_OF, "box")), MUGS).ranking[-1] == 2
 

@@ -95,6 +95,10 @@ CASES = [
     (BLOCKS, the("green", related(R.BETWEEN, the("green", count=2))), 1),
     (BLOCKS, the("", Toward((S.FRONT, S.RIGHT, S.CORNER))), 3),
     (RING, the("red", related(R.SURROUNDED_BY, "blue block")), 4),
+    (RING, the("", related(R.TOUCHING, the("red", count=2))), 1),
+    (RING, the("blue", related(R.LEFT_OF, "red"), related(R.RIGHT_OF, "red")), 1),
+    (RING, the("red", Toward((S.MIDDLE,)), MemberOf(the("blue", arrangement=Arrangement.CLUSTER))), 4),
+    (BLOCKS, the("", Ranked((S.LEFT,)), MemberOf(the("", count=3, arrangement=Arrangement.ROW))), 0),
     (RING, the("red", Toward((S.EDGE,))), 5),
 ]
 

@@ -12,8 +12,8 @@ from whichone.reasoning.choice import count_distribution
 from whichone.reasoning.describing import Describer, WordsFor
 from whichone.reasoning.layout import Layout
 from whichone.reasoning.reasoner import Reasoner
-from whichone.reasoning.tree import is_plural, unparsed_in
-from whichone.reasoning.wording import say, say_constraint, say_mismatch, say_number_of, with_article
+from whichone.reasoning.tree import unparsed_in
+from whichone.reasoning.wording import listed, say, say_constraint, say_mismatch, say_number_of, with_article
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,14 @@ class Answerer:
         if program.asked is Asked.WHAT and belief.status is Status.AMBIGUOUS and not target.count:
             # "What is on the book?" does not presume that there is only one.
             return self._about(program.asked, _likely(belief.fits) or belief.members, belief)
-        if belief.status is not Status.FOUND:
-            return _unanswered(belief)
+        subjects = belief.members if belief.status is Status.FOUND else _rivals(belief)
         if program.asked is Asked.WHETHER:
-            return self._holds(Phrase(program.claim), belief, every=is_plural(target))
-        return self._about(program.asked, belief.members, belief)
+            return self._holds(Phrase(program.claim, Quantifier.ALL), subjects, belief)
+        if belief.status is Status.FOUND:
+            return self._about(program.asked, subjects, belief)
+        if program.asked is Asked.COLOUR and len({tuple(self.colours(index)[:1]) for index in subjects}) == 1:
+            return self._about(program.asked, subjects[:1], belief)
+        return _unanswered(belief)
 
     def _truth(self, phrase: Phrase) -> Floats:
         """Of each object, with no presumption that anything fits."""
@@ -78,11 +81,15 @@ class Answerer:
         text = f"{'Yes' if enough else 'No'}, I see {say_number_of(phrase, len(objects))}."
         return Answer(text, enough, objects, 1 - too_few if enough else too_few)
 
-    def _holds(self, claim: Phrase, belief: Belief, *, every: bool) -> Answer:
-        truth = self._truth(Phrase(claim.constraints, Quantifier.ALL))[list(belief.members)]
-        probability = float(truth.prod() if every else truth[0])
-        holds = probability >= 0.5
-        return Answer("Yes." if holds else "No.", holds, belief.members, probability if holds else 1 - probability)
+    def _holds(self, claim: Phrase, subjects: tuple[int, ...], belief: Belief) -> Answer:
+        """Doubt about which object is meant does not matter if the answer is the same for each."""
+        truth = self._truth(claim)[list(subjects)]
+        sure = belief.status is Status.FOUND
+        if not sure and len(set(truth >= 0.5)) != 1:
+            return _unanswered(belief)
+        holds = bool((truth >= 0.5).all())
+        probability = float(truth.prod() if sure else truth.mean())
+        return Answer("Yes." if holds else "No.", holds, subjects, probability if holds else 1 - probability)
 
     def _about(self, asked: Asked | None, objects: tuple[int, ...], belief: Belief) -> Answer:
         if asked is Asked.COLOUR:
@@ -94,8 +101,8 @@ class Answerer:
             values = words = self._places(objects)
         if asked is not Asked.WHAT:
             values = words = list(dict.fromkeys(words))
-        text = f"{'It is' if len(objects) == 1 else 'They are'} {' and '.join(words)}."
-        return Answer(text, " and ".join(values), objects, float(belief.fits[list(objects)].min()))
+        subject = "It is" if len(objects) == 1 else "There is" if asked is Asked.WHAT else "They are"
+        return Answer(f"{subject} {listed(words)}.", listed(values), objects, float(belief.fits[list(objects)].min()))
 
     def _places(self, objects: tuple[int, ...]) -> list[str]:
         describer = Describer(self.reasoner, self.layout, self.evidence, names=self.names, attributes=self.colours)
@@ -112,6 +119,13 @@ class Answerer:
 
 def _likely(truth: Floats) -> tuple[int, ...]:
     return tuple(np.flatnonzero(truth >= 0.5).tolist())
+
+
+def _rivals(belief: Belief) -> tuple[int, ...]:
+    """The objects between which an ambiguous belief wavers."""
+    if belief.status is not Status.AMBIGUOUS:
+        return ()
+    return tuple(index for index in belief.ranking if belief.probabilities[index] >= belief.probabilities.max() / 4)
 
 
 def _unanswered(belief: Belief) -> Answer:

@@ -12,7 +12,7 @@ from whichone.arrays import Floats
 from whichone.errors import InputError
 from whichone.language.program import Constraint, Parse, Phrase, Quantifier
 
-WRONG_PICK_COST = 3.5
+WRONG_PICK_COST = 3.25
 """How many questions one wrong pick is worth."""
 
 

@@ -27,7 +27,7 @@ from whichone.language.program import (
 from whichone.reasoning import neighbours, relations
 from whichone.reasoning.choice import Fit, either
 from whichone.reasoning.layout import Seat
-from whichone.reasoning.looks import is_visual, typical
+from whichone.reasoning.looks import is_visual
 from whichone.reasoning.scales import SIDES
 from whichone.reasoning.shapes import Shapes
 from whichone.reasoning.tree import is_group, is_plural
@@ -83,7 +83,7 @@ def own_fit(reading: Reading, constraint: Constraint) -> Fit:
     """A constraint that an object meets or fails whatever its rivals are."""
     layout = reading.layout
     if is_visual(constraint):
-        return typical(reading.looks.truth(constraint))
+        return Fit.plain(reading.looks.truth(constraint))
     match constraint:
         case Related():
             fit = related(reading, constraint)

@@ -8,14 +8,12 @@ from scipy.special import expit, logit
 from whichone.arrays import Bools, Floats
 from whichone.concepts import Concept, Evidence
 from whichone.language.program import AnyOf, Constraint, Is, Not
-from whichone.reasoning.choice import Fit
 
 _WORTH_A_LOOK = 0.02
 """An object is looked at if it could still reach this share of the best one's probability."""
-_TRUST = 1.5
-_SHIFT = 0.5
-_TYPICALITY = 0.2
-_TYPICAL = 3.0
+_TRUST, _SHIFT = 1.6, 1.1
+"""Scale and offset of the evidence's log odds. Its doubts are largely shared by all objects of a scene (the light, an
+odd word), so taken as independent they would let many faint matches add up to a false one."""
 _UNSEEN = 0.1
 _LEAST = 1e-6
 
@@ -27,11 +25,6 @@ def is_visual(constraint: Constraint) -> bool:
         case AnyOf(options):
             return all(map(is_visual, options))
     return isinstance(constraint, Is)
-
-
-def typical(truth: Floats) -> Fit:
-    """Of two things that may be called a tin, the more obvious tin is likelier to be called so."""
-    return Fit(truth, _TYPICALITY * np.clip(logit(truth.clip(_LEAST, 1 - _LEAST)), -_TYPICAL, _TYPICAL))
 
 
 def _concepts(constraint: Constraint) -> Iterator[Concept]:

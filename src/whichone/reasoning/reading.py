@@ -17,11 +17,11 @@ from whichone.reasoning.factors import Factors
 from whichone.reasoning.groups import Groups, find_groups
 from whichone.reasoning.layout import Layout, Seat
 from whichone.reasoning.linking import Landmarks, own_fits
-from whichone.reasoning.looks import Looks, is_visual, typical
+from whichone.reasoning.looks import Looks, is_visual
 from whichone.reasoning.scales import Comparison
 from whichone.reasoning.tree import is_group, is_plural, understood
 
-ABSENT_TARGET = 0.15
+ABSENT_TARGET = 0.17
 """How likely a description that fits nothing is, against one that fits exactly one object."""
 MISSING_LANDMARK = 0.15
 """How likely a landmark that is not there is named, against one that is."""
@@ -138,7 +138,7 @@ class Reading:
         parts = own_fits(self, [one for one in constraints if one not in costly])
         if costly:
             bound = reduce(Fit.__and__, parts.values(), start).truth
-            parts |= zip(costly, map(typical, self.looks.narrowed(costly, bound)), strict=True)
+            parts |= zip(costly, map(Fit.plain, self.looks.narrowed(costly, bound)), strict=True)
         return {one: parts[one] for one in constraints}
 
     def _find_groups(self, phrase: Phrase) -> Groups:

@@ -20,7 +20,7 @@ from whichone.reasoning.reading import ABSENT_TARGET, Reading
 from whichone.reasoning.tree import is_group, is_plural, unparsed_in, viewpoints
 from whichone.reasoning.wording import say
 
-_UNPARSED_MATTERS = 0.3
+_UNPARSED_MATTERS = 0.35
 """The probability that words that were not understood change the answer."""
 _LEAST_PARSE_SHARE = 0.02
 _MOST_PARSES = 4

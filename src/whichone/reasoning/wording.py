@@ -1,5 +1,7 @@
 """Plain English for phrases: in traces, in descriptions and in questions."""
 
+from collections.abc import Sequence
+
 from whichone.concepts import Aspect
 from whichone.language.program import (
     Alone,
@@ -22,6 +24,7 @@ from whichone.language.program import (
 )
 from whichone.reasoning.belief import Mismatch
 from whichone.reasoning.scales import SIZES
+from whichone.reasoning.tree import is_plural
 
 _RELATIONS = {
     Relation.LEFT_OF: "to the left of",
@@ -95,6 +98,11 @@ def say_number_of(phrase: Phrase, number: int) -> str:
     return f"{number_word(number)} {_noun_phrase(bare, Person.ROBOT, 'thing')}"
 
 
+def listed(items: Sequence[str]) -> str:
+    """ "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
 def number_word(number: int) -> str:
     return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
 
@@ -112,16 +120,23 @@ def plural(noun: str) -> str:
 
 
 def _noun_phrase(phrase: Phrase, voice: Person, noun: str) -> str:
-    names = [one for one in phrase.constraints if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
-    noun = " ".join(name.concept.words for name in names) or noun
-    if phrase.quantifier is Quantifier.ALL or phrase.arrangement or (phrase.count or 1) > 1:
-        noun = plural(noun)
+    names = {one: nouns for one in phrase.constraints if (nouns := _nouns(one))}
+    inflect = plural if is_plural(phrase) else str
+    *modifiers, heads = [*names.values()] or [[noun]]
+    noun = " ".join([*(" or ".join(nouns) for nouns in modifiers), " or ".join(map(inflect, heads))])
     others = sorted((one for one in phrase.constraints if one not in names), key=_word_order)
     around = [_around_noun(one, voice) for one in others]
     arrangement = f"{phrase.arrangement} of" if phrase.arrangement else ""
     count = number_word(phrase.count) if phrase.count else ""
     after = " and ".join(words for _, words in around if words)
     return " ".join(filter(None, (arrangement, count, *(words for words, _ in around), noun, after)))
+
+
+def _nouns(constraint: Constraint) -> list[str]:
+    """The name, or the alternative names, that a constraint gives."""
+    options = constraint.constraints if isinstance(constraint, AnyOf) else (constraint,)
+    nouns = [one.concept.words for one in options if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
+    return nouns if len(nouns) == len(options) else []
 
 
 def _word_order(constraint: Constraint) -> int:
@@ -132,8 +147,10 @@ def _around_noun(constraint: Constraint, voice: Person) -> tuple[str, str]:
     """The words that go before the noun, and those that go after it."""
     match constraint:
         case Is(concept):
-            after = _AFTER_NOUN.get(concept.aspect)
-            return ("", after.format(concept.words)) if after else (concept.words, "")
+            after, words = _AFTER_NOUN.get(concept.aspect), concept.words
+            if concept.aspect is Aspect.PART and not words.endswith("s"):
+                words = with_article(words)
+            return ("", after.format(words)) if after else (words, "")
         case Related(relation, landmarks, degree, viewpoint):
             words = _RELATIONS.get(relation, relation.replace("_", " "))
             others = " and ".join(_landmark(landmark, voice) for landmark in landmarks)
