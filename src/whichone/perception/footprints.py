@@ -33,8 +33,12 @@ class Footprint:
         centre, sides = _axes(yaw) @ (low + high) / 2, np.maximum(high - low, MIN_SIDE_M)
         return cls(centre, sides, yaw) if sides[0] >= sides[1] else cls(centre, sides[::-1], yaw - np.pi / 2)
 
+    def local(self, points_m: Floats) -> Floats:
+        """(n, 2): from the centre, along the long side and the short."""
+        return (points_m[:, :2] - self.centre_m) @ _axes(self.yaw)
+
     def covers(self, points_m: Floats) -> Bools:
-        return (np.abs((points_m[:, :2] - self.centre_m) @ _axes(self.yaw)) <= self.sides_m / 2).all(axis=1)
+        return (np.abs(self.local(points_m)) <= self.sides_m / 2).all(axis=1)
 
 
 def _best_yaw(points_m: Floats) -> float:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
-from whichone.arrays import Bools, Floats
+from whichone.arrays import Bools, Floats, Ints
 
 EMBEDDING = 8
 MAX_SEEDS = 200
@@ -14,6 +15,9 @@ MIN_NEW = 0.4
 """A seed whose object is mostly taken already is a second sighting of it."""
 REACH = 3.0
 """The squared distance up to which a cell that no object took joins the nearest."""
+SEAM = 3
+"""Cells this far apart are compared across the border of two groups."""
+MAX_SEAM_STEP = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +30,22 @@ class Group:
 
 def group_cells(solid: Bools, quality_logits: Floats, embedding: Floats, weights: Floats) -> list[Group]:
     """`solid` and `quality_logits` are (rows, columns); `embedding` and `weights` have `EMBEDDING` such planes."""
-    points, scales, quality = embedding[:, solid], weights[:, solid], expit(quality_logits[solid])
+    seeds = _seeds(embedding[:, solid], weights[:, solid], expit(quality_logits[solid]))
+    if not seeds:
+        return []
+    centres, seed_scales, qualities = map(np.array, zip(*seeds, strict=True))
+    distances = _log_distances(centres, seed_scales, embedding)
+    margins = _margins(distances)
+    labels = np.where(solid & (margins.max(axis=0) > 0), margins.argmax(axis=0), -1)
+    count, wholes = connected_components(_seamless(labels, len(seeds), embedding, weights), directed=False)
+    members_of = [wholes == whole for whole in range(count)]
+    if count < len(seeds):
+        margins = _margins(np.array([distances[parts].min(axis=0) for parts in members_of]))
+    return [Group(margin, float(qualities[parts].max())) for margin, parts in zip(margins, members_of, strict=True)]
+
+
+def _seeds(points: Floats, scales: Floats, quality: Floats) -> list[tuple[Floats, Floats, float]]:
+    """The centre, weights and quality of each object among the foreground's cells."""
     free, taken = np.ones(len(quality), bool), np.zeros(len(quality), bool)
     seeds = []
     for _ in range(MAX_SEEDS):
@@ -42,17 +61,31 @@ def group_cells(solid: Bools, quality_logits: Floats, embedding: Floats, weights
             seeds.append((centre, scale, float(quality[members & ~taken].mean())))
             taken |= members
         free &= ~(members | near)
-    if not seeds:
-        return []
-    centres, seed_scales, qualities = map(np.array, zip(*seeds, strict=True))
-    margins = _margins(centres, seed_scales, embedding.reshape(EMBEDDING, -1)).reshape(-1, *solid.shape)
-    return [Group(margin, float(value)) for margin, value in zip(margins, qualities, strict=True)]
+    return seeds
 
 
-def _margins(centres: Floats, scales: Floats, points: Floats) -> Floats:
+def _seamless(labels: Ints, count: int, embedding: Floats, weights: Floats) -> Bools:
+    """Which pairs of groups are parts of one long or large object: the embedding drifts between them, with no step."""
+    smooth, total = np.zeros((2, count, count))
+    for here, there in (np.s_[..., :, SEAM:], np.s_[..., :, :-SEAM]), (np.s_[..., SEAM:, :], np.s_[..., :-SEAM, :]):
+        across = (labels[here] != labels[there]) & (labels[here] >= 0) & (labels[there] >= 0)
+        steps = embedding[here][:, across] - embedding[there][:, across]
+        distances = (steps**2 * (weights[here][:, across] + weights[there][:, across]) / 2).sum(axis=0)
+        pairs = labels[here][across], labels[there][across]
+        np.add.at(smooth, pairs, distances < MAX_SEAM_STEP)
+        np.add.at(total, pairs, 1)
+    return smooth + smooth.T > np.maximum((total + total.T) / 2, 2)
+
+
+def _log_distances(centres: Floats, scales: Floats, embedding: Floats) -> Floats:
+    """(seeds, rows, columns)."""
+    points = embedding.reshape(EMBEDDING, -1)
     squared = scales @ points**2 - 2 * (scales * centres) @ points + (scales * centres**2).sum(axis=1, keepdims=True)
-    distances = np.log(np.maximum(squared, 0).astype(np.float32) + 0.05)
-    nearest, second = np.full((2, points.shape[1]), np.log(REACH), np.float32)
-    for row in distances:
-        nearest, second = np.minimum(nearest, row), np.minimum(second, np.maximum(nearest, row))
+    return np.log(np.maximum(squared, 0).astype(np.float32) + 0.05).reshape(-1, *embedding.shape[1:])
+
+
+def _margins(distances: Floats) -> Floats:
+    nearest, second = np.full((2, *distances.shape[1:]), np.log(REACH), np.float32)
+    for plane in distances:
+        nearest, second = np.minimum(nearest, plane), np.minimum(second, np.maximum(nearest, plane))
     return 3 * (np.where(distances == nearest, second, nearest) - distances)

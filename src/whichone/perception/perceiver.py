@@ -10,6 +10,7 @@ from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.models import Models
 from whichone.perception.given import checked_boxes, checked_masks
+from whichone.perception.halves import rejoin_halves
 from whichone.perception.objects import Box, SceneObject
 from whichone.perception.outliner import Outliner
 from whichone.perception.plausibility import plausibility
@@ -62,7 +63,11 @@ class Perceiver:
         """From left to right."""
         if support and support.seen:
             objects = _objects(self._models.get(Segmenter).regions(frame, support), frame, support)
-            objects = [replace(thing, objectness=thing.objectness * plausibility(thing, frame, support)) for thing in objects]
+            if (rejoined := rejoin_halves(objects, frame, support)) is not None:
+                objects = _objects(rejoined, frame, support)
+            objects = [
+                replace(thing, objectness=thing.objectness * plausibility(thing, frame, support)) for thing in objects
+            ]
         else:
             boxes, objectness = self._models.get(Proposer).propose(frame.rgb)
             regions = zip(self._outlined(boxes, frame, support), objectness, strict=True)
