@@ -16,9 +16,9 @@ LOOSELY_SAID_OF = {"round": ("cylindrical", 0.85), "square": ("rectangular", 0.5
 
 _OTHER_WORDS = {
     "square": "cubic cubical squarish",
-    "rectangular": "boxy oblong rectangle cuboid blocky",
+    "rectangular": "boxy oblong rectangle cuboid blocky prism",
     "cylindrical": "cylinder tubular",
-    "round": "circular spherical rounded roundish",
+    "round": "circle sphere circular spherical rounded roundish",
     "curved": "curvy bent",
     "cardboard": "card",
     "metallic": "metal steel aluminium aluminum tin iron stainless",

@@ -42,7 +42,11 @@ _NAMED: dict[str, Colour] = {
     "green": (ColourRange((66, 188), (0.18, 2), (0.13, 2)), ColourRange((54, 70), (0.25, 2), (0.15, 0.62))),
     "blue": (ColourRange((176, 252), (0.28, 2), (0.12, 2)),),
     "purple": (ColourRange((254, 322)),),
-    "pink": (ColourRange((305, 342), (0.18, 2), (0.5, 2)), ColourRange((-20, 10), (0.18, 0.48), (0.62, 2))),
+    "pink": (
+        ColourRange((305, 342), (0.18, 2), (0.5, 2)),
+        ColourRange((-20, 10), (0.18, 0.48), (0.62, 2)),
+        ColourRange((-20, 0), (0.18, 0.64), (0.85, 2)),
+    ),
     "brown": (ColourRange((5, 48), (0.24, 2), (0.14, 0.58)), ColourRange((16, 40), (0.26, 0.55), (0.5, 0.8))),
     "black": (ColourRange(None, (-1, 0.55), (-1, 0.3)), ColourRange(None, (-1, 2), (-1, 0.17))),
     "grey": (ColourRange(None, (-1, 0.2), (0.27, 0.66)),),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from whichone.appearance import colour
 from whichone.appearance.adjectives import COLOURS, LOOSELY_SAID_OF, REPORTED, plain_adjective
@@ -23,9 +23,9 @@ from whichone.perception.view import View
 CLOSE_LOOKS = 2
 """For one concept; each costs as much as three glances."""
 SETTLED_LOGIT = 2.5
-HOPELESS_LOGIT = -6.0
+HOPELESS_LOGIT = -5.0
 CLEAR_LEAD = 2.5
-PLAIN_TO_SEE_LOGIT = 4.0
+PLAIN_TO_SEE_LOGIT = 3.5
 PERSON_SUSPICION = 0.15
 
 
@@ -113,8 +113,8 @@ class SceneEvidence:
 
     def _logit(self, judge: Judge, index: int, seen: Impression | None) -> float:
         factor = judge.factor if seen else judge.quick_factor or judge.factor
-        logit = self._appearance.factors.logit(factor, self.cues(judge, index, seen))
-        return max(logit, judge.least_logit(self.sight(index)))
+        probability = expit(self._appearance.factors.logit(factor, self.cues(judge, index, seen)))
+        return float(logit(judge.tempered(probability, self.sight(index))))
 
     def _first_logit(self, judge: Judge, index: int) -> float:
         if judge.quick_factor and abs(quick := self._logit(judge, index, None)) > PLAIN_TO_SEE_LOGIT:

@@ -30,12 +30,19 @@ class Judge:
     uses_shape: bool = False
     quick_factor: str | None = None
     """Weighs the pixel cues alone; the encoder is asked only where that leaves doubt."""
-    least_logit: Callable[[Sight], float] = field(default=lambda _: -math.inf)
+    at_least: Callable[[Sight], float] = field(default=lambda _: 0.0)
+    blind_share: float = 0.003
+    """How often the cues say nothing: "heavy" cannot be seen, and now and then people misname a thing."""
+
+    def tempered(self, probability: float, sight: Sight) -> float:
+        return max(probability + self.blind_share * (0.5 - probability), self.at_least(sight))
 
 
 def judge_of(concept: Concept, lexicon: Lexicon) -> Judge:
     words = " ".join(concept.words.lower().split())
     match concept.aspect:
+        case Aspect.NAME if plain_adjective(words) in SHAPES:  # "the cylinder"
+            return _attribute_judge(plain_adjective(words), lexicon)
         case Aspect.NAME | Aspect.PRINT:
             return name_judge(words, lexicon)
         case Aspect.PURPOSE:
@@ -55,7 +62,8 @@ def name_judge(words: str, lexicon: Lexicon) -> Judge:
 def adjective_judge(prompt: str, lexicon: Lexicon) -> Judge:
     """For any claim at all: how much better the prompt fits than "an object" does."""
     claim = lexicon.embedding(prompt) - lexicon.embedding(ANY_OBJECT)
-    return Judge("adjective", lambda seen: {"gain": seen.logit(claim), "usual gain": lexicon.usual_logit(claim)})
+    usual = lexicon.usual_logit(claim)
+    return Judge("adjective", lambda seen: {"gain": seen.logit(claim), "usual gain": usual}, blind_share=0.25)
 
 
 def _new_name_judge(words: str, lexicon: Lexicon) -> Judge:
@@ -76,7 +84,7 @@ def _new_name_judge(words: str, lexicon: Lexicon) -> Judge:
             found |= {"has modifier": 1.0, "modifier": min(_log_share(seen, fit) for fit in known_modifiers)}
         return found
 
-    return Judge("new name", cues)
+    return Judge("new name", cues, blind_share=0.01)
 
 
 def _kind_judge(prompt: str, fit: Floats, lexicon: Lexicon) -> Judge:
@@ -99,7 +107,7 @@ def _part_judge(words: str, lexicon: Lexicon) -> Judge:
         share = sight.share_of(shade)
         return {LOG_ODDS: float(np.clip(1.5 * (_log(share) - _log(SMALLEST_PART_SHARE)), least, 1.5))}
 
-    return replace(looks, from_pixels=patch)
+    return replace(looks, from_pixels=patch, blind_share=0.05)
 
 
 def _attribute_judge(words: str, lexicon: Lexicon) -> Judge:
@@ -114,7 +122,7 @@ def _attribute_judge(words: str, lexicon: Lexicon) -> Judge:
             return {"looks": rivals(seen), "usual": _log_share(seen, usual)}
 
         # Materials go without shape: it would only learn which shapes the simulator makes of what.
-        return Judge(words, cues, uses_shape=family is SHAPES)
+        return Judge(words, cues, uses_shape=family is SHAPES, blind_share=0.03)
     return adjective_judge(adjective_prompt(words), lexicon)
 
 
@@ -125,8 +133,8 @@ def _colour_judge(words: str, shade: colour.Colour, lexicon: Lexicon) -> Judge:
     near = colour.widened(shade)
     slips = np.array([colour.MISTAKEN_FOR.get(plain, {}).get(word, 0.0) for word in COLOURS])
 
-    def least_logit(sight: Sight) -> float:
-        return math.log(float((slips * sight.colour_shares).max()) + 1e-6)
+    def at_least(sight: Sight) -> float:
+        return float((slips * sight.colour_shares).max())
 
     def pixel_cues(sight: Sight) -> Cues:
         share, shares = sight.share_of(shade), sight.colour_shares
@@ -142,7 +150,8 @@ def _colour_judge(words: str, shade: colour.Colour, lexicon: Lexicon) -> Judge:
         lambda seen: {"looks": rivals(seen)},
         pixel_cues,
         quick_factor="colour by pixels",
-        least_logit=least_logit,
+        at_least=at_least,
+        blind_share=0.01,
     )
 
 
