@@ -5,22 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from whichone.appearance.lexicon import Lexicon
 from whichone.arrays import Bools, Floats
 from whichone.concepts import Aspect, Concept, Evidence
 from whichone.perception import View
 
-_UNLIKE = 1.3
+_TWIN_LOGIT = 5.0
+"""What an object gains from a sure one of just its shape."""
+_UNLIKE = 0.9
 """The sum of the log ratios of three sides at which two objects no longer vouch for each other."""
 _WITHOUT_DEPTH = 0.9
 _SURE = 0.6
+_SET = 2
 
 
 @dataclass(frozen=True, eq=False)
 class KindredEvidence:
     evidence: Evidence
     view: View
-    strength: float
-    """The logit that an object gains from a sure twin."""
+    lexicon: Lexicon
 
     def is_cheap(self, concept: Concept) -> bool:
         return self.evidence.is_cheap(concept)
@@ -30,11 +33,16 @@ class KindredEvidence:
 
     def probability(self, concept: Concept, among: Bools) -> Floats:
         alone = self.evidence.probability(concept, among)
-        if concept.aspect is not Aspect.NAME or alone.max(initial=0) < _SURE:
+        # Shape says nothing of a brand or a taught name, and one sure object makes no set.
+        if (
+            concept.aspect is not Aspect.NAME
+            or not self.lexicon.known_noun(concept.words)
+            or (alone >= _SURE).sum() < _SET
+        ):
             return alone
         vouching = (alone >= _SURE) & ~np.eye(len(alone), dtype=bool)
         kinship = (np.maximum(1 - self._unlikeness() / _UNLIKE, 0) * vouching).max(axis=1)
-        return np.where(among, expit(logit(alone.clip(1e-9, 1 - 1e-9)) + self.strength * kinship), 0.0)
+        return np.where(among, expit(logit(alone.clip(1e-9, 1 - 1e-9)) + _TWIN_LOGIT * kinship), 0.0)
 
     def _unlikeness(self) -> Floats:
         sizes_m = np.array([thing.size_m or (np.nan,) * 3 for thing in self.view.objects])

@@ -9,8 +9,8 @@ from whichone.arrays import Floats
 from whichone.dialogue.doubt import Doubt, just, listed, names_in
 from whichone.dialogue.question import Group, Question, Topic
 from whichone.dialogue.surroundings import Surroundings
-from whichone.language.program import Person, Phrase, Ranked, Scale
-from whichone.reasoning import Seat, say
+from whichone.language.program import Person, Phrase, Ranked, Scale, Toward
+from whichone.reasoning import Seat, say, say_constraint
 from whichone.reasoning.choice import count_distribution
 from whichone.reasoning.scales import SIZES, direction_of, log_size
 from whichone.reasoning.wording import say_number_of
@@ -21,7 +21,8 @@ _SHARPNESS = {Scale.LEFT: 12.0, Scale.FRONT: 8.0, Scale.BIG: 7.0, Scale.TOP: 8.0
 """How quickly an order becomes plain to see, for each object's width of difference or each e-fold of size."""
 _CAN_SAY = 0.9
 """Left and right are plain to everyone; this is how often any other order is."""
-_MOST_RELATIONS = 4
+_REGION_SHARPNESS = 14.0
+_MOST_RELATIONS = 3
 
 
 def order_questions(doubt: Doubt) -> Iterator[Question]:
@@ -32,6 +33,23 @@ def order_questions(doubt: Doubt) -> Iterator[Question]:
                 yield _order_question(doubt, group, scale, count)
 
 
+def region_questions(doubt: Doubt) -> Iterator[Question]:
+    """These need no agreement on which objects fit the description."""
+    layout = doubt.scene.layout
+    viewpoint = None if layout.speaker is layout.robot else Person.SPEAKER
+    for scale in (Scale.LEFT, Scale.FRONT):
+        shares = [_share_of_span(measure, layout.objectness) for measure in _measures(doubt.scene, scale)]
+        start, end = (
+            np.mean([expit(_REGION_SHARPNESS * (s - 2 / 3)) for s in side], 0)
+            for side in (shares, 1 - np.array(shares))
+        )
+        meanings = tuple(just(Toward((one,), viewpoint)) for one in (scale, Scale.MIDDLE, _OTHER_END[scale]))
+        options = tuple(say_constraint(meaning.constraints[0], voice=Person.ROBOT) for meaning in meanings)
+        truths = _CAN_SAY * np.stack([start, 1 - start - end, end], axis=1)
+        text = f"Among all the things here, is it {listed(options)}?"
+        yield Question(text, Topic.LOCATION, options, meanings=meanings, truths=truths)
+
+
 def relation_questions(doubt: Doubt) -> Iterator[Question]:
     places = dict.fromkeys(doubt.describer.whereabouts(index) for index in doubt.contenders[:_MOST_RELATIONS])
     meanings = tuple(just(place) for place in places if place)
@@ -39,7 +57,7 @@ def relation_questions(doubt: Doubt) -> Iterator[Question]:
         options = tuple(say(meaning, voice=Person.ROBOT, noun="one") for meaning in meanings)
         truths = np.stack([doubt.scene.likelihood(meaning, doubt.groups[0].weights) for meaning in meanings], axis=1)
         # The speaker may not know the neighbour by the robot's word for it.
-        truths = 0.8 * truths + 0.1 / len(meanings)
+        truths = 0.6 * truths + 0.1 / len(meanings)
         yield Question(f"Do you mean {listed(options)}?", Topic.RELATION, options, meanings=meanings, truths=truths)
 
 
@@ -59,7 +77,8 @@ def _order_question(doubt: Doubt, group: Group, scale: Scale, count: int) -> Que
     options = tuple(say(meaning, voice=Person.ROBOT, noun="one") for meaning in meanings)
     if count == 3:
         options = options[0], "the middle one", options[2]
-    seen = f"I see {say_number_of(Phrase((*group.narrowing, *names_in(doubt.said))), count)}"
+    nouns = () if names_in(Phrase(group.narrowing)) else names_in(doubt.said)
+    seen = f"I see {say_number_of(Phrase((*group.narrowing, *nouns)), count)}"
     if len(doubt.said.constraints) > len(names_in(doubt.said)) or not (names_in(doubt.said) or group.narrowing):
         seen += " like that"
     counting = f"Which is it, counting from {'your' if viewpoint else 'the'} {scale} or {other_end}"
@@ -72,6 +91,17 @@ def _order_question(doubt: Doubt, group: Group, scale: Scale, count: int) -> Que
 
 def _is_ahead(scene: Surroundings, scale: Scale) -> Floats:
     """For each pair, the probability that the speaker puts the second object before the first."""
+    return np.mean([expit(_SHARPNESS[scale] * (one - one[:, None])) for one in _measures(scene, scale)], axis=0)
+
+
+def _share_of_span(measure: Floats, objectness: Floats) -> Floats:
+    """From 0 to 1 across the objects; where they span less than a few widths, all stay near one half."""
+    sure = measure[objectness >= objectness.max() / 2]
+    return 0.5 + (measure - (sure.max() + sure.min()) / 2) / max(np.ptp(sure), 2)
+
+
+def _measures(scene: Surroundings, scale: Scale) -> list[Floats]:
+    """The ways in which a person might order the objects; greater comes first."""
     layout, shapes = scene.layout, scene.layout.shapes
     if scale in SIZES:
         measures = [log_size(scale, shapes, layout.has_depth)]
@@ -83,4 +113,4 @@ def _is_ahead(scene: Surroundings, scale: Scale) -> Floats:
         # Perspective can reverse two objects, and people read "left" from the picture as well as from the table.
         boxes = np.array([thing.box for thing in scene.objects], float)
         measures.append(-(boxes[:, 0] + boxes[:, 2]) / 2 / np.median(boxes[:, 2] - boxes[:, 0]))
-    return np.mean([expit(_SHARPNESS[scale] * (measure - measure[:, None])) for measure in measures], axis=0)
+    return measures

@@ -7,10 +7,11 @@ import numpy as np
 
 from whichone.arrays import Floats
 from whichone.dialogue.about_looks import colour_questions, kind_questions
-from whichone.dialogue.about_places import order_questions, relation_questions
+from whichone.dialogue.about_places import order_questions, region_questions, relation_questions
 from whichone.dialogue.doubt import Doubt
 from whichone.dialogue.question import Question, Topic, information_gain
 from whichone.language.program import Phrase
+from whichone.reasoning.looks import is_visual
 
 YES_OR_NO = ("yes", "no")
 
@@ -26,6 +27,8 @@ _EFFORT = {
 """The share of its information that a question is marked down by, for being harder or less natural."""
 _DESCRIPTION_SETTLES = 0.6
 """How often a free description tells the candidates apart."""
+_LOOKS_FOLLOWED, _PLACE_FOLLOWED = 0.9, 0.75
+"""How often people recognise their object from the robot's words for its looks, and for its place."""
 _LEAST_BITS = 0.01
 
 
@@ -37,10 +40,15 @@ def best_question(doubt: Doubt, asked: Collection[object]) -> Question | None:
     for topic, draw_up, at_most in (
         (Topic.COLOUR, colour_questions, everything),
         (Topic.LOCATION, order_questions, everything),
+        (Topic.LOCATION, region_questions, min(np.log2(3), everything)),
         (Topic.KIND, kind_questions, 0.85 * everything),
         (Topic.DESCRIBE, lambda doubt: [describe_question(doubt)], everything),
-        (Topic.CONFIRM, lambda doubt: confirm_questions(doubt, asked), min(0.9, everything)),
-        (Topic.RELATION, relation_questions, 0.6 * everything),
+        (
+            Topic.CONFIRM,
+            lambda doubt: confirm_questions(doubt, asked),
+            min(0.9 if doubt.scene.pointing else 0.65, everything),
+        ),
+        (Topic.RELATION, relation_questions, 0.45 * everything),
     ):
         if at_most * (1 - _EFFORT[topic]) > most:
             for question in draw_up(doubt):
@@ -72,7 +80,8 @@ def confirm_questions(doubt: Doubt, asked: Collection[object]) -> Iterator[Quest
     if scene.pointing:
         text, truths = f"Do you mean this one, {description.text}?", np.eye(len(scene.objects))[index]
     else:
-        text, truths = f"Do you mean {description.text}?", scene.likelihood(description.phrase)
+        followed = _LOOKS_FOLLOWED if all(map(is_visual, description.phrase.constraints)) else _PLACE_FOLLOWED
+        text, truths = f"Do you mean {description.text}?", followed * scene.likelihood(description.phrase)
     meanings: tuple[Phrase, ...] = (description.phrase,)
     yield Question(text, Topic.CONFIRM, YES_OR_NO, scene.objects[index], meanings=meanings, truths=truths[:, None])
 

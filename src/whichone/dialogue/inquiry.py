@@ -96,7 +96,11 @@ class Inquiry:
         among = group.weights if group else self.belief.probabilities**0.5
         fits = self.scene.likelihood(phrase, among + 0.01 * among.max())
         slip = slip_of(phrase) / max(len(self.doubt.contenders), 2)
-        return self._updated(fits + slip, _DESCRIBED_IF_ABSENT, f"answer: {say(phrase, noun='one')}")._narrowed(phrase)
+        updated = self._updated(fits + slip, _DESCRIBED_IF_ABSENT, f"answer: {say(phrase, noun='one')}")
+        if self.question and self.question.group and all(map(is_visual, phrase.constraints)):
+            # Asked to count, the person did not: perhaps they see no such group.
+            updated = replace(updated, groups=tuple(replace(one, weights=one.weights / 2) for one in updated.groups))
+        return updated._narrowed(phrase)
 
     def rejected(self, *, for_another: bool = False) -> Inquiry:
         """ "No", or with `for_another` "the other one", which also says that the right one is in view."""
@@ -107,7 +111,9 @@ class Inquiry:
         if for_another:
             likelihood = np.maximum(inquiry.groups[0].weights, 0.05) if inquiry.groups else likelihood
         # What the person has just refused to the robot's face must not win again by default.
-        likelihood[list(wrong)] = SLIP / 10 if self.status is Status.FOUND or for_another else SLIP
+        likelihood[list(wrong)] = SLIP / 10
+        if self.question and not for_another:
+            likelihood = self.question.likelihoods()[:-1, -1]
         shown = {(Topic.CONFIRM, self.scene.objects[index].id) for index in wrong}
         updated = inquiry._updated(likelihood, 0.1 if for_another else 1.0, "answer: not that one")
         return replace(updated, asked=updated.asked | shown | self._asked_now())

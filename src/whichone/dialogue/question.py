@@ -63,9 +63,9 @@ class Question:
         """Equal for two wordings of one question."""
         if self.object is not None:
             return self.topic, self.object.id
-        if self.topic in (Topic.LOCATION, Topic.SIZE) and self.group:
-            return self.topic, self.meanings[0].constraints, self.group.narrowing
-        return self.topic, frozenset(self.meanings) if self.topic is Topic.RELATION else None
+        if self.topic in (Topic.LOCATION, Topic.SIZE):
+            return self.meanings[0], self.group and self.group.narrowing
+        return self.topic
 
     def likelihoods(self) -> Floats:
         """(objects + 1, meanings + 1): the last row is for an object not in view, the last column for "none"."""

@@ -7,7 +7,7 @@ import numpy as np
 from whichone.dialogue.doubt import just, names_in
 from whichone.dialogue.inquiry import Inquiry
 from whichone.dialogue.question import Question, Topic
-from whichone.language.program import Phrase, Program, Ranked, Reply, Scale, Toward
+from whichone.language.program import Is, Phrase, Program, Ranked, Reply, Scale, Toward
 from whichone.memory import key_of
 from whichone.reasoning import Status
 from whichone.reasoning.tree import understood
@@ -23,15 +23,16 @@ def option_named(text: str, question: Question | None) -> int | None:
     return next((index for index, both in enumerate(spellings) if key_of(text) in both), None)
 
 
-def description_in(program: Program) -> Phrase | None:
-    """None for "it", "that one" and words that were not understood."""
-    constraints = understood(program.target.constraints) if program.target else []
+def description_in(program: Program, strange_noun: str | None = None) -> Phrase | None:
+    """None for "it", "that one" and words that were not understood, of which the strange noun is one."""
+    said = understood(program.target.constraints) if program.target else []
+    constraints = [one for one in said if not (isinstance(one, Is) and one.concept.words == strange_noun)]
     return just(*constraints) if constraints else None
 
 
 def names_something_else(inquiry: Inquiry, program: Program) -> bool:
     """Whether the reply drops the search for a new one: "no, I meant the bowl"."""
-    if not (names := names_in(program.target)):
+    if not (names := names_in(description_in(program, inquiry.strange_noun))):
         return False
     if inquiry.status is not Status.AMBIGUOUS:
         return names != names_in(inquiry.said)
@@ -45,7 +46,7 @@ def names_something_else(inquiry: Inquiry, program: Program) -> bool:
 
 def after_reply(inquiry: Inquiry, program: Program) -> Inquiry:
     """The program holds a kind of reply, a description, or both."""
-    description = description_in(program)
+    description = description_in(program, inquiry.strange_noun)
     if description is None:
         return _after_bare_reply(inquiry, program.reply)
     if (option := _option_meant(description, inquiry.question)) is not None:
@@ -79,7 +80,7 @@ def _option_meant(description: Phrase, question: Question | None) -> int | None:
     match description.constraints:
         case (Ranked(scales=(), place=place),) if 1 <= place <= count:
             return place - 1
-        case (Toward((Scale.MIDDLE,)) | Ranked((Scale.MIDDLE,)),) if question.group and count % 2:
+        case (Toward((Scale.MIDDLE,)) | Ranked((Scale.MIDDLE,)),) if question.topic is Topic.LOCATION and count % 2:
             return count // 2
         case (Toward(scales, None) | Ranked(scales, _, None, None) as said,) if question.group:
             # Asked to count, people say "the left one" for the leftmost, and keep the question's point of view.

@@ -19,8 +19,6 @@ from whichone.perception import SceneObject, View
 from whichone.reasoning import Belief, Layout, Reasoner
 from whichone.reasoning.describing import Describer, WordsFor
 
-_KINSHIP_IN_DOUBT = 5.0
-
 
 @dataclass(frozen=True, eq=False)
 class Surroundings:
@@ -49,7 +47,7 @@ class Surroundings:
     @cached_property
     def lenient(self) -> Evidence:
         """For use once several objects are known to fit, when doubtful ones of their shape probably do too."""
-        return KindredEvidence(self.knowledge, self.view, _KINSHIP_IN_DOUBT)
+        return KindredEvidence(self.knowledge, self.view, self.teachings.appearance.lexicon)
 
     def ground(self, parses: Sequence[Parse], evidence: Evidence | None = None) -> Belief:
         evidence = evidence or self.knowledge

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from whichone.dialogue import Question, Topic
+from whichone.dialogue.doubt import names_in
 from whichone.lab.evaluation.dialogue.truth import Truth
-from whichone.language.program import Phrase, Ranked, Scale
+from whichone.language.program import Phrase, Ranked, Scale, Toward
 from whichone.perception.boxes import box_ious
 from whichone.result import Result
 
@@ -52,7 +53,7 @@ class SimulatedUser:
             return "never mind"
         errs = self._rng.random() < self._wrong_share
         if question.topic is Topic.CONFIRM:
-            return "yes" if self._is_meant(question) != errs else "no"
+            return "yes" if self._is_meant(question, result.text) != errs else "no"
         right = self._answer(question, self._target)
         if not errs:
             return right
@@ -62,13 +63,13 @@ class SimulatedUser:
         return wrong[self._rng.integers(len(wrong))]
 
     def describe(self, index: int) -> str:
-        """By colour, shape and material, and by place if one of its like looks the same."""
+        """By its looks and its name, and by its place if one of its like looks the same."""
         looks = self._looks(index)
         twins = [other for other in self._alike if self._looks(other) == looks]
         place = self._place(index, twins, _ENDS[0]) if len(twins) > 1 and index in twins else "the one"
         if not looks:
             return place if place != "the one" else "I don't know"
-        return place.replace(" one", f" {' '.join(looks)} one", 1)
+        return place.replace(" one", f" {' '.join(looks)}" + " one" * (not self._truth.words(index, "name")), 1)
 
     def _answer(self, question: Question, meant: int) -> str | tuple[float, float]:
         truth = self._truth
@@ -78,6 +79,9 @@ class SimulatedUser:
                 return "none of them"
             ends = next(pair for pair in _ENDS if rank.scales[0] in pair)
             return self._place(meant, group, ends) if len(group) > 1 else self._named(meant)
+        if question.topic is Topic.LOCATION and isinstance(side := question.meanings[0].constraints[0], Toward):
+            values = truth.orders[side.scales[0]]
+            return question.options[min(int(3 * (values.max() - values[meant]) / (np.ptp(values) or 1)), 2)]
         if question.topic is Topic.COLOUR:
             colours = truth.words(meant, "colour")
             return next((f"the {one} one" for one in colours[:1] if one != "multicoloured"), "I don't know")
@@ -93,11 +97,15 @@ class SimulatedUser:
         x0, y0, x1, y1 = truth.objects[meant].box
         return ((x0 + x1) / 2, (y0 + y1) / 2) if self._points else self.describe(meant)
 
-    def _is_meant(self, question: Question) -> bool:
+    def _is_meant(self, question: Question, request: str) -> bool:
         if self._points and question.object:
             boxes = np.array([question.object.box, self._truth.objects[self._target].box], float)
             return bool(box_ious(boxes[:1], boxes[1:])[0, 0] >= _SAME_BOX)
-        return self._target in self._truth.fitting(question.meanings[0])
+        # The user knows what its own noun covers, even where the labels use another.
+        said = question.meanings[0]
+        own = [name for name in names_in(said) if name.concept.words in request.lower()]
+        rest = Phrase(tuple(one for one in said.constraints if one not in own))
+        return self._target in self._truth.fitting(rest, self._alike if own else None)
 
     def _place(self, index: int, group: Sequence[int], ends: tuple[Scale, Scale]) -> str:
         """Counted from the nearer end."""
@@ -109,7 +117,7 @@ class SimulatedUser:
         return f"the {_ORDINALS[place]} one from the {end}" if place else f"the {end} one"
 
     def _looks(self, index: int) -> list[str]:
-        words = [self._truth.words(index, label)[:1] for label in ("shape", "colour", "material")]
+        words = [self._truth.words(index, label)[:1] for label in ("shape", "colour", "material", "name")]
         return [word for found in words for word in found if word not in ("multicoloured", "irregular", "other")]
 
     def _named(self, index: int) -> str:
