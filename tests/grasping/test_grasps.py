@@ -121,6 +121,14 @@ def test_a_wide_open_vessel_is_taken_by_the_rim():
     assert_clear(grasps[:3], *tray())
 
 
+def test_beside_a_tall_box_the_gripper_leans_to_keep_its_wrist_clear():
+    cube, wall = Block((0.03, 0.03, 0.03)), Block((0.3, 0.04, 0.25), (0, 0.062, 0))
+    best = plan_grasps(view_of(cube, wall), 0)[0]
+    assert best.approach[1] > 0.3
+    assert closes_on(best, cube)
+    assert_clear([best], cube, wall)
+
+
 def test_a_post_under_a_shelf_is_taken_from_the_side():
     post, shelf = Block((0.04, 0.04, 0.15)), Block((0.3, 0.12, 0.01), (0, 0.03, 0.24))
     depth, masks, to_base = render([post, shelf], pitch_deg=25)

@@ -89,7 +89,7 @@ def test_a_grasp_of_a_4_cm_cube_carried_out_from_the_docs_alone_lifts_it(models)
 def test_everyday_shapes_are_lifted(models, category):
     cell, view = cell_and_view(models, Placement.upright(first(category), 0, 0, yaw_deg=40))
     robot, undersides_m = Robot(cell), cell.undersides_m()
-    robot.pick(next(robot.reaches(plan_grasps(view, 0))))
+    robot.pick(next(robot.reaches(plan_grasps(view, 0), view)))
     assert cell.lifted(undersides_m) == [0]
 
 
@@ -103,7 +103,7 @@ def test_menageries_arm_lifts_a_mug(models, shared):
     panda = shared / "assets/robots/franka_emika_panda/panda.xml"
     cell, view = cell_and_view(models, Placement.upright(first("mug"), 0, 0), robot=panda)
     robot, undersides_m = Robot(cell), cell.undersides_m()
-    robot.pick(next(robot.reaches(plan_grasps(view, 0))))
+    robot.pick(next(robot.reaches(plan_grasps(view, 0), view)))
     assert cell.lifted(undersides_m) == [0]
 
 
@@ -111,7 +111,7 @@ def test_a_cube_is_put_in_a_bowl(models):
     bowl = Placement.upright(first("bowl"), -0.12, 0)
     cell, view = cell_and_view(models, Placement.upright(block(0.03, 0.03, 0.03), 0.15, 0), bowl)
     robot = Robot(cell)
-    reach = next(robot.reaches(plan_grasps(view, 0)))
+    reach = next(robot.reaches(plan_grasps(view, 0), view))
     way = robot.way_to(reach, plan_placement_on(view, 0, 1, inside=True, grasp=reach.grasp)[0])
     robot.pick(reach)
     robot.place(reach, way)

@@ -15,8 +15,8 @@ PREGRASP_DISTANCE_M = 0.1
 
 class GraspKind(StrEnum):
     TOP = auto()
+    """Straight down, or leaning."""
     SIDE = auto()
-    """Level or slanting."""
     RIM = auto()
     """From above, with one finger inside the object."""
 

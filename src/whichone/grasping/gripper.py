@@ -11,7 +11,7 @@ _LARGEST_M = 0.5
 
 @dataclass(frozen=True, kw_only=True)
 class Gripper:
-    """Two box fingers on a box palm; the defaults are the Franka Hand's. docs/robots.md draws every measure."""
+    """Fingers, palm and wrist as boxes, by default the Franka Hand's. docs/robots.md draws every measure."""
 
     max_opening_m: float = 0.08
     finger_length_m: float = 0.046
@@ -22,6 +22,10 @@ class Gripper:
     palm_width_m: float = 0.204
     """Along the closing axis."""
     palm_thickness_m: float = 0.064
+    palm_length_m: float = 0.066
+    """Along the approach."""
+    wrist_width_m: float = 0.1
+    """Of whatever follows the palm along the approach, taken to be square."""
     wrist_to_fingertips_m: float = 0.112
     """From the link that your motion planner moves to the fingertips, along the approach."""
 

@@ -12,7 +12,7 @@ from whichone.grasping.gripper import Gripper
 from whichone.grasping.relief import CELL_M, EMPTY, STRIP_M, Relief, strips_across, widen
 
 _TABLE_CLEARANCE_M = 0.002
-_WRIST_CLEARANCE_M = 0.03
+_WRIST_CLEARANCE_M = 0.012
 _PALM_CLEARANCE_M = 0.005
 _UNDER_FINGERTIP_M = 0.003
 _LEAST_BITE_M = 0.002
@@ -104,7 +104,9 @@ def _lowest_level(relief: Relief, turn: Ints, strip: Ints, ground_m: float, grip
     """The fingertip height in the relief below which fingers, palm or wrist would touch the table."""
     sin_tilt, cos_tilt = relief.turns[turn, 2, 0], -relief.turns[turn, 2, 2]
     fingers_m = gripper.finger_width_m / 2 * sin_tilt
-    palm_m = (gripper.palm_thickness_m / 2 + _WRIST_CLEARANCE_M) * sin_tilt - gripper.finger_length_m * cos_tilt
+    palm_m = (
+        max(gripper.palm_thickness_m, gripper.wrist_width_m) / 2 + _WRIST_CLEARANCE_M
+    ) * sin_tilt - gripper.finger_length_m * cos_tilt
     strip_height_m = relief.centre_m[2] - ground_m + (strip + 0.5 - relief.target.shape[1] / 2) * STRIP_M * sin_tilt
     return (np.maximum(fingers_m, palm_m) + _TABLE_CLEARANCE_M - strip_height_m) / np.maximum(cos_tilt, 1e-6)
 
@@ -137,9 +139,15 @@ def _count(flags: Bools, row: Ints, first: Ints, stop: Ints) -> Ints:
 
 
 def palm_is_clear(pinches: Pinches, relief: Relief, gripper: Gripper, *, margin_m: float) -> Bools:
-    strips = strips_across(gripper.palm_thickness_m + 2 * margin_m)
-    cells = int((gripper.palm_width_m + 2 * margin_m) / CELL_M) // 2 * 2 + 1
-    under_palm = widen(np.maximum(relief.target, relief.others), strips=strips, cells=cells)
-    highest_m = under_palm[pinches.turn, pinches.strip, (pinches.first + pinches.stop) // 2]
+    """Whether the palm and the wrist behind it, both grown sideways by the margin, stay above everything."""
+    everything = np.maximum(relief.target, relief.others)
+
+    def highest_under(across_m: float, along_m: float) -> Floats:
+        cells = int((along_m + 2 * margin_m) / CELL_M) // 2 * 2 + 1
+        widened = widen(everything, strips=strips_across(across_m + 2 * margin_m), cells=cells)
+        return widened[pinches.turn, pinches.strip, (pinches.first + pinches.stop) // 2]
+
+    under_wrist_m = highest_under(gripper.wrist_width_m, gripper.wrist_width_m) - gripper.palm_length_m
+    highest_m = np.maximum(highest_under(gripper.palm_thickness_m, gripper.palm_width_m), under_wrist_m)
     clearance_m = min(_PALM_CLEARANCE_M, gripper.finger_length_m / 2) / 2
     return highest_m + clearance_m <= pinches.level_m + gripper.finger_length_m

@@ -13,11 +13,11 @@ from whichone.grasping.pinches import Pinches, find_pinches
 from whichone.grasping.pose import poses_from_table, rigid, robot_on_table
 from whichone.grasping.quality import mass_centre, shortlist
 from whichone.grasping.ranking import Refusal
-from whichone.grasping.relief import EMPTY, Relief, build_relief, gripper_turns
+from whichone.grasping.relief import EMPTY, PALM_ROOM_M, Relief, build_relief, gripper_turns
 from whichone.grasping.stacking import topmost_on
 from whichone.perception.view import View
 
-_MOST_GRASPS = 10
+_MOST_GRASPS = 20
 _LEAST_POINTS = 12
 _LEAST_HEIGHT_FOR_SIDE_M = 0.06
 _ARM_LENGTH_M = 0.25
@@ -48,7 +48,8 @@ def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Gr
         )
 
     target_m = with_far_side(target_m, cloud)
-    relief = build_relief(target_m, _obstacles(cloud, index, target_m), _turns(view, index, cloud), gripper)
+    others_m = _obstacles(cloud, index, target_m)
+    relief = build_relief(target_m, others_m, _turns(view, index, cloud, target_m, others_m), gripper)
     centre_m = mass_centre(target_m)
     pinches, quality = shortlist(find_pinches(relief, cloud, gripper), relief, cloud, centre_m, gripper)
     if not len(pinches):
@@ -57,11 +58,13 @@ def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Gr
     return Grasps(_as_grasps(pinches.select(chosen), quality[chosen], relief, view, cloud, gripper))
 
 
-def _turns(view: View, index: int, cloud: Cloud) -> Floats:
-    box = box_to_table(view.objects[index], cloud.support)
+def _turns(view: View, index: int, cloud: Cloud, target_m: Floats, others_m: Floats) -> Floats:
+    """Each turn costs time, so the gripper leans only for a tall target or to get clear of a taller neighbour."""
+    box, top_m = box_to_table(view.objects[index], cloud.support), target_m[:, 2].max()
     outward = box[:2, 3] - robot_on_table(view.frame, cloud.support)[:2]
-    is_tall = cloud.points_m[cloud.owners == index, 2].max() > _LEAST_HEIGHT_FOR_SIDE_M
-    return gripper_turns(np.arctan2(box[1, 0], box[0, 0]), outward, from_the_side=is_tall)
+    is_tall = top_m > _LEAST_HEIGHT_FOR_SIDE_M
+    is_overshadowed = bool((others_m[:, 2] > top_m + _LEAST_HEIGHT_FOR_SIDE_M).any())
+    return gripper_turns(np.arctan2(box[1, 0], box[0, 0]), outward, leaning=is_tall or is_overshadowed, level=is_tall)
 
 
 def _obstacles(cloud: Cloud, index: int, target_m: Floats) -> Floats:
@@ -91,7 +94,7 @@ def _as_grasps(
     grasps = []
     for i, (turn, place_m) in enumerate(zip(relief.turns[pinches.turn], pinches.fingertips_m(relief), strict=True)):
         on_rim = pinches.beside_more[i] and pinches.width_m[i] < _THICKEST_RIM_M
-        kind = GraspKind.SIDE if turn[2, 0] > 0.1 else GraspKind.RIM if on_rim else GraspKind.TOP
+        kind = GraspKind.SIDE if turn[2, 0] > 0.9 else GraspKind.RIM if on_rim else GraspKind.TOP
         poses = poses_from_table(rigid(turn, place_m), view.frame, cloud.support)
         grasps.append(Grasp(*poses, float(openings_m[i]), float(pinches.width_m[i]), float(quality[i]), kind, gripper))
     return tuple(grasps)
@@ -118,6 +121,7 @@ def _in_the_way(pinch: Pinches, relief: Relief, cloud: Cloud, index: int, grippe
     local_m = (cloud.points_m - pinch.fingertips_m(relief)) @ relief.turns[pinch.turn[0]]
     x, y, z = np.abs(local_m[:, 0]), np.abs(local_m[:, 1]), -local_m[:, 2]
     fingers = (x < gripper.finger_width_m) & (y < pinch.width_m / 2 + 1.5 * gripper.finger_thickness_m) & (z > 0)
-    palm = (x < gripper.palm_thickness_m / 2) & (y < gripper.palm_width_m / 2) & (z > gripper.finger_length_m)
+    across_m, along_m = max(gripper.palm_thickness_m, gripper.wrist_width_m) / 2, gripper.palm_width_m / 2
+    palm = (x < across_m + PALM_ROOM_M / 2) & (y < along_m + PALM_ROOM_M / 2) & (z > gripper.finger_length_m)
     owners, counts = np.unique(cloud.owners[(fingers | palm) & (cloud.owners != index)], return_counts=True)
     return int(owners[counts.argmax()]) if len(owners) else NOBODY

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from whichone.arrays import Floats
+from whichone.arrays import Bools, Floats
 from whichone.grasping.gripper import Gripper
 
 STRIP_M = 0.005
@@ -21,8 +21,8 @@ PALM_ROOM_M = 0.02
 
 _LARGEST_RADIUS_M = 0.3
 _YAWS_FROM_ABOVE = 12
-_YAWS_FROM_THE_SIDE = 8
-_TILTS = np.radians([45.0, 90.0])
+_YAWS_ALL_ROUND = 8
+_LEAN = np.radians(30)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,16 +49,21 @@ class Relief:
         return heights_m[places[..., 0], places[..., 1]] + self.centre_m[2]
 
 
-def gripper_turns(yaw: float, outward: Floats, *, from_the_side: bool) -> Floats:
-    """Orientations with a level closing axis, square to an object of that yaw; none approaches towards the robot."""
-    tilts_and_yaws = [(0.0, yaw + np.pi * step / _YAWS_FROM_ABOVE) for step in range(_YAWS_FROM_ABOVE)]
-    if from_the_side:
-        yaws = yaw + 2 * np.pi * np.arange(_YAWS_FROM_THE_SIDE) / _YAWS_FROM_THE_SIDE
-        yaws = yaws[np.cos(yaws) * outward[0] + np.sin(yaws) * outward[1] >= 0]
-        tilts_and_yaws += [(tilt, heading) for tilt in _TILTS for heading in yaws]
-    tilts, yaws = np.array(tilts_and_yaws).T
+def gripper_turns(yaw: float, outward: Floats, *, leaning: bool, level: bool) -> Floats:
+    """Orientations with a level closing axis, square to an object of that yaw. `outward` points away from the robot."""
+
+    def is_outward(yaws: Floats) -> Bools:
+        return np.cos(yaws) * outward[0] + np.sin(yaws) * outward[1] >= 0
+
+    from_above = yaw + np.pi * np.arange(_YAWS_FROM_ABOVE) / _YAWS_FROM_ABOVE
     # Half a turn about a vertical approach is the same grasp; take the one whose x points away from the robot.
-    yaws += np.pi * (np.cos(yaws) * outward[0] + np.sin(yaws) * outward[1] < 0)
+    tilts_and_yaws = [(0.0, heading) for heading in from_above + np.pi * ~is_outward(from_above)]
+    all_round = yaw + 2 * np.pi * np.arange(_YAWS_ALL_ROUND) / _YAWS_ALL_ROUND
+    if leaning:
+        tilts_and_yaws += [(_LEAN, heading) for heading in all_round]
+    if level:
+        tilts_and_yaws += [(np.pi / 2, heading) for heading in all_round[is_outward(all_round)]]
+    tilts, yaws = np.array(tilts_and_yaws).T
     approach = np.stack([np.sin(tilts) * np.cos(yaws), np.sin(tilts) * np.sin(yaws), -np.cos(tilts)], axis=-1)
     closing = np.stack([np.sin(yaws), -np.cos(yaws), np.zeros_like(yaws)], axis=-1)
     return np.stack([np.cross(closing, approach), closing, approach], axis=-1)
@@ -72,8 +77,11 @@ def build_relief(target_m: Floats, others_m: Floats, turns: Floats, gripper: Gri
     is_far = np.linalg.norm(target_m - centre_m, axis=1) > _LARGEST_RADIUS_M
     target_m, others_m = target_m[~is_far], np.concatenate([others_m, target_m[is_far]])
     reach_m = np.abs((target_m - centre_m) @ turns[:, :, :2]).max(axis=(0, 1))
-    across_m = max(gripper.palm_thickness_m, gripper.finger_width_m) / 2 + PALM_ROOM_M
-    along_m = max(gripper.palm_width_m / 2 + PALM_ROOM_M, gripper.max_opening_m + gripper.finger_thickness_m)
+    across_m = max(gripper.palm_thickness_m, gripper.finger_width_m, gripper.wrist_width_m) / 2 + PALM_ROOM_M
+    along_m = max(
+        max(gripper.palm_width_m, gripper.wrist_width_m) / 2 + PALM_ROOM_M,
+        gripper.max_opening_m + gripper.finger_thickness_m,
+    )
     shape = (2 * int((reach_m[0] + across_m) / STRIP_M) + 7, 2 * int((reach_m[1] + along_m) / CELL_M) + 10)
     target, others = (_height_maps(points_m - centre_m, turns, shape) for points_m in (target_m, others_m))
     sideways = turns[:, 2, 0] > 0.1

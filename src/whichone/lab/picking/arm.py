@@ -1,10 +1,12 @@
 """Moving the simulated arm: inverse kinematics plans a joint path, and position servos follow it under physics."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 import mink
 import mujoco
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from whichone.arrays import Floats
 from whichone.lab.picking.panda import ARM_JOINTS, FINGER_JOINTS, FINGERTIPS, PREFIX, panda_spec
@@ -19,6 +21,7 @@ _ITERATIONS = 40
 _TOLERANCE_M, _TOLERANCE_RAD = 0.0005, 0.005
 _LARGEST_STEP_RAD = 0.3
 _LARGEST_JUMP_RAD = 0.8
+_BALL_RADII_M = (0.075, 0.07, 0.052)
 _CONTROL_PERIOD_S = 0.02
 _SQUEEZE_M = 0.015
 """The finger servos aim this far past closed, so that they press on a thin rim with full force."""
@@ -47,6 +50,14 @@ class Kinematics:
             step = mink.solve_ik(self._configuration, tasks, 1.0, "daqp", damping=1e-5, limits=self._limits)
             self._configuration.integrate_inplace(step, min(1.0, _LARGEST_STEP_RAD / (np.abs(step).max() + 1e-9)))
         return None
+
+    def touches(self, angles: Floats, points_m: Floats) -> bool:
+        """Whether the forearm or the wrist, taken as chains of balls, holds any of the points."""
+        self._configuration.update(np.append(angles, (0, 0)))
+        origin_m = {name: self._configuration.data.body(name).xpos for name in ("link4", "link6", "link7", "hand")}
+        balls_m = [np.linspace(origin_m[start], origin_m[end], 8) for start, end in pairwise(origin_m)]
+        gaps_m = cdist(np.concatenate(balls_m), points_m) - np.repeat(_BALL_RADII_M, 8)[:, None]
+        return bool((gaps_m < 0).any())
 
     def line(self, pose: Floats, shift_m: Floats, start: Floats) -> list[Floats] | None:
         """A joint path that carries the fingertips from `pose`, which `start` reaches, straight along `shift_m`."""

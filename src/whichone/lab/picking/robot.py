@@ -11,6 +11,7 @@ from whichone.grasping import Grasp, Placement, Pose
 from whichone.grasping.grasp import PREGRASP_DISTANCE_M
 from whichone.lab.picking.arm import PARKED, READY, Kinematics, Servos, shifted
 from whichone.lab.picking.cell import Cell
+from whichone.perception import View
 
 _UP = np.array([0.0, 0.0, 1.0])
 _LIFT_M = 0.16
@@ -36,11 +37,15 @@ class Robot:
         self._cell, self._kinematics = cell, Kinematics()
         self._servos = Servos(cell.world.model, cell.world.data, watch)
 
-    def reaches(self, grasps: Sequence[Grasp]) -> Iterator[Reach]:
-        """Plans for those grasps that the arm can reach, in their order. Nothing moves."""
+    def reaches(self, grasps: Sequence[Grasp], view: View) -> Iterator[Reach]:
+        """Plans for the grasps that the arm reaches without touching an object in the view, in order. Nothing moves."""
+        base_to_foot = np.linalg.inv(self._cell.foot_to_base)
+        to_foot = base_to_foot @ view.frame.camera_to_base
+        seen_m = np.concatenate([thing.points_m[::5] for thing in view.objects if thing.points_m is not None])
+        seen_m = seen_m @ to_foot[:3, :3].T + to_foot[:3, 3]
         for grasp in grasps:
-            pose = np.linalg.inv(self._cell.foot_to_base) @ grasp.pose.matrix
-            reaches = (self._reach(grasp, turned) for turned in (pose, pose @ _HALF_TURN))
+            pose = base_to_foot @ grasp.pose.matrix
+            reaches = (self._reach(grasp, turned, seen_m) for turned in (pose, pose @ _HALF_TURN))
             if reach := next(filter(None, reaches), None):
                 yield reach
 
@@ -87,11 +92,11 @@ class Robot:
             self._cell.put_cart((1 - share) * ends[0, :3, 3] + share * ends[1, :3, 3], turn(share))
             self._servos.wait(0.02)
 
-    def _reach(self, grasp: Grasp, pose: Floats) -> Reach | None:
+    def _reach(self, grasp: Grasp, pose: Floats, obstacles_m: Floats) -> Reach | None:
         back_m = -PREGRASP_DISTANCE_M * pose[:3, 2]
         pregrasp = shifted(pose, back_m)
         start = READY + np.eye(len(READY))[0] * np.arctan2(pose[1, 3], pose[0, 3])
-        if (closed := self._kinematics.solve(pose, start)) is None:
+        if (closed := self._kinematics.solve(pose, start)) is None or self._kinematics.touches(closed, obstacles_m):
             return None
         outward = self._kinematics.line(pose, back_m, closed)
         rise_m = max(_TRAVEL_HEIGHT_M - pregrasp[2, 3], 0) * _UP

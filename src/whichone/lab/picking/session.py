@@ -80,8 +80,8 @@ class Session:
         grasps = result.scene.grasps(result.object)
         if not grasps:
             return _refused(result, str(grasps.reason), grasps.explanation)
-        if (reach := next(self._robot.reaches(grasps), None)) is None:
-            return _refused(result, "out_of_reach", "it is out of my reach")
+        if (reach := next(self._robot.reaches(grasps, result.scene.view), None)) is None:
+            return _refused(result, "out_of_reach", "my arm cannot get to it")
         if action and action.destination:
             return self._place(
                 result, reach, result.scene.placements(result.object, action.destination, grasp=reach.grasp)
