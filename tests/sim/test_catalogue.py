@@ -52,11 +52,12 @@ def test_a_users_texture_is_drawn_the_right_way_up(folder, suffix):
     assert (rgb[210, 320].argmax(), rgb[270, 320].argmax()) == (0, 2)
 
 
-def test_a_catalogue_as_a_spreadsheet_saves_it_reads_the_same(folder):
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("title", ["", '"My objects, 2027"\r\n\r\n'])
+def test_a_catalogue_as_a_spreadsheet_saves_it_reads_the_same(folder, separator, title):
     expected = Catalogue.from_folder(folder).fingerprint()
-    text = (
-        "\ufeffName, Category ,Color,Mesh ID\r\n,,,\r\none,Tea\xa0Box,Red; Blue,cube\r\n\r\ntwo,tea box,blue,cube\r\n"
-    )
+    table = 'Name, Category ,Color,Mesh ID\r\n,,,\r\none,Tea\xa0Box,"Red; Blue",cube\r\n\r\ntwo,tea box,blue,cube\r\n'
+    text = f"\ufeff{title}{table.replace(',', separator)}"
     (folder / "catalogue.csv").write_bytes(text.encode())
     assert Catalogue.from_folder(folder).fingerprint() == expected
 
@@ -65,8 +66,7 @@ def test_a_catalogue_as_a_spreadsheet_saves_it_reads_the_same(folder):
     ("content", "message"),
     [
         (b"", "header"),
-        (b"name;category\none;box\n", "separated by commas"),
-        (b"My objects\nname,category\none,box\n", "first line"),
+        (b"title,kind\none,box\n", "no header"),
         (b"name,category\n", "lists 0 objects"),
         (b"name,category\none,box\ntwo,\n", "line 3: the category is empty"),
         (b"name,category\none,box,red\n", "line 2: 3 cells"),

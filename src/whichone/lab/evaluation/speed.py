@@ -13,13 +13,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PIL import Image
 from tqdm import tqdm
 
 from whichone.errors import SetupError
-from whichone.frames import Frame
+from whichone.frames import Camera, Frame
 from whichone.grounder import Grounder
 from whichone.lab.evaluation import peer
 from whichone.lab.evaluation.benchmark import load_benchmark
+from whichone.lab.evaluation.tracking import time_still_scene
 from whichone.models import owlvit
 
 FIRST, FURTHER, KNOWN = "new frame to first answer", "further sentence, new words", "further sentence, known words"
@@ -34,7 +36,13 @@ _SAMPLE_SENTENCES = (
     "the can with the red and white label",
 )
 _STOCK_FILES = ("config.json", "preprocessor_config.json", "tokenizer_config.json", "special_tokens_map.json")
-_PROCESS_RUNS = 3
+_SIZES = {
+    "sample at 640x480": (640, 480, True),
+    "sample at 1280x720": (1280, 720, True),
+    "photo at 640x480": (640, 480, False),
+    "photo at 4000x3000": (4000, 3000, False),
+}
+_PROCESS_RUNS, _SIZE_RUNS = 3, 5
 _PEER_SETTLING_S = 0.25
 
 Figures = dict[str, dict[str, float | None]]
@@ -78,6 +86,7 @@ def benchmark(folder: Path | None, *, device: str = "cpu", weights: Path | None 
         _time_peer(clock, "int8", int8.detect, lambda seen, text: seen.logits(int8.embed([text])).argmax(), case)
         _time_peer(clock, "stock", stock.look, stock.find, case)
         time.sleep(_PEER_SETTLING_S)  # PyTorch's threads spin for a while after their work.
+    _time_sizes(watch, grounder)
     peak_mb = _time_processes(watch, cases[0], stock_folder)
     return {
         FIRST: watch.row(FIRST),
@@ -87,6 +96,8 @@ def benchmark(folder: Path | None, *, device: str = "cpu", weights: Path | None 
         "finding the objects": watch.row("look", FIRST),
         "grasps for one object": watch.row("grasps", FIRST),
         "frame of a still stream": watch.row("still", FIRST),
+        **{name: watch.row(name, FIRST) for name in _SIZES},
+        **{name: watch.row(name, FURTHER) for name in ("15 objects, known words", "150 objects, known words")},
         "whole process": watch.row("process") | {"whichone_peak_mb": peak_mb},
     }
 
@@ -112,11 +123,6 @@ def _time_whichone(watch: _Stopwatch, grounder: Grounder, case: Case) -> None:
     time_ours(KNOWN, partial(result.scene.find, case.further))
     if result.object and result.object.position_m:
         time_ours("grasps", partial(result.scene.grasps, result.object))
-    stream = grounder.watch()
-    stream.look(case.frame)
-    stream.follow(case.first)
-    again = _with_sensor_noise(case.frame)
-    time_ours("still", lambda: (stream.look(again), stream.follow(case.first)))
 
 
 def _time_peer(watch: _Stopwatch, who: str, look: Callable[..., Any], find: Callable[..., Any], case: Case) -> None:
@@ -128,12 +134,33 @@ def _time_peer(watch: _Stopwatch, who: str, look: Callable[..., Any], find: Call
     watch.time(who, FURTHER, partial(find, watch.time(who, FIRST, first), case.further))
 
 
-def _with_sensor_noise(frame: Frame) -> Frame:
-    random = np.random.default_rng(0)
-    rgb = np.clip(frame.rgb + random.normal(0, 2, frame.rgb.shape), 0, 255).astype(np.uint8)
-    if frame.depth_m is None:
-        return replace(frame, rgb=rgb)
-    return replace(frame, rgb=rgb, depth_m=frame.depth_m + random.normal(0, 0.0015, frame.shape) * frame.depth_m**2)
+def _time_sizes(watch: _Stopwatch, grounder: Grounder) -> None:
+    """The sample frame as a still stream, at other resolutions, and with many objects."""
+    sample, sentence = Frame.sample(), _SAMPLE_SENTENCES[0]
+    watch.ms["whichone", "still"].append(1000 * time_still_scene(grounder, sample, sentence))
+    frames = {name: _enlarged(sample, *size) for name, size in _SIZES.items()}
+    boxes = [(x, y, x + 36, y + 40) for x in range(10, 610, 40) for y in range(30, 470, 44)]
+    crowds = {
+        f"{count} objects, known words": grounder.look(sample, boxes=boxes[:: 150 // count]) for count in (15, 150)
+    }
+    for clock in [_Stopwatch(), *[watch] * _SIZE_RUNS]:
+        for name, frame in frames.items():
+            clock.time("whichone", name, partial(lambda each: grounder.look(each).find(sentence), frame))
+        for name, crowd in crowds.items():
+            clock.time("whichone", name, partial(crowd.find, "the second red thing from the left that is behind a box"))
+
+
+def _enlarged(frame: Frame, width: int, height: int, with_depth: bool) -> Frame:
+    """As from a camera with finer pixels; a wider one sees less above and below."""
+    scale = width / frame.shape[1]
+    size = (width, round(frame.shape[0] * scale))
+    rows = slice((size[1] - height) // 2, (size[1] + height) // 2)
+    rgb = np.asarray(Image.fromarray(frame.rgb).resize(size))[rows]
+    if not with_depth or frame.depth_m is None or frame.camera is None:
+        return Frame(rgb=rgb)
+    depth_m = np.asarray(Image.fromarray(frame.depth_m).resize(size, Image.Resampling.NEAREST))[rows]
+    camera = Camera(fx=frame.camera.fx * scale, fy=frame.camera.fy * scale, cx=(width - 1) / 2, cy=(height - 1) / 2)
+    return Frame(rgb=rgb, depth_m=depth_m, camera=camera)
 
 
 def _time_processes(watch: _Stopwatch, case: Case, stock_folder: str) -> float:

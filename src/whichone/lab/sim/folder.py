@@ -20,6 +20,7 @@ MAX_FACES = 200_000
 LONGEST_SIDE_M = (0.01, 0.6)
 _TEXTURE_SIDE_PX = 512
 _REQUIRED = ("name", "category")
+_SEPARATORS = ",;\t|"
 _MESH_FILES = ("model.obj", "model.glb")
 
 
@@ -38,18 +39,8 @@ def read_items(folder: Path) -> tuple[Item, ...]:
 
 def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
     """Each row that is not blank, with its line number."""
-    reader = csv.reader(io.StringIO(_text(path), newline=""), strict=True)
-    try:
-        lines = [(reader.line_num, [_tidied(cell) for cell in row]) for row in reader if "".join(row).strip()]
-    except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}; save it as comma-separated values") from error
-    header = [cell.lower().replace(" ", "_").replace("-", "_") for cell in lines[0][1]] if lines else []
-    header = ["colour" if cell == "color" else cell for cell in header]
-    if not set(_REQUIRED) <= set(header):
-        raise InputError(
-            f"{path}: the first line must be a header with the columns name and category, separated by commas; "
-            f"it is {','.join(header)[:60]!r}"
-        )
+    lines = _table(path)
+    header = _columns(lines[0][1])
     if repeated := [cell for cell in header if cell and header.count(cell) > 1]:
         raise InputError(f"{path}: the column {repeated[0]!r} appears twice; keep one")
     if not 1 <= len(lines) - 1 <= MAX_ITEMS:
@@ -57,9 +48,32 @@ def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
     for line, cells in lines[1:]:
         if len(cells) != len(header):
             raise InputError(
-                f"{path}, line {line}: {len(cells)} cells under {len(header)} columns; quote any cell that has a comma"
+                f"{path}, line {line}: {len(cells)} cells under {len(header)} columns; quote any with a separator"
             )
     return [(line, dict(zip(header, cells, strict=True))) for line, cells in lines[1:]]
+
+
+def _table(path: Path) -> list[tuple[int, list[str]]]:
+    """The header and the rows below it. The separator is the one that makes a header of some line."""
+    text = _text(path)
+    for separator in _SEPARATORS:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+        lines: list[tuple[int, list[str]]] = []
+        try:
+            for row in reader:
+                if "".join(row).strip() and (lines or set(_REQUIRED) <= set(_columns(row))):
+                    lines.append((reader.line_num, [_tidied(cell) for cell in row]))
+        except csv.Error as error:
+            if lines:
+                raise InputError(f"{path}, line {reader.line_num}: {error}; check its quotation marks") from error
+        if lines:
+            return lines
+    raise InputError(f"{path} has no header with the columns name and category; add one above the objects")
+
+
+def _columns(header: list[str]) -> list[str]:
+    names = [_tidied(cell).lower().replace(" ", "_").replace("-", "_") for cell in header]
+    return ["colour" if name == "color" else name for name in names]
 
 
 def _tidied(cell: str) -> str:
