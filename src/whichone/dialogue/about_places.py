@@ -17,7 +17,7 @@ from whichone.reasoning.wording import say_number_of
 
 _OTHER_END = {Scale.LEFT: Scale.RIGHT, Scale.FRONT: Scale.BACK, Scale.BIG: Scale.SMALL, Scale.TOP: Scale.BOTTOM}
 _LONGEST_ROW = {Scale.LEFT: 10, Scale.FRONT: 8, Scale.BIG: 2, Scale.TOP: 4}
-_SHARPNESS = {Scale.LEFT: 12.0, Scale.FRONT: 8.0, Scale.BIG: 7.0, Scale.TOP: 8.0}
+_SHARPNESS = {Scale.LEFT: 16.0, Scale.FRONT: 9.0, Scale.BIG: 7.0, Scale.TOP: 8.0}
 """How quickly an order becomes plain to see, for each object's width of difference or each e-fold of size."""
 _CAN_SAY = 0.9
 """Left and right are plain to everyone; this is how often any other order is."""

@@ -19,8 +19,8 @@ from whichone.language.program import Is, Phrase, Quantifier
 from whichone.reasoning import Belief, Status, say
 from whichone.reasoning.looks import is_visual
 
-_FURTHER_QUESTIONS = (0.5, 0.75, 1.0)
-"""What the second, third and later questions cost against the first: the person is listening, then loses patience."""
+_FURTHER_QUESTIONS = (0.5, 1.0)
+"""What the second and later questions cost against the first: the person is listening, then loses patience."""
 _OVERLOOKED, _UNSEEN = 0.03, 0.06
 """Once the person speaks again: that the object is one which seemed not to fit, or is not in view at all."""
 _KIN = 0.25

@@ -12,7 +12,7 @@ from whichone.perception import SceneObject
 
 SLIP = 0.03
 """How often a plain answer is mistaken or misheard."""
-_SLIP_OF_EACH_COUNTED = 0.05
+_SLIP_OF_EACH_COUNTED = 0.02
 _OPTION_IF_ABSENT = 0.1
 """How often someone picks an option, though the object they mean was not seen at all."""
 

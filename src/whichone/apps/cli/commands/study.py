@@ -25,6 +25,7 @@ def look_alikes(
     scenes: Annotated[int, typer.Option(min=1)] = 60,
     objects: Objects = None,
     given: Given = False,
+    wrong_pick_cost: Annotated[float | None, typer.Option(help="How many questions a wrong pick is worth.")] = None,
     seed: Seed = 0,
     weights: Weights = None,
     device: Device = "cpu",
@@ -34,8 +35,10 @@ def look_alikes(
     from whichone import Grounder
     from whichone.lab.evaluation.dialogue.conversing import figures_of
     from whichone.lab.evaluation.dialogue.look_alikes import talk_about_look_alikes
+    from whichone.reasoning import WRONG_PICK_COST
 
-    grounder = Grounder(device=device, weights=weights)
+    cost = WRONG_PICK_COST if wrong_pick_cost is None else wrong_pick_cost
+    grounder = Grounder(wrong_pick_cost=cost, device=device, weights=weights)
     talks = talk_about_look_alikes(grounder, _catalogue(objects), scenes=scenes, seed=seed, given=given)
     print_figures(figures_of(talks), as_json=as_json)
 
