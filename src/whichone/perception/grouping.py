@@ -18,6 +18,8 @@ REACH = 3.0
 SEAM = 3
 """Cells this far apart are compared across the border of two groups."""
 MAX_SEAM_STEP = 0.7
+MAX_SCRAP_STEP = 2.0
+SCRAP_QUALITY = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,7 @@ def group_cells(solid: Bools, quality_logits: Floats, embedding: Floats, weights
     distances = _log_distances(centres, seed_scales, embedding)
     margins = _margins(distances)
     labels = np.where(solid & (margins.max(axis=0) > 0), margins.argmax(axis=0), -1)
-    count, wholes = connected_components(_seamless(labels, len(seeds), embedding, weights), directed=False)
+    count, wholes = connected_components(_links(labels, qualities, embedding, weights), directed=False)
     members_of = [wholes == whole for whole in range(count)]
     if count < len(seeds):
         margins = _margins(np.array([distances[parts].min(axis=0) for parts in members_of]))
@@ -64,17 +66,31 @@ def _seeds(points: Floats, scales: Floats, quality: Floats) -> list[tuple[Floats
     return seeds
 
 
-def _seamless(labels: Ints, count: int, embedding: Floats, weights: Floats) -> Bools:
-    """Which pairs of groups are parts of one long or large object: the embedding drifts between them, with no step."""
-    smooth, total = np.zeros((2, count, count))
+def _links(labels: Ints, qualities: Floats, embedding: Floats, weights: Floats) -> Bools:
+    """Which pairs of groups are parts of one object."""
+    steps = _seam_steps(labels, len(qualities), embedding, weights)
+    # Along a long or large object the embedding drifts, but takes no step.
+    links = steps < MAX_SEAM_STEP
+    # A doubtful scrap on a much larger object, such as a handle, needs less proof.
+    sizes, hosts = np.bincount(labels[labels >= 0], minlength=len(qualities)), steps.argmin(axis=1)
+    scraps = (qualities < SCRAP_QUALITY) & (sizes < 0.3 * sizes[hosts]) & (steps.min(axis=1) < MAX_SCRAP_STEP)
+    links[scraps, hosts[scraps]] = True
+    return links
+
+
+def _seam_steps(labels: Ints, count: int, embedding: Floats, weights: Floats) -> Floats:
+    """For each pair of groups, the median squared distance across their border; infinite if they have none."""
+    pairs, distances = [], []
     for here, there in (np.s_[..., :, SEAM:], np.s_[..., :, :-SEAM]), (np.s_[..., SEAM:, :], np.s_[..., :-SEAM, :]):
         across = (labels[here] != labels[there]) & (labels[here] >= 0) & (labels[there] >= 0)
-        steps = embedding[here][:, across] - embedding[there][:, across]
-        distances = (steps**2 * (weights[here][:, across] + weights[there][:, across]) / 2).sum(axis=0)
-        pairs = labels[here][across], labels[there][across]
-        np.add.at(smooth, pairs, distances < MAX_SEAM_STEP)
-        np.add.at(total, pairs, 1)
-    return smooth + smooth.T > np.maximum((total + total.T) / 2, 2)
+        squares = (embedding[here][:, across] - embedding[there][:, across]) ** 2
+        distances.append((squares * (weights[here][:, across] + weights[there][:, across]) / 2).sum(axis=0))
+        pairs.append(np.sort([labels[here][across], labels[there][across]], axis=0).T @ (count, 1))
+    pair_of, distance = np.concatenate(pairs), np.concatenate(distances)
+    steps = np.full((count, count), np.inf)
+    for pair in np.flatnonzero(np.bincount(pair_of, minlength=1) > 3):
+        steps.flat[pair] = np.median(distance[pair_of == pair])
+    return np.minimum(steps, steps.T)
 
 
 def _log_distances(centres: Floats, scales: Floats, embedding: Floats) -> Floats:

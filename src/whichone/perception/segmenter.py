@@ -4,6 +4,7 @@ import math
 
 import cv2
 import numpy as np
+from scipy.special import expit
 
 from whichone.arrays import Bools, Floats
 from whichone.frames import Frame
@@ -28,7 +29,6 @@ class Segmenter:
         self._session = models.open(models.trained_file("segmenter.onnx"))
 
     def regions(self, frame: Frame, support: Support) -> list[Region]:
-        """The best first; `objectness` holds the network's own estimate of each mask's IoU."""
         height, width = frame.shape
         patch = _patch((0, 0, width, height), GLANCE_PIXELS)
         planes = patch.planes(frame, support)
@@ -70,7 +70,9 @@ def _region(group: Group, foreground: Floats, patch: Patch, frame_shape: tuple[i
     scores[found & ~mask] = -1
     box = patch.frame_box(Region.from_mask(mask).box, frame_shape)
     mask = patch.in_frame(scores, box) > 0
-    return Region.from_mask(mask, origin=box[:2], objectness=group.quality) if mask.any() else None
+    # A mask that is expected to score well over a half is all but sure to count as the object.
+    objectness = float(expit((group.quality - 0.44) / 0.08))
+    return Region.from_mask(mask, origin=box[:2], objectness=objectness) if mask.any() else None
 
 
 def _without_specks(mask: Bools, min_pixels: float) -> Bools:
