@@ -113,4 +113,6 @@ def _outline_px(thing: SceneObject) -> list[list[Pixel]]:
     contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE, offset=thing.box[:2])
     blur_px = _OUTLINE_BLUR * max(thing.frame_shape)
     smooth = (gaussian_filter1d(contour.astype(np.float32), blur_px, axis=0, mode="wrap") for contour in contours)
-    return [cv2.approxPolyDP(contour, blur_px / 8, closed=True)[:, 0].astype(float).round(1).tolist() for contour in smooth]
+    return [
+        cv2.approxPolyDP(contour, blur_px / 8, closed=True)[:, 0].astype(float).round(1).tolist() for contour in smooth
+    ]

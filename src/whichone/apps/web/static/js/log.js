@@ -3,7 +3,7 @@
 import { $, html } from "./dom.js";
 
 const STATUS = {
-  found: "Found",
+  found: "Chosen",
   ambiguous: "Not sure yet",
   not_found: "Not found",
   not_understood: "Nothing chosen",
