@@ -13,6 +13,9 @@ from whichone.streams.ground import Places
 _AGREEMENT_M = 0.02
 _MAX_ANCHORS = 24
 _MIN_BASELINE_M = 0.06
+_LEAP_M = 0.1
+_LEAP_COST = 0.8
+"""So that one object alone cannot vouch for a leap: it may be another's twin."""
 _TURN_COST = 0.5
 _SHIFT_COST = 1.0
 """For a radian and a metre, against 1 for each object that agrees: of two explanations, the calmer wins."""
@@ -32,7 +35,8 @@ def estimate_motion(start: Places, end: Places, weight: Floats) -> Motion:
     turns, shifts = _hypotheses(start[anchors], end[anchors])
     agreement = weight * np.exp(-((np.abs(turns[:, None] * start + shifts[:, None] - end) / _AGREEMENT_M) ** 2) / 2)
     middle = start.mean()
-    effort = _TURN_COST * np.abs(np.angle(turns)) + _SHIFT_COST * np.abs(turns * middle + shifts - middle)
+    shifted_m = np.abs(turns * middle + shifts - middle)
+    effort = _TURN_COST * np.abs(np.angle(turns)) + _SHIFT_COST * shifted_m + _LEAP_COST * (shifted_m > _LEAP_M)
     best = np.argmax(agreement.sum(axis=1) - effort)
     return _fitted(start, end, agreement[best]) if agreement[best].sum() > 0.1 else Motion()
 

@@ -29,6 +29,7 @@ class Signature:
     places_m: Places
     """Of points spread over the visible surface."""
     levels_m: Floats
+    middle_level_m: float
     pixels: Places
     """Spread over the mask, as column + i row."""
     pixel_m: float
@@ -58,6 +59,7 @@ class Signature:
         return cls(
             places_m=places_m,
             levels_m=levels_m,
+            middle_level_m=float(np.median(levels_m)),
             pixels=pixels,
             pixel_m=pixel_m,
             area_m2=len(rows) * pixel_m**2,

@@ -14,6 +14,7 @@ NEW_OBJECT_COST = 2.0
 _PART_COST = 0.35
 _LEAP_COST = 1.4
 """Of any move, however far, from a place that is now in plain view: only a close likeness can then pay for it."""
+_CLEARANCE_M = 0.04
 _MAX_COAST_FRAMES = 8
 _MAX_FRAMES_IN_PART = 12
 """After this many, the part is all there is to go by."""
@@ -66,15 +67,17 @@ class Track:
         ]
 
     def shares_within(self, ground: Ground) -> Floats:
-        """For each of the view's objects, the share of this one that would lie within its mask."""
-        if self.unseen > _MAX_FRAMES_IN_PART:
+        """For each of the view's objects, the share of this one, as in the last frame, that lies within its mask."""
+        if self.unseen > 1:
             return np.zeros(len(ground.view.objects))
         return ground.shares_by_object(ground.project(self.latest.places_m, self.latest.levels_m)[0])
 
     def cost_as_piece_of(self, sight: Signature) -> float:
         """For a sight that takes in several tracks, of which the largest should live on."""
+        if self._is_behind(sight) or (unlikeness := self.whole.unlikeness_as_part_of(sight)) > 1:
+            return math.inf
         lacking = abs(math.log(sight.area_m2 / self.whole.area_m2))
-        return _PART_COST + self.whole.unlikeness_as_part_of(sight) / 2 + lacking / 2
+        return _PART_COST + unlikeness / 2 + 0.7 * lacking
 
     def see(self, sight: Signature) -> None:
         as_large = sight.area_m2 > (0.95 if sight.cut_off else 0.75) * self.whole.area_m2
@@ -84,6 +87,10 @@ class Track:
                 self.step_m += 0.5 * ((sight.place_m - self.whole.place_m) / self.since_whole - self.step_m)
             self.whole, self.since_whole = sight, 0
         self.latest, self.seen, self.unseen = sight, self.seen + 1, 0
+
+    def _is_behind(self, sight: Signature) -> bool:
+        """A hand or an arm covers the same pixels as what it hides, but well above it; it must not take the id."""
+        return sight.middle_level_m > self.whole.middle_level_m + math.sqrt(self.whole.area_m2) + _CLEARANCE_M
 
     def _coast_m(self, frames: int) -> complex:
         return self.step_m * min(frames, _MAX_COAST_FRAMES)
@@ -105,7 +112,7 @@ class Track:
         grown = sight.area_m2 > self.whole.area_m2
         part, whole = (self.whole, sight) if grown else (sight, self.whole)
         apart_m = abs(sight.pixels[0] - expected_pixels[0]) * sight.pixel_m
-        if (grown and not part.cut_off) or apart_m > 0.3 + 3 * math.sqrt(whole.area_m2):
+        if (grown and not part.cut_off) or apart_m > 0.3 + 3 * math.sqrt(whole.area_m2) or self._is_behind(sight):
             return math.inf
         # A part with no cause to be one is more likely a smaller object that has taken the place.
         unlikeness = part.unlikeness_as_part_of(whole) * (0.6 if part.cut_off else 1)
@@ -113,5 +120,6 @@ class Track:
             return math.inf
         stray_px = np.abs(sight.pixels[:, None] - expected_pixels).min(axis=0 if grown else 1).mean()
         misplaced = stray_px * sight.pixel_m / ((0.045 if part.cut_off else 0.03) + self._drift_m(self.since_whole))
-        missing = 0.12 * min(math.log(whole.area_m2 / part.area_m2), 2) + empty_share * (0.5 if part.cut_off else 2)
+        lacking = min(math.log(whole.area_m2 / part.area_m2), 2)
+        missing = 0.15 * lacking + 0.5 * empty_share if part.cut_off else 0.35 * lacking + 2 * empty_share
         return _PART_COST + unlikeness + misplaced + missing
