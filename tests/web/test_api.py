@@ -1,6 +1,8 @@
+import gc
 import io
 import json
 import sys
+import weakref
 
 import cv2
 import numpy as np
@@ -119,6 +121,19 @@ def test_conversations_do_not_see_one_another(client, post):
     assert is_at(post("answer", text="the red one").json()["object"], "mug_red")
 
 
+def test_a_deleted_scenes_frame_is_freed_without_waiting_for_the_collector(client):
+    gc.disable()
+    try:
+        scene_id = client.post("/api/sample").json()["id"]
+        frame = weakref.ref(client.app.state.service.scenes.chat(scene_id).scene.frame)
+        for text in ("pick up the mug", "the red one"):
+            client.post(f"/api/scenes/{scene_id}/say", json={"text": text})
+        client.delete(f"/api/scenes/{scene_id}")
+        assert frame() is None
+    finally:
+        gc.enable()
+
+
 def test_grasps_are_drawn_on_their_object_and_heed_the_gripper(client, scene, ball):
     path = f"/api/scenes/{scene['id']}/objects/{ball['id']}/grasps"
     grasps = client.get(path).json()
@@ -192,3 +207,10 @@ def test_bad_fields_are_refused_with_the_cause(client, scene, step, body, status
     response = client.post(path, content=json.dumps(body), headers=headers)
     assert response.status_code == status
     assert cause in response.json()["detail"]
+
+
+def test_the_usual_slips_with_curl_are_named(client, scene):
+    without_at_sign = client.post("/api/find", files={"color": (None, "color.png"), "text": (None, "mug")})
+    assert "color=@FILE" in without_at_sign.json()["detail"]
+    without_type = client.post(f"/api/scenes/{scene['id']}/find", data={"text": "mug"})
+    assert "application/json" in without_type.json()["detail"]

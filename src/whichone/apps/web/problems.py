@@ -63,7 +63,12 @@ def handle_errors(app: FastAPI) -> None:
 
 def _fault(error: Mapping[str, Any]) -> str:
     field = ".".join(part for part in error["loc"][1:] if isinstance(part, str)) or error["loc"][0]
-    return f"{field:.80}: {error['msg'].removeprefix('Value error, ')}"
+    message = error["msg"].removeprefix("Value error, ")
+    if field == "body" and isinstance(error.get("input"), bytes):
+        message = "this is not marked as JSON; send the header 'Content-Type: application/json'"
+    elif message.startswith("Expected UploadFile"):
+        message = f"this is text; send the file's content, as curl does for -F {field}=@FILE"
+    return f"{field:.80}: {message}"
 
 
 def _problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:

@@ -135,7 +135,7 @@ class _Visitor:
     def visit(self) -> Counter[str]:
         with self._client:
             while self._may_go_on():
-                self._visit(self._cases[self._random.integers(len(self._cases))])
+                self._visit(self._cases[int(self._random.integers(len(self._cases)))])
         return self._outcomes
 
     def _find_once(self, case: Case) -> None:

@@ -19,7 +19,7 @@ export class Conversation {
     log.clear();
     showTrace();
     stage.mark(new Map());
-    log.robot(scene.objects.length ? "Which object do you mean? You can also ask about them." : "I see no objects here.");
+    log.robot(scene.objects.length ? "Which object do you mean?" : "I see no objects here.");
     log.offer(suggestions, (text) => this.say(text));
   }
 
