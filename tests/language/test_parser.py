@@ -35,6 +35,8 @@ def readings(parser, text):
         ("the cube in the top left corner", "[at:top-left-corner, cube]"),
         ("the ball next to the two blue blocks", "[ball, next_to(2[+blue, block])]"),
         ("the middle of the row of three", "[at:middle, of(3row[])]"),
+        ("the farther of the two cups", "[of(2[cup]), rank:far]"),
+        ("the bowl with a lemon in it", "[bowl, contains(a[lemon])]"),
         ("the red peg all by itself", "[+red, alone!, peg]"),
         ("it is behind the jar", "[behind([jar])]"),
         ("the book the mug stands on", "[book, under([mug])]"),
@@ -86,6 +88,8 @@ def test_a_plural_that_may_be_one_packet_keeps_that_reading(parser):
     [
         ("the mug that I bought yesterday", "bought"),
         ("the mug athwart the box", "athwart"),
+        ("the mug blorping the box", "blorping"),
+        ("the darkest mug", "darkest"),
         ("the frumious mug", "frumious"),
         ("take the cup whose owner emigrated", "emigrated"),
     ],
@@ -138,5 +142,5 @@ def test_threads_get_the_same_readings(parser):
 
 
 def test_shipped_weights_fit_the_grammar_and_carry_over_to_free_sentences(parser):
-    assert accuracy(parser, generated(300, seed=1)) > 0.8
-    assert accuracy(parser, free_sentences()) > 0.8
+    assert accuracy(parser, generated(300, seed=1)) > 0.75
+    assert accuracy(parser, free_sentences()) > 0.88

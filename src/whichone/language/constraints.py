@@ -1,6 +1,7 @@
 """Reads one tagged span, with the words that refine it, as a constraint."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from whichone.concepts import Aspect, Concept
 from whichone.language.nouns import singular
@@ -14,6 +15,7 @@ from whichone.language.program import (
     MemberOf,
     Person,
     Phrase,
+    Quantifier,
     Ranked,
     Related,
     Relation,
@@ -60,7 +62,10 @@ class SpanReader:
                 return [Toward(self._scales(index), self._viewpoint(index))]
             case Role.RANK:
                 place = next(map(self.number, self._refiners[index, Role.ORDINAL]), 1)
-                return [Ranked(self._scales(index), place, first, self._viewpoint(index))]
+                rank = Ranked(self._scales(index), place, first, self._viewpoint(index))
+                if isinstance(first, Phrase) and first.quantifier is Quantifier.ALL and self._precedes_of(index):
+                    return [replace(rank, anchor=None), MemberOf(first)]  # "the farther of the two cups"
+                return [rank]
             case Role.ORDINAL:
                 return [Ranked((), self.number(index))]
             case Role.BEARING if not isinstance(first, Person):
@@ -74,6 +79,9 @@ class SpanReader:
     def converse(self, index: int, subject: Phrase) -> Constraint:
         """What the relation says of its landmark: "with a mug on it" puts the box under the mug."""
         return self._related(index, CONVERSE[Relation(self._spans[index].tag.meaning)], (subject,))
+
+    def _precedes_of(self, index: int) -> bool:
+        return index + 1 < len(self._spans) and self.words(index + 1) == "of"
 
     def _concept(self, index: int) -> Concept:
         aspect, words = Aspect(self._spans[index].tag.role), self.words(index)

@@ -1,12 +1,12 @@
 """Turns the network's probabilities into well-formed taggings: the likeliest, and its nearest rivals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from whichone.arrays import Floats
-from whichone.language.orphans import adopted
+from whichone.language.orphans import adopted, orphans
 from whichone.language.program import Scale
 from whichone.language.tags import (
     CLASSES,
@@ -18,12 +18,16 @@ from whichone.language.tags import (
     Mention,
     Role,
     Span,
+    Tag,
     Tagging,
 )
 
 MAX_RIVALS = 7
 MIN_ODDS = 0.03
-ADOPTION_ODDS = 1.5
+REPAIR_ODDS = 2.0
+"""Of a tagging that ties in an object which the best one mentions and then leaves loose."""
+MIN_MISSED_RELATION = 0.003
+MIN_SHARE_OF_MEANING = 0.6
 
 _NOUNS = frozenset({Role.THING, Role.ONE, Role.PERSON})
 _HEADS = _NOUNS | CONSTRAINT_ROLES | {Role.ORDINAL, Role.COUNT, Role.GROUP}
@@ -33,6 +37,9 @@ _REFINING = {
     Role.SCALE: frozenset({Role.PLACE, Role.RANK}),
     Role.ORDINAL: frozenset({Role.RANK}),
 }
+_INSTEAD_OF_GUESSING = {Role.RELATION: Role.UNKNOWN, Role.RANK: Role.ATTRIBUTE}
+_TAG_ROLES = np.array([tag.role for tag in TAGS])
+_PRONOUN = TAGS.index(Tag(Role.THING))
 
 Decision = tuple[str, int]
 """A network output, and the first word of the span that it is read at."""
@@ -53,9 +60,20 @@ def taggings(scores: Scores) -> list[tuple[Tagging, float]]:
     found = [(best.tagging(), 1.0)]
     for odds, decision, choice in sorted(best.rivals, reverse=True)[:MAX_RIVALS]:
         found.append((_Decoder(scores, {decision: choice}).tagging(), odds))
-    if linked := adopted(found[0][0]):
-        found.append((linked, ADOPTION_ODDS))
+    if loose := orphans(found[0][0]):
+        bridged = (_Decoder(scores, forced).tagging() for forced in best.missed_relations())
+        repaired = adopted(found[0][0]) or next((one for one in bridged if len(orphans(one)) < len(loose)), None)
+        found += [(repaired, REPAIR_ODDS)] if repaired else []
     return found
+
+
+def _withdraw_guesses(tags: Floats) -> None:
+    """A word that is surely a relation or a rank, but not surely which, is not understood: "athwart", "darkest"."""
+    for row in tags:
+        role = TAGS[row.argmax()].role
+        if role in _INSTEAD_OF_GUESSING and row.max() < MIN_SHARE_OF_MEANING * row[role == _TAG_ROLES].sum():
+            row[:] = 0
+            row[TAGS.index(Tag(_INSTEAD_OF_GUESSING[role]))] = 1
 
 
 class _Decoder:
@@ -69,6 +87,7 @@ class _Decoder:
         sizes = np.diff([*edges, len(joins)])[:, None]
         self._pooled = {name: np.add.reduceat(rows, edges) / sizes for name, rows in scores.probabilities.items()}
         self._edges = edges
+        _withdraw_guesses(self._pooled["tag"][1:])
         self._spans = [
             Span(scores.offsets[first - 1][0], scores.offsets[after - 2][1], TAGS[self._choose("tag", index)])
             for index, (first, after) in enumerate(zip(self._starts, [*self._starts[1:], len(joins)], strict=True))
@@ -88,6 +107,20 @@ class _Decoder:
         # What is asked for is decided once: a rival reading must not turn a question into a command.
         act, reply = (CLASSES[name][self._pooled[name][0].argmax()] for name in ("act", "reply"))
         return Tagging(self._scores.text, tuple(spans), target, act, reply)
+
+    def missed_relations(self) -> Iterator[dict[Decision, int]]:
+        """The two words without a meaning that come closest to being relations, as decisions to force."""
+        tags = self._pooled["tag"][1:]
+        as_relation = tags * (_TAG_ROLES == Role.RELATION)
+        likeness = as_relation.max(axis=1)
+        unused = sorted(self._with_role(frozenset({Role.OTHER, Role.UNKNOWN})), key=lambda index: -likeness[index])
+        for index in unused[:2]:
+            if likeness[index] > MIN_MISSED_RELATION:
+                forced = {("tag", self._starts[index]): int(as_relation[index].argmax())}
+                # "in it" is passed over, or understood, as a whole.
+                if index + 1 < len(tags) and tags[index + 1, _PRONOUN] > MIN_ODDS:
+                    forced["tag", self._starts[index + 1]] = _PRONOUN
+                yield forced
 
     def _joins(self, row: int) -> bool:
         """Whether a word continues the span before it. A hyphen never splits a name: "R2-D2", "cheez-its"."""

@@ -8,6 +8,14 @@ from whichone.language.nouns import singular
 from whichone.language.tags import Link, Logic, Mention, Role, Tagging
 
 
+def orphans(tagging: Tagging) -> list[int]:
+    """The heads that no chain of pointers ties to the target."""
+    if tagging.target is None:
+        return []
+    joined = _reached_from(tagging, tagging.target)
+    return [i for i, span in enumerate(tagging.spans) if span.mention is not Mention.NONE and i not in joined]
+
+
 def adopted(tagging: Tagging) -> Tagging | None:
     """The tagging with one more link, between the target's part of the graph and another; None if none fits."""
     spans = tagging.spans

@@ -19,11 +19,8 @@ MAX_PIECES_A_WORD = 3
 
 def pieces(tokenizer: Tokenizer, words: Sequence[str]) -> tuple[list[int], list[int]]:
     """The word pieces, and how many of them belong to the start mark, to each word and to the end mark."""
-    encoding = tokenizer.encode(list(words), is_pretokenized=True, add_special_tokens=False)
-    groups: list[list[int]] = [[] for _ in words]
-    for word, piece in zip(encoding.word_ids, encoding.ids, strict=True):
-        groups[word].append(piece)
-    start, unknown, end = (tokenizer.token_to_id(mark) for mark in ("[CLS]", "[UNK]", "[SEP]"))
+    start, unknown, end = tokenizer.encode("[UNK]").ids
+    groups = [tokenizer.encode(word, add_special_tokens=False).ids for word in words]
     # A long word keeps its ending, which tells a plural; so any sentence within the word limit fits the encoder.
     groups = [[start], *((group[:-1][: MAX_PIECES_A_WORD - 1] + group[-1:]) or [unknown] for group in groups), [end]]
     return [piece for group in groups for piece in group], [len(group) for group in groups]

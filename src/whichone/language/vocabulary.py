@@ -13,7 +13,8 @@ class Vocabulary:
         for word in words:
             self._by_initial[word[0]].add(word)
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: object) -> bool:
         """A word of five letters or more may be slightly misspelt."""
+        word = str(word)
         known = self._by_initial.get(word[0], set())
         return word in known or (len(word) > 4 and bool(difflib.get_close_matches(word, known, 1, MIN_LIKENESS)))

@@ -1,5 +1,6 @@
 """Draws random programs of every construction."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from whichone.concepts import Aspect, Concept
@@ -76,10 +77,10 @@ class Sampler:
     def _like_its_group(self, looks: list[Constraint], located: list[Constraint]) -> list[Constraint]:
         """A member is of its group's kind and colour, whether or not that is said twice."""
         group = next((c.group for c in located if isinstance(c, MemberOf)), None)
-        shared: list[Constraint] = [c for c in group.constraints if isinstance(c, Is)][:2] if group else []
+        shared = [c for c in group.constraints if isinstance(c, Is)][:2] if group else []
         if len(shared) <= bool(self._alike) or self._chance(0.15):
             return looks + located
-        return [c for c in shared if is_name(c) or self._chance(0.5)] + located
+        return [*(c for c in shared if is_name(c) or self._chance(0.5)), *located]
 
     def _command(self) -> Program:
         verb = self._weighted({Verb.PICK: 84, Verb.PLACE: 8, Verb.POINT_AT: 4, Verb.GO_TO: 4})
@@ -226,7 +227,8 @@ class Sampler:
             case "member":
                 middle = Toward((Scale.MIDDLE,))
                 which = middle if self._chance(0.4) else self._place() if self._chance(0.5) else self._rank(3)
-                return [which, MemberOf(self._group(depth + 1))][self._chance(0.08) :]
+                member = MemberOf(self._group(depth + 1))
+                return [member] if self._chance(0.08) else [which, member]
             case "bearing":
                 hour = self._rng.choice((1.5, 4.5, 7.5, 10.5, 3, 6, 9, 12, self._rng.randint(1, 12)))
                 landmark = self.phrase(depth + 1) if self._chance(0.6) else None
@@ -308,5 +310,5 @@ class Sampler:
     def _person(self) -> Person:
         return Person.ROBOT if self._chance(0.6) else Person.SPEAKER
 
-    def _weighted(self, weights: dict[Item, float]) -> Item:
+    def _weighted(self, weights: Mapping[Item, float]) -> Item:
         return self._rng.choices(list(weights), list(weights.values()))[0]

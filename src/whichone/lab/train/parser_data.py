@@ -28,6 +28,7 @@ class Pools(torch.utils.data.Dataset):
 
     def __init__(self, tokenizer: Tokenizer, *, seed: int, batch_size: int, count: int, held_out_count: int) -> None:
         self._tokenizer, self._seed, self._batch_size = tokenizer, seed, batch_size
+        (self._unknown,) = tokenizer.encode("[UNK]", add_special_tokens=False).ids
         self._count, self._held_out_count = count, held_out_count
 
     def __len__(self) -> int:
@@ -46,9 +47,8 @@ class Pools(torch.utils.data.Dataset):
     def _example(self, tagging: Tagging, rng: random.Random) -> Example:
         matches = list(WORD.finditer(tagging.text))
         ids, sizes = pieces(self._tokenizer, [match[0] for match in matches])
-        unknown = self._tokenizer.token_to_id("[UNK]")
         if len(ids) > 8:
-            ids[1:-1] = [unknown if rng.random() < MASKED_SHARE else piece for piece in ids[1:-1]]
+            ids[1:-1] = [self._unknown if rng.random() < MASKED_SHARE else piece for piece in ids[1:-1]]
         word_of_piece = [word for word, size in enumerate(sizes) for _ in range(size)]
         return ids, word_of_piece, labels(tagging, [match.start() for match in matches])
 
@@ -79,7 +79,7 @@ def _padded(examples: list[Example]) -> Batch:
     ids = np.zeros((len(examples), length), np.int16)
     word_of_piece = np.full_like(ids, -1)
     targets = np.full((len(examples), words, len(OUTPUTS)), IGNORED, np.int16)
-    for row, example in enumerate(examples):
-        for array, values in zip((ids, word_of_piece, targets), example, strict=True):
-            array[row, : len(values)] = values
+    for row, (its_ids, its_words, its_labels) in enumerate(examples):
+        ids[row, : len(its_ids)], word_of_piece[row, : len(its_ids)] = its_ids, its_words
+        targets[row, : len(its_labels)] = its_labels
     return ids, word_of_piece, targets
