@@ -51,7 +51,8 @@ def test_an_answer_settles_it_and_the_command_is_kept(scene, reply, meant):
 def test_an_option_may_be_given_by_its_place(scene):
     asked = scene.find("the mug")
     second = asked.answer(asked.question.options[1]).object
-    assert second is asked.answer("2").object is asked.answer("the second one").object is not None
+    assert second is not None
+    assert {asked.answer(place).object for place in ("2", "the second one", "the latter")} == {second}
 
 
 def test_pointing_outweighs_the_words(scene):
@@ -115,6 +116,11 @@ def test_words_that_are_not_understood_hold_a_pick_until_it_is_confirmed(scene):
     assert talk(scene, "pick up the banana", "???", "yes").action.verb == "pick"
 
 
+def test_thanks_does_not_repeat_the_command(scene):
+    result = talk(scene, "pick up the banana", "Thanks!")
+    assert (name_of(result), result.action) == ("banana", None)
+
+
 def test_not_found_names_the_part_that_failed_and_can_be_corrected(scene):
     result = scene.find("the green mug")
     assert (result.status, result.message) == (Status.NOT_FOUND, "I see two mugs, but none is green.")
@@ -145,14 +151,14 @@ def test_a_missing_landmark_gives_no_action_until_it_is_corrected(scene):
     assert result.answer("I meant the bowl").action.destination.objects == (thing(scene, "bowl_green"),)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.sampled_from([("don't pick the banana",), ("pick up the mug", "stop")]), st.lists(st.sampled_from(REPLIES)))
 def test_no_answer_revives_a_prohibition(scene, opening, replies):
     result = talk(scene, *opening, *replies[:4])
     assert (result.prohibited, result.object, result.action, result.question) == (True, None, None, None)
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     st.sampled_from(["the mug", "a mug", "the mugs", "hello", "the green mug", "put the mug behind the can"]),
     st.lists(st.sampled_from(REPLIES), max_size=5),

@@ -61,7 +61,7 @@ def test_eval_plays_each_target_of_an_ambiguous_query_and_touches_no_memory(run)
     Path("table/objects.json").write_text(json.dumps(objects))
     Path("queries.jsonl").write_text('{"scene": "table", "text": "the mug", "kind": "ambiguous", "targets": [0, 1]}')
     figures = json.loads(run("eval", ".", "--dialogue", "--given", "--wrong-answers", "1", "--json").stdout)
-    assert [figures["words only"][name] for name in ("conversations", "right_object", "mean_questions")] == [2, 100, 1]
+    assert [figures["words only"][name] for name in ("conversations", "right_object", "wrong_pick")] == [2, 100, 0]
     assert figures["words only, 100% wrong"]["right_object"] == 0
     assert not Path(os.environ["WHICHONE_MEMORY"]).exists()
 

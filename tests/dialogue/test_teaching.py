@@ -101,6 +101,12 @@ def test_an_adjective_carries_over_to_another_kind_of_object(pupil, lesson_scene
     assert lesson_scene.find("the zorby mug").candidates[0].object is thing(lesson_scene, "mug_red")
 
 
+def test_an_adjective_is_taught_in_conversation(pupil, lesson_scene):
+    talk(lesson_scene, "the blue mug", "this is stripy")
+    assert pupil.memory.words() == (Word("stripy", Kind.ATTRIBUTE, views=1),)
+    assert name_of(lesson_scene.find("the stripy mug")) == "mug_blue"
+
+
 def test_a_photo_of_the_object_teaches_it(pupil, lesson_scene, tmp_path):
     Image.fromarray(lesson_scene.frame.rgb).crop(BOXES["soup_can"]).save(tmp_path / "photo.png")
     pupil.teach(tmp_path / "photo.png", "my lunch")

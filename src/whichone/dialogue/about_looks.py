@@ -13,21 +13,21 @@ from whichone.language.program import Is
 from whichone.reasoning import say
 
 _MOST_COLOURS, _MOST_KINDS = 6, 4
-_SOME_OTHER_WORD = 0.05
-"""The weight of the words that were not tried, against that of one which is surely true."""
+_SOME_OTHER_WORD = 0.08
+"""The weight of the words that are not offered, against that of one which is surely true."""
 
 
 def colour_questions(doubt: Doubt) -> Iterator[Question]:
     concepts = [Concept(Aspect.ATTRIBUTE, colour) for colour in COLOURS]
     # Two objects that a person would call the same colour get the same answer, whatever shadow lies on one.
     alike = doubt.scene.evidence.colour_likeness() ** 2 * doubt.contending + 1e-9
-    chosen = _chances_of_saying(concepts, doubt)
-    chosen[doubt.contenders] = (alike @ chosen / alike.sum(axis=1, keepdims=True))[doubt.contenders]
-    if len(offered := _likeliest_words(chosen, doubt)) > 1:
+    fits = _fits(concepts, doubt)
+    fits[doubt.contenders] = (alike @ fits / alike.sum(axis=1, keepdims=True))[doubt.contenders]
+    if len(offered := _likeliest_words(fits, doubt)) > 1:
         options = tuple(COLOURS[column] for column in offered)
         meanings = tuple(just(Is(concepts[column])) for column in offered)
         text = f"What colour is it: {listed(options)}?"
-        yield Question(text, Topic.COLOUR, options, meanings=meanings, truths=chosen[:, offered])
+        yield Question(text, Topic.COLOUR, options, meanings=meanings, truths=_chances(fits[:, offered]))
 
 
 def kind_questions(doubt: Doubt) -> Iterator[Question]:
@@ -38,22 +38,27 @@ def kind_questions(doubt: Doubt) -> Iterator[Question]:
     concepts = [Concept(Aspect.NAME, noun) for noun in telling if noun][:_MOST_KINDS]
     if len(concepts) < 2:
         return
-    chosen = _chances_of_saying(concepts, doubt)
-    if len(offered := _likeliest_words(chosen, doubt)) > 1:
+    fits = _fits(concepts, doubt)
+    if len(offered := _likeliest_words(fits, doubt)) > 1:
         meanings = tuple(just(Is(concepts[column])) for column in offered)
         options = tuple(map(say, meanings))
         yield Question(
-            f"Do you mean {listed(options)}?", Topic.KIND, options, meanings=meanings, truths=chosen[:, offered]
+            f"Do you mean {listed(options)}?", Topic.KIND, options, meanings=meanings, truths=_chances(fits[:, offered])
         )
 
 
-def _chances_of_saying(concepts: Sequence[Concept], doubt: Doubt) -> Floats:
+def _fits(concepts: Sequence[Concept], doubt: Doubt) -> Floats:
     """(objects, concepts). Only contenders are looked at; the others are taken to fit some word that is not here."""
-    truths = np.stack([doubt.scene.evidence.probability(concept, doubt.contending) for concept in concepts], axis=1)
-    truths[~doubt.contending] = _SOME_OTHER_WORD / len(concepts)
-    return truths / (truths.sum(axis=1, keepdims=True) + _SOME_OTHER_WORD)
+    fits = np.stack([doubt.scene.evidence.probability(concept, doubt.contending) for concept in concepts], axis=1)
+    fits[~doubt.contending] = _SOME_OTHER_WORD / 4
+    return fits
 
 
-def _likeliest_words(chosen: Floats, doubt: Doubt) -> list[int]:
+def _chances(fits: Floats) -> Floats:
+    """Of each option being taken: people choose the one that fits best, unless none does."""
+    return fits / (fits.sum(axis=1, keepdims=True) + _SOME_OTHER_WORD)
+
+
+def _likeliest_words(fits: Floats, doubt: Doubt) -> list[int]:
     """The column of each contender's likeliest word."""
-    return list(dict.fromkeys(chosen[doubt.contenders].argmax(axis=1).tolist()))[:_MOST_COLOURS]
+    return list(dict.fromkeys(fits[doubt.contenders].argmax(axis=1).tolist()))[:_MOST_COLOURS]

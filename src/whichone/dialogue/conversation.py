@@ -16,10 +16,12 @@ from whichone.dialogue.replies import after_reply, description_in, names_somethi
 from whichone.dialogue.strange import ground_as_unknown, strange_noun
 from whichone.dialogue.surroundings import Surroundings
 from whichone.language.program import Parse, Phrase, Program, Reply
+from whichone.memory import key_of
 from whichone.reasoning import Status
 from whichone.reasoning.tree import is_plural
 
 _TARGET = 0
+_THANKS = ("thanks", "thank you", "thanks a lot", "thank you very much", "cheers")
 
 
 class Hold(Enum):
@@ -101,6 +103,9 @@ class Conversation:
             return self._with(self._about(program), self.inquiries[self._about(program)].chosen(option))
         if program.reply is Reply.NEVER_MIND and not description_in(program):
             return replace(self, hold=Hold.WITHDRAWN, remark="")
+        if key_of(text) in _THANKS and self.open is None:
+            # Without the command, so that it is not carried out twice.
+            return replace(self._going_on(replace(parses[0], program=Program(None))), remark="You are welcome.")
         return self._hearing(parses)
 
     def shown(self, index: int | None) -> Conversation:
@@ -116,7 +121,7 @@ class Conversation:
         program = parses[0].program
         about, description = self._about(program), description_in(program)
         inquiry, goes_on = self.inquiries[about], bool(program.verb or program.asked or program.taught)
-        if description and (self._starts_over(inquiry, program) or (goes_on and self.open is None)):
+        if description and (self._starts_over(inquiry, program) or program.asked or (goes_on and self.open is None)):
             return self._restarted(about, parses)
         if description is None and program.reply is None:
             says_it = program.taught or (goes_on and program.target and not program.target.constraints)
@@ -125,7 +130,8 @@ class Conversation:
             return self
         confirmed = program.reply is Reply.YES and bool(inquiry.pointed_out)
         answered = self._with(about, after_reply(inquiry, program), confirmed=confirmed)
-        return answered._going_on(parses[0]) if program.taught or program.destination else answered
+        commands = program.destination or (program.verb and not self.program.verb)
+        return answered._going_on(parses[0]) if about == _TARGET and (program.taught or commands) else answered
 
     def _about(self, program: Program) -> int:
         if self.open is not None:
@@ -163,7 +169,8 @@ class Conversation:
 
     def _puzzled(self, remark: str) -> Conversation:
         if self.open is None or self.question is None:
-            return replace(self, hold=self.hold or Hold.PUZZLED, remark=remark)
+            has_pick = self.target.status is Status.FOUND
+            return replace(self, hold=self.hold or (Hold.PUZZLED if has_pick else None), remark=remark)
         return replace(self._with(self.open, self.inquiries[self.open].unanswered()), remark=remark)
 
     def _with(self, about: int, inquiry: Inquiry, *, confirmed: bool = False) -> Conversation:

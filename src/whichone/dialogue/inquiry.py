@@ -19,13 +19,14 @@ from whichone.language.program import Is, Phrase, Quantifier
 from whichone.reasoning import Belief, Status, say
 from whichone.reasoning.looks import is_visual
 
-_FURTHER_QUESTIONS = (0.5, 1.0)
-"""What the second and later questions cost against the first: the person is listening, then loses patience."""
+_SECOND_QUESTION = 0.5
+"""What it costs against the first: the person is already listening, and has not yet lost patience."""
 _OVERLOOKED, _UNSEEN = 0.03, 0.06
 """Once the person speaks again: that the object is one which seemed not to fit, or is not in view at all."""
 _KIN = 0.25
 """After a correction: that the object is any other of the same kind."""
 _DESCRIBED_IF_ABSENT = 0.05
+_MISREAD = 0.7
 _SURE = 0.995
 
 
@@ -91,11 +92,12 @@ class Inquiry:
         meaning = question.meanings[option]
         return self._updated(column[:-1], column[-1], f"answer: {say(meaning, noun='one')}")._narrowed(meaning)
 
-    def described(self, phrase: Phrase) -> Inquiry:
+    def described(self, phrase: Phrase, *, in_part: bool = False) -> Inquiry:
+        """`in_part`: some words of the reply were not understood, and might even reverse the rest."""
         group = (self.question and self.question.group) or next(reversed(self.groups), None)
         among = group.weights if group else self.belief.probabilities**0.5
         fits = self.scene.likelihood(phrase, among + 0.01 * among.max())
-        slip = slip_of(phrase) / max(len(self.doubt.contenders), 2)
+        slip = _MISREAD if in_part else slip_of(phrase) / max(len(self.doubt.contenders), 2)
         updated = self._updated(fits + slip, _DESCRIBED_IF_ABSENT, f"answer: {say(phrase, noun='one')}")
         if self.question and self.question.group and all(map(is_visual, phrase.constraints)):
             # Asked to count, the person did not: perhaps they see no such group.
@@ -162,7 +164,7 @@ class Inquiry:
             names = tuple(Is(Concept(Aspect.NAME, noun)) for noun in nouns)
         kin = self.scene.likelihood(just(*names)) * self.scene.layout.objectness
         present = self.belief.probabilities * (self.status is Status.FOUND)
-        probabilities = (1 - _KIN) * present + _KIN * kin / max(kin.sum(), 1)
+        probabilities = (1 - _KIN) * present + _KIN * kin / max(kin.sum(), 1) + _OVERLOOKED / len(kin)
         probabilities = np.minimum(probabilities, 1 - _KIN)
         total = probabilities.sum() + _UNSEEN
         belief = replace(self.belief, probabilities=probabilities / total, absent=_UNSEEN / total, misunderstood=0.0)
@@ -183,8 +185,7 @@ class Inquiry:
             count=None,
             mismatch=None,
             unparsed=(),
-            wrong_pick_cost=self.scene.wrong_pick_cost
-            / _FURTHER_QUESTIONS[min(self.answers, len(_FURTHER_QUESTIONS) - 1)],
+            wrong_pick_cost=self.scene.wrong_pick_cost / (1 if self.answers else _SECOND_QUESTION),
         )
         return replace(self._unmoved(), belief=belief, prior=None, answers=self.answers + 1)
 

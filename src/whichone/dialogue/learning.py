@@ -1,6 +1,7 @@
 """What a conversation teaches. A word is stored for good only when the person gave it or confirmed it."""
 
 from whichone.appearance.examples import Showing
+from whichone.concepts import Aspect, Concept
 from whichone.dialogue.doubt import names_in
 from whichone.dialogue.inquiry import Inquiry
 from whichone.errors import InputError
@@ -10,18 +11,21 @@ from whichone.memory import Kind, Word, key_of
 from whichone.memory.words import checked_text
 from whichone.reasoning import Status
 
-_SURELY_TEACHING = 0.8
+_SURELY_TEACHING = 0.5
 _ANSWER_WORDS = frozenset(
     {"yes", "yeah", "yep", "ok", "okay", "no", "nope", "not", "wrong", "that", "this", "other", "one", "none", "of"}
     | {"them", "neither", "either", "any", "i", "dont", "know", "never", "mind", "cancel", "forget", "it"}
 )
+_HALTING_WORDS = frozenset({"stop", "halt", "abort", "wait", "freeze", "avoid", "leave", "refrain", "forbidden"})
 
 
 def teachable(text: str, parser: Parser) -> str:
     """The words, unless teaching them would change what commands and answers mean."""
     text = checked_text(text)
     alone = parser.parse(text)[0].program
-    if alone.prohibited or (alone.reply and _ANSWER_WORDS.issuperset(key_of(text).split())):
+    words = set(key_of(text).split())
+    # The parser alone would not do, since it makes what it can of a strange word with nothing round it.
+    if (alone.prohibited and words & (_ANSWER_WORDS | _HALTING_WORDS)) or (alone.reply and words <= _ANSWER_WORDS):
         raise InputError(f"{text!r} would be taken for an answer or a prohibition; choose another name")
     if " " not in key_of(text):
         before_noun = parser.parse(f"the {key_of(text)} mug")[0].program.target
@@ -68,9 +72,21 @@ def _learn(inquiry: Inquiry, text: str) -> str:
     except InputError as error:
         return f"I cannot learn that: {error}."
     known = scene.teachings.words().get(key_of(text))
-    kind = known.kind if known and known.kind is not Kind.SYNONYM else Kind.NAME
+    new_kind = Kind.ATTRIBUTE if _is_said_as_adjective(text, inquiry) else Kind.NAME
+    kind = known.kind if known else new_kind
+    if kind is Kind.SYNONYM:
+        return f'"{text}" already stands for another word.'
     scene.teachings.learn(Word(text, kind), [_showing(inquiry)])
-    return f"I will remember the {text}."
+    return f"I will remember that this is {text}." if kind is Kind.ATTRIBUTE else f"I will remember the {text}."
+
+
+def _is_said_as_adjective(text: str, inquiry: Inquiry) -> bool:
+    """ "This is stripy", unlike "this is a stripy" and "this is Rex"."""
+    said = [word.text for word in inquiry.belief.parse.words] if inquiry.belief.parse else []
+    if text not in said[1:] or key_of(said[said.index(text, 1) - 1]) not in ("is", "its", "s", "thats", "looks"):
+        return False
+    before_noun = inquiry.scene.parser.parse(f"the {text} mug")[0].program.target
+    return before_noun is not None and Is(Concept(Aspect.ATTRIBUTE, text)) in before_noun.constraints
 
 
 def _showing(inquiry: Inquiry) -> Showing:

@@ -10,17 +10,21 @@ from whichone.dialogue.question import Question, Topic
 from whichone.language.program import Is, Phrase, Program, Ranked, Reply, Scale, Toward
 from whichone.memory import key_of
 from whichone.reasoning import Status
-from whichone.reasoning.tree import understood
+from whichone.reasoning.tree import understood, unparsed_in
 
-_FITS_A_CONTENDER = 0.15
+_FITS = 0.15
+_PLACES = {"first": 1, "former": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "last": -1, "latter": -1}
 
 
 def option_named(text: str, question: Question | None) -> int | None:
-    """The option that the text repeats, or gives the number of."""
+    """The option that the text repeats, or gives the place of: "2", "the latter"."""
     if question is None or question.topic is Topic.CONFIRM:
         return None
-    spellings = [(key_of(option), str(number)) for number, option in enumerate(question.options, 1)]
-    return next((index for index, both in enumerate(spellings) if key_of(text) in both), None)
+    said, options = key_of(text), [key_of(option) for option in question.options]
+    if said in options:
+        return options.index(said)
+    place = int(said) if said.isdecimal() and len(said) < 3 else _PLACES.get(said.removesuffix(" one"), 0)
+    return range(len(options))[place - (place > 0)] if 0 < abs(place) <= len(options) else None
 
 
 def description_in(program: Program, strange_noun: str | None = None) -> Phrase | None:
@@ -35,10 +39,11 @@ def names_something_else(inquiry: Inquiry, program: Program) -> bool:
     if not (names := names_in(description_in(program, inquiry.strange_noun))):
         return False
     if inquiry.status is not Status.AMBIGUOUS:
-        return names != names_in(inquiry.said)
+        # The bare noun again corrects nothing: it asks afresh.
+        return names != names_in(inquiry.said) or (program.reply is None and description_in(program) == just(*names))
     scene, contending = inquiry.scene, inquiry.doubt.contending
     fits = np.prod([scene.knowledge.probability(name.concept, np.ones_like(contending)) for name in names], axis=0)
-    if fits[contending].max() >= _FITS_A_CONTENDER:
+    if fits[contending].max() >= _FITS:
         return False
     # A noun that fits nothing at all may only be the person's word for a contender that the robot misjudges.
     return program.reply in (Reply.NO, Reply.NEITHER) or fits.max() > 0.5
@@ -49,13 +54,17 @@ def after_reply(inquiry: Inquiry, program: Program) -> Inquiry:
     description = description_in(program, inquiry.strange_noun)
     if description is None:
         return _after_bare_reply(inquiry, program.reply)
-    if (option := _option_meant(description, inquiry.question)) is not None:
+    in_part = bool(unparsed_in(program.target))
+    if not in_part and (option := _option_meant(description, inquiry.question)) is not None:
         return inquiry.chosen(option)
-    if program.reply is Reply.YES and inquiry.pointed_out:
+    shown = list(inquiry.pointed_out)
+    if shown and program.reply is Reply.YES and inquiry.scene.likelihood(description)[shown].min() > _FITS:
         return inquiry.accepted()
-    if program.reply in (Reply.NO, Reply.OTHER) and inquiry.pointed_out:
-        return inquiry.rejected(for_another=True).mid_turn().described(description)
-    return (inquiry if inquiry.status is Status.AMBIGUOUS else inquiry.reopened()).described(description)
+    if shown and program.reply in (Reply.NO, Reply.OTHER):
+        inquiry = inquiry.rejected(for_another=True).mid_turn()
+    elif inquiry.status is not Status.AMBIGUOUS:
+        inquiry = inquiry.reopened()
+    return inquiry.described(description, in_part=in_part)
 
 
 def _after_bare_reply(inquiry: Inquiry, reply: Reply | None) -> Inquiry:
