@@ -58,6 +58,14 @@ def test_a_pen_lying_flat_is_grasped_across_its_middle(yaw_deg):
     assert_clear(grasps, pen)
 
 
+@pytest.mark.parametrize("side_m", [0.01, 0.015, 0.02])
+def test_a_die_smaller_than_the_pads_is_grasped(side_m):
+    die = Block((side_m,) * 3, yaw_deg=30)
+    best = plan_grasps(view_of(die), 0)[0]
+    assert closes_on(best, die)
+    assert best.quality > 0.2
+
+
 def test_a_sheet_gets_a_reason_and_no_grasp():
     grasps = plan_grasps(view_of(Block((0.05, 0.05, 0.0005))), 0)
     assert not grasps

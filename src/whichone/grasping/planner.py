@@ -26,6 +26,8 @@ _NEAR_M = 0.06
 _SAME_PLACE_M = 0.02
 _SAME_TURN = np.cos(np.radians(25))
 _THICKEST_RIM_M = 0.03
+_THINNEST_M = 0.008
+_TOO_FLAT = Grasps(reason=Refusal.TOO_FLAT, explanation="it is too flat or thin for the depth image to show a hold")
 
 
 def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Grasps:
@@ -37,15 +39,12 @@ def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Gr
         return Grasps(reason=Refusal.UNRELIABLE_DEPTH, explanation="the depth on it is unreliable, as on glass")
     if (above := topmost_on(view, index)) is not None:
         first = view.objects[above].id
-        return Grasps(
-            reason=Refusal.COVERED, explanation=f"object {first} lies on it; move that first", move_first=first
-        )
+        explanation = f"object {first} lies on it; move that first"
+        return Grasps(reason=Refusal.COVERED, explanation=explanation, move_first=first)
     cloud = cloud_around(view, index)
     target_m = cloud.points_m[cloud.owners == index]
     if len(target_m) < _LEAST_POINTS:
-        return Grasps(
-            reason=Refusal.TOO_FLAT, explanation="it is too flat to be told from the table in the depth image"
-        )
+        return _TOO_FLAT
 
     target_m = with_far_side(target_m, cloud)
     others_m = _obstacles(cloud, index, target_m)
@@ -105,7 +104,9 @@ def _why_none(view: View, index: int, relief: Relief, cloud: Cloud, centre_m: Fl
     alone = replace(relief, others=np.full_like(relief.others, EMPTY))
     pinches, _ = shortlist(find_pinches(alone, cloud, gripper), alone, cloud, centre_m, gripper)
     if not len(pinches):
-        explanation = f"it is too wide: the fingers reach no part of it under {gripper.max_opening_m * 1000:.0f} mm"
+        if min(view.objects[index].size_m or ()) < _THINNEST_M:
+            return _TOO_FLAT
+        explanation = f"it is too wide: no two facing sides are under {gripper.max_opening_m * 1000:.0f} mm apart"
         return Grasps(reason=Refusal.TOO_WIDE, explanation=explanation)
     blocker = _in_the_way(pinches.select(np.array([0])), relief, cloud, index, gripper)
     if blocker == NOBODY:

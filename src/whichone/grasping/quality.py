@@ -7,7 +7,7 @@ from whichone.arrays import Floats
 from whichone.grasping.cloud import Cloud
 from whichone.grasping.gripper import Gripper
 from whichone.grasping.pinches import Pinches, palm_is_clear
-from whichone.grasping.relief import CELL_M, PALM_ROOM_M, Relief, strips_across, widen
+from whichone.grasping.relief import CELL_M, EMPTY, PALM_ROOM_M, Relief, strips_across, widen
 
 _COLUMN_M = 0.004
 _PAD_HEIGHT_M = 0.008
@@ -16,6 +16,7 @@ _RECESS_CELLS = 7
 _WEDGE_SIDEWAYS_M = 0.0065
 _WEDGE_SLOPE = 0.6
 _EDGE_NOISE_M = 0.0035
+_SMALL_RECESS_M = 0.006
 _SHORTLIST = 600
 _LEAST_QUALITY = 0.09
 
@@ -29,10 +30,8 @@ def shortlist(
     quality *= np.where(palm_is_clear(pinches, relief, gripper, margin_m=PALM_ROOM_M), 1, 0.7)
     best = np.argsort(-quality, kind="stable")[:_SHORTLIST]
     pinches = pinches.select(best)
-    quality = (
-        quality[best] * _fingers_seen(pinches, relief, cloud, gripper) * _palm_seen(pinches, relief, cloud, gripper)
-    )
-    quality *= _edges_seen(pinches, relief, cloud)
+    quality = quality[best] * _fingers_seen(pinches, relief, cloud, gripper)
+    quality *= _palm_seen(pinches, relief, cloud, gripper) * _edges_seen(pinches, relief, cloud)
     order = np.argsort(-quality, kind="stable")[: np.count_nonzero(quality >= _LEAST_QUALITY)]
     return pinches.select(order), quality[order]
 
@@ -81,10 +80,11 @@ def _parallel_faces(pinches: Pinches, relief: Relief, gripper: Gripper) -> Float
     upwards_m = _recess(pinches, under_pad, 0, pinches.level_m + rise_m)
     is_wedge = np.abs(near_m - far_m) > _WEDGE_SIDEWAYS_M
     is_wedge |= upwards_m.mean(axis=0) > np.maximum(_WEDGE_SLOPE * rise_m, _EDGE_NOISE_M)
-    is_wedge |= (
-        (upwards_m.min(axis=0) >= CELL_M) & (upwards_m.mean(axis=0) > CELL_M) & (pinches.unused_m > rise_m)
-    )  # a dome
-    return ~is_wedge / (1 + ((near_m + far_m) / 0.01) ** 2 + (upwards_m.mean(axis=0) / 0.005) ** 2)
+    is_dome = (upwards_m.min(axis=0) >= CELL_M) & (upwards_m.mean(axis=0) > CELL_M) & (pinches.unused_m > rise_m)
+    # A target that is smaller than the pad all round stands back from its edges, and is none the worse held.
+    is_small = (relief.target > EMPTY).any(axis=2).sum(axis=1)[pinches.turn] <= 2 * half
+    sideways_m = np.minimum(near_m + far_m, np.where(is_small, _SMALL_RECESS_M, np.inf))
+    return ~(is_wedge | is_dome) / (1 + (sideways_m / 0.01) ** 2 + (upwards_m.mean(axis=0) / 0.005) ** 2)
 
 
 def _recess(pinches: Pinches, heights_m: Floats, strip_shift: int, level_m: Floats) -> Floats:
