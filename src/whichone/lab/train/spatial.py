@@ -23,7 +23,7 @@ from whichone.reasoning import Layout, Seat, relations
 from whichone.reasoning.factors import BIAS, WEIGHTS_FILE, Factors, Gate
 from whichone.reasoning.pairs import Features
 
-_SCENES, _QUICK_SCENES, _HELD_OUT_SHARE = 500, 5, 0.2
+_SCENES, _QUICK_SCENES, _HELD_OUT_SHARE = 140, 5, 0.25
 _CLUTTER = (Clutter.STACKED, Clutter.NESTED, Clutter.HEAPED, Clutter.TOUCHING, Clutter.SPREAD)
 _FLAT = (
     Relation.LEFT_OF,
@@ -33,6 +33,8 @@ _FLAT = (
     Relation.TALLER_THAN,
     Relation.NEXT_TO,
 )
+_KEPT = {"on"}
+"""Fitted, it takes neighbours in real heaps for supports more often than its prior does."""
 _LEAST_VISIBLE_SHARE = 0.4
 _ON_TABLE_M = 0.004
 _UNCLEAR_WEIGHT = 0.3
@@ -100,7 +102,8 @@ def examples(traces: Iterable[Trace]) -> dict[str, Examples]:
 
 def fit(training: dict[str, Examples]) -> Factors:
     """Factors for which the simulator has no truth keep their priors."""
-    return Factors({**PRIORS.gates, **{name: _fit_factor(name, some) for name, some in training.items()}})
+    fitted = {name: _fit_factor(name, some) for name, some in training.items() if name not in _KEPT}
+    return Factors({**PRIORS.gates, **fitted})
 
 
 def figures(factors: Factors, held_out: dict[str, Examples]) -> dict[str, float]:
