@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import expit, logsumexp
 
-from whichone.arrays import Floats
+from whichone.arrays import Bools, Floats
 from whichone.language.program import Scale
 from whichone.reasoning.choice import Fit, count_distribution, some_other
 from whichone.reasoning.layout import Layout, Seat
@@ -26,13 +26,19 @@ DIRECTED = SIDES | UPRIGHT | {Scale.FRONT, Scale.BACK}
 # Scores are in units, or e-folds of size; these turn them into log weights.
 _SUPERLATIVE_SHARPNESS = 7.0
 _PLAIN_SHARPNESS = 3.0
-_OFF_CENTRE = 0.7
 _SIZE_GAIN = 3.0
 _HEIGHT_GAIN = 4.0
+
+_OFF_CENTRE = 0.7
+"""The weight of "middle" beside a side, as in "front middle"."""
 _FORESHORTENING = 0.6
 _LINE_SPREAD = 9.0
+"""The ratio of variances from which objects form a single line."""
 _AMID = 0.25
+"""The weight, in the middle of a group, of having members on all sides."""
 _TIE = 0.5
+_END_SHARE = 0.3
+"""How much of the rivals' range "the leftmost ones" covers."""
 _LONE_SUPERLATIVE, _MISPLACED_SUPERLATIVE = 0.5, 0.1
 """How likely "the leftmost mug" is said of the only mug, if that is on the left and if it is not."""
 
@@ -101,7 +107,8 @@ class Comparison:
             return self._bare_ordinal(place)
         score = _SUPERLATIVE_SHARPNESS * self._joint_score(scales)
         if place == 1 and self.plural:
-            outdone = self.rivals * expit(score - score[:, None] - _SUPERLATIVE_SHARPNESS * _TIE) * self._others
+            tie = max(_SUPERLATIVE_SHARPNESS * _TIE, _END_SHARE * np.ptp(score[self._likely]))
+            outdone = self.rivals * expit(score - score[:, None] - tie) * self._others
             return Fit.plain((1 - outdone).prod(axis=1))
         if place == 1:
             lone = _LONE_SUPERLATIVE * np.prod(
@@ -125,7 +132,7 @@ class Comparison:
     def _in_that_half(self, scale: Scale, together: tuple[Scale, ...]) -> Floats:
         """Past the midpoint of the rivals' range or, if they all stand together, on that side of the scene."""
         score = self._score(scale, together)
-        likely = score[self.rivals >= self.rivals.max() / 2]
+        likely = score[self._likely]
         if np.ptp(likely) < 2 * _TIE:
             return self._absolutely(scale, score)
         middle = (likely.min() + likely.max()) / 2
@@ -138,6 +145,10 @@ class Comparison:
         spread = self.rivals**2 @ (self.shapes.centre - self._centroid) ** 2
         across = spread @ np.abs(self.seat.rightward) > _LINE_SPREAD * spread @ np.abs(self.seat.forward)
         return self.ranked((Scale.LEFT if across else Scale.NEAR,), place)
+
+    @property
+    def _likely(self) -> Bools:
+        return self.rivals >= self.rivals.max() / 2
 
     @property
     def _others(self) -> Floats:

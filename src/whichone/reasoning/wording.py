@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from whichone.concepts import Aspect
+from whichone.language.nouns import plural
 from whichone.language.program import (
     Alone,
     AnyOf,
@@ -109,14 +110,6 @@ def number_word(number: int) -> str:
 
 def with_article(words: str) -> str:
     return f"{'an' if words[:1].lower() in set('aeiou') else 'a'} {words}"
-
-
-def plural(noun: str) -> str:
-    if noun.endswith(("ss", "x", "ch", "sh")):
-        return f"{noun}es"
-    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
-        return f"{noun[:-1]}ies"
-    return noun if noun.endswith("s") else f"{noun}s"
 
 
 def _noun_phrase(phrase: Phrase, voice: Person, noun: str) -> str:
