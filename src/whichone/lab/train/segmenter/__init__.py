@@ -8,8 +8,8 @@ def train(
 ) -> dict[str, float]:
     """Write segmenter.onnx and outliner.onnx into `out`, and return their figures on scenes that they never saw.
 
-    `size` is `full` or `small`; `objects` is a folder of meshes to use beside the built-in ones. It trains on a CUDA
-    GPU if there is one. Run again after an interruption, it goes on from its last checkpoint.
+    `size` is `full`, as shipped, or `small`; `objects` is a folder of meshes to use beside the built-in ones. Run
+    again after an interruption, it goes on from its last checkpoint.
     """
     # Each rendering process imports this package, and has no use for PyTorch.
     from whichone.lab.train.segmenter.training import run

@@ -41,11 +41,11 @@ class Views:
     pixels; the x and y of the middle of the objects; and the highest id of an object of glass."""
 
     @classmethod
-    def from_shards(cls, paths: Sequence[Path], device: torch.device) -> Self:
+    def from_shards(cls, paths: Sequence[Path]) -> Self:
         shards = []
         for path in paths:
             with np.load(path) as arrays:
-                shards.append([torch.from_numpy(array).to(device) for array in arrays.values()])
+                shards.append([torch.from_numpy(array) for array in arrays.values()])
         return cls(*map(torch.cat, zip(*shards, strict=True)))
 
 
@@ -59,7 +59,7 @@ class Batch:
 
 
 def scene_batch(views: Views, size: int, side: int) -> Batch:
-    chosen = torch.randint(len(views.ids), (size,), device=views.ids.device)
+    chosen = torch.randint(len(views.ids), (size,))
     geometry = views.geometry[chosen][..., None, None]
     grid, zoom = _crop_grid(geometry[:, 5:7], views.ids.shape[2:], side)
     ids = sampled(views.ids[chosen].float(), grid, "nearest").long()
@@ -70,7 +70,7 @@ def scene_batch(views: Views, size: int, side: int) -> Batch:
     rise, camera_height = (geometry[:, :2] * grid).sum(dim=1, keepdim=True) + geometry[:, 2:3], geometry[:, 3:4]
 
     # Glass gives no depth, or that of the table behind it.
-    lots = per_object(torch.rand(size, 1, MAX_IDS, device=ids.device), ids)
+    lots = per_object(torch.rand(size, 1, MAX_IDS), ids)
     drawn_clear = ids <= geometry[:, 7:8]
     share = torch.where(drawn_clear, 0.5, 0.02)
     blank, see_through = (ids > 0) & (lots < share), (ids > 0) & (lots > 1 - share) & (rise < -0.2)
@@ -82,9 +82,9 @@ def scene_batch(views: Views, size: int, side: int) -> Batch:
     depth = torch.where(perfect, depth, faults.measured(depth, ids, pixel_angle))
     depth = depth * ~(blank | _filtered_out(grid, ids, off_table) | _margins(grid)) * in_frame
     colour = torch.where(perfect, colour, faults.photographed(colour)) * in_frame * 255
-    shift = torch.randn(size, 2, 1, 1, device=ids.device) * 1.6 + field(depth, 100, 2) * uniform(depth, 0, 1.2)
+    shift = torch.randn(size, 2, 1, 1) * 1.6 + field(depth, 100, 2) * uniform(depth, 0, 1.2)
     shift = shift * uniform(depth, 0, 1.3) * ~perfect
-    shifted = sampled(colour, pixel_grid(depth, side) + shift * (2 / side), padding="border")
+    shifted = sampled(colour, pixel_grid(side) + shift * (2 / side), padding="border")
     plane_error = field(depth, 150) * uniform(depth, 0, 0.003)
     height = (depth * rise + camera_height + plane_error) * (depth > 0)
     return Batch(torch.cat([shifted, depth, height, pixel_angle.expand_as(depth)], dim=1), ids, colour)
@@ -95,7 +95,7 @@ def _crop_grid(middle: Tensor, shape: torch.Size, side: int) -> tuple[Tensor, Te
     zoom = log_uniform(middle, 0.6, 1.6)
     turn = torch.where(sometimes(middle, 0.12), uniform(middle, -math.pi, math.pi), uniform(middle, -0.08, 0.08))
     mirror = torch.where(sometimes(middle, 0.5), -1, 1)
-    x, y = (pixel_grid(middle, side) * side / zoom * log_uniform(middle, 0.92, 1.08, 2)).split(1, dim=1)
+    x, y = (pixel_grid(side) * side / zoom * log_uniform(middle, 0.92, 1.08, 2)).split(1, dim=1)
     x, y = (x * turn.cos() - y * turn.sin()) * mirror / shape[1], (x * turn.sin() + y * turn.cos()) / shape[0]
     room = torch.cat([1 - side / zoom / length for length in (shape[1], shape[0])], dim=1).clamp(min=0)
     centre = (middle + uniform(middle, -0.25, 0.25, 2)).clamp(-room, room)
@@ -125,7 +125,7 @@ def box_batch(batch: Batch, per_image: int) -> tuple[Tensor, Tensor, Tensor]:
     masks = (ids == chosen[..., None, None]).flatten(0, 1)[:, None]
     centre, half = _drawn_boxes(masks)
     reach = CONTEXT * (half * half.amax(dim=1, keepdim=True)).sqrt()
-    offsets = pixel_grid(ids, SIDE) * reach
+    offsets = pixel_grid(SIDE) * reach
     grid = centre + offsets
     planes, registered = (images.repeat_interleave(per_image, dim=0) for images in (batch.planes, batch.registered))
     with_depth = sometimes(planes, 0.5)
@@ -156,4 +156,4 @@ def _drawn_boxes(masks: Tensor) -> tuple[Tensor, Tensor]:
 def object_areas(ids: Tensor) -> Tensor:
     """(batch, MAX_IDS): the pixels of each id, counted on every other row and column."""
     cells = ids[:, 0, ::2, ::2].flatten(1)
-    return 4 * (cells[:, None] == torch.arange(MAX_IDS, device=ids.device)[:, None]).sum(dim=2)
+    return 4 * (cells[:, None] == torch.arange(MAX_IDS)[:, None]).sum(dim=2)

@@ -1,4 +1,4 @@
-"""Random values and small filters for batches of images (batch, channels, height, width), on any device."""
+"""Random values and small filters for batches of images (batch, channels, height, width)."""
 
 import math
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from torch.nn import functional
 
 def uniform(like: Tensor, low: float, high: float, channels: int = 1) -> Tensor:
     """One value for each image."""
-    return torch.empty(len(like), channels, 1, 1, device=like.device).uniform_(low, high)
+    return torch.empty(len(like), channels, 1, 1).uniform_(low, high)
 
 
 def log_uniform(like: Tensor, low: float, high: float, channels: int = 1) -> Tensor:
@@ -24,7 +24,7 @@ def sometimes(like: Tensor, probability: float) -> Tensor:
 def field(like: Tensor, grain: int, channels: int = 1) -> Tensor:
     """Smooth noise of about unit spread whose features are `grain` pixels wide."""
     size = like.shape[2:]
-    coarse = torch.randn(len(like), channels, size[0] // grain + 2, size[1] // grain + 2, device=like.device)
+    coarse = torch.randn(len(like), channels, size[0] // grain + 2, size[1] // grain + 2)
     return 1.5 * functional.interpolate(coarse, size, mode="bilinear")
 
 
@@ -45,15 +45,15 @@ def dilated(images: Tensor) -> Tensor:
 
 
 def _over_neighbours(images: Tensor, combine: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
-    """On a CPU, several times faster than PyTorch's pooling."""
+    """Several times faster than PyTorch's pooling."""
     x = functional.pad(images, (1, 1, 1, 1), "replicate")
     x = combine(combine(x[..., :-2], x[..., 1:-1]), x[..., 2:])
     return combine(combine(x[..., :-2, :], x[..., 1:-1, :]), x[..., 2:, :])
 
 
-def pixel_grid(like: Tensor, side: int) -> Tensor:
+def pixel_grid(side: int) -> Tensor:
     """The (x, y) of each pixel's centre from -1 to 1, as (1, 2, side, side)."""
-    steps = (torch.arange(side, device=like.device) + 0.5) * (2 / side) - 1
+    steps = (torch.arange(side) + 0.5) * (2 / side) - 1
     return torch.stack(torch.meshgrid(steps, steps, indexing="xy"))[None]
 
 

@@ -14,7 +14,7 @@ from whichone.files import replacing
 
 def export(network: nn.Module, path: Path, *, planes: int) -> None:
     """The graph takes one image of any size that its levels can halve."""
-    network = copy.deepcopy(network).to("cpu", memory_format=torch.contiguous_format).eval()
+    network = copy.deepcopy(network).to(memory_format=torch.contiguous_format).eval()
     sides = {2: torch.export.Dim.DYNAMIC, 3: torch.export.Dim.DYNAMIC}
     program = torch.onnx.export(
         network,

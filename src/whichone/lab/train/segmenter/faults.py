@@ -1,4 +1,7 @@
-"""What real cameras do to a perfect render, drawn afresh for every training image."""
+"""What real cameras do to a perfect render, drawn afresh for every training image.
+
+The simulator's own sensor is kept out of training, so that it is a fair test afterwards.
+"""
 
 import torch
 from torch import Tensor
@@ -20,11 +23,11 @@ MAX_IDS = 32
 
 def repainted(colour: Tensor, ids: Tensor) -> Tensor:
     """Colours (0 to 1) changed for each object alone; in some images for all alike, which leaves only shape."""
-    batch, device = len(colour), colour.device
-    tints = torch.rand(batch, 3, MAX_IDS, device=device)
-    tints = torch.lerp(tints, tints.mean(dim=1, keepdim=True), torch.rand(batch, 1, MAX_IDS, device=device))
+    batch = len(colour)
+    tints = torch.rand(batch, 3, MAX_IDS)
+    tints = torch.lerp(tints, tints.mean(dim=1, keepdim=True), torch.rand(batch, 1, MAX_IDS))
     tints = torch.where(sometimes(colour, 0.1)[..., 0], tints[..., :1], tints)
-    amounts = (torch.rand(batch, 1, MAX_IDS, device=device) * 2.5 - 1.5).clamp(min=0)
+    amounts = (torch.rand(batch, 1, MAX_IDS) * 2.5 - 1.5).clamp(min=0)
     grey = colour.mean(dim=1, keepdim=True)
     shading = torch.lerp(grey * 1.6 + 0.3, torch.ones_like(grey), sometimes(colour, 0.03).float())
     amount = torch.where(sometimes(colour, 0.08), 1.0, per_object(amounts, ids))
@@ -77,7 +80,7 @@ def _ragged(depth_m: Tensor) -> Tensor:
     """Outlines that wander by a pixel or two, and often bulge. Only edges move: surfaces stay smooth."""
     side = depth_m.shape[-1]
     wander = field(depth_m, 2, 2) * uniform(depth_m, 0, 0.7) + field(depth_m, 7, 2) * uniform(depth_m, 0, 1.0)
-    moved = sampled(depth_m, pixel_grid(depth_m, side) + wander * (2 / side), "nearest", "border")
+    moved = sampled(depth_m, pixel_grid(side) + wander * (2 / side), "nearest", "border")
     bulging = field(depth_m, 8) > uniform(depth_m, -1, 3)
     moved = torch.where(bulging, -dilated(-moved), moved)
     return torch.where((moved - depth_m).abs() > 0.012 * depth_m, moved, depth_m)
@@ -95,7 +98,7 @@ def _smoothed(depth_m: Tensor, stereo: Tensor) -> Tensor:
 
 def _holes(depth_m: Tensor, ids: Tensor, pixel_angle: Tensor) -> Tensor:
     """Shadows of the projector, edges and grazing surfaces, shiny or dark patches, and specks."""
-    columns = torch.arange(depth_m.shape[-1], device=depth_m.device)
+    columns = torch.arange(depth_m.shape[-1])
     disparity = uniform(depth_m, -0.02, 0.07).clamp(min=0) / (pixel_angle * depth_m)
     rightward, leftward = columns + disparity, (disparity - columns).flip(-1)
     shadow = torch.where(
@@ -106,7 +109,7 @@ def _holes(depth_m: Tensor, ids: Tensor, pixel_angle: Tensor) -> Tensor:
     blotches = field(depth_m, 3) * 0.6 + field(depth_m, 12) * 0.8
     relief = dilated(depth_m) + dilated(-depth_m)
     edges = (relief > log_uniform(depth_m, 5, 25) * pixel_angle * depth_m) & (blotches > uniform(depth_m, -1.5, 2.5))
-    proneness = 4 - 4.5 * torch.rand(len(ids), 1, MAX_IDS, device=ids.device) ** 6
+    proneness = 4 - 4.5 * torch.rand(len(ids), 1, MAX_IDS) ** 6
     patches = blotches * 0.6 + field(depth_m, 24) * 0.8 > per_object(proneness, ids)
     specks = torch.rand_like(depth_m) < uniform(depth_m, -1.5, 0.15)
     return shadow | edges | patches | specks

@@ -64,7 +64,7 @@ class _UNet(nn.Module):
 
     def __init__(self, widths: Sequence[int], blocks: Sequence[int], outputs: int) -> None:
         super().__init__()
-        # Sixteen inputs suit the vector units of both CPUs and GPUs.
+        # Sixteen inputs suit the processor's vector units.
         self.down = nn.ModuleList(
             nn.Sequential(
                 _convolution(inputs, width, 4 if level == 0 else 3, stride=2),
@@ -81,24 +81,24 @@ class _UNet(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         levels = []
-        with self._fast(x):
+        with self._fast():
             x = x.contiguous(memory_format=torch.channels_last)
             for down in self.down:
                 x = down(x)
                 levels.append(x)
         for level in reversed(range(len(self.up))):
-            with self._fast(x):
+            with self._fast():
                 x = self.narrow[level](x)
             # Autocast would widen this sum, the largest array of all, to float32.
             x = levels[level] + functional.interpolate(x, scale_factor=2.0, mode="bilinear")
-            with self._fast(x):
+            with self._fast():
                 x = functional.relu(self.up[level](functional.relu(x)))
         return self.head(x.float())
 
-    def _fast(self, x: Tensor) -> AbstractContextManager[object]:
+    def _fast(self) -> AbstractContextManager[object]:
         """Trains in bfloat16 where the processor has it."""
-        if self.training and (x.is_cuda or torch.cpu.get_capabilities().get("avx512_bf16")):
-            return torch.autocast(x.device.type, torch.bfloat16)
+        if self.training and torch.cpu.get_capabilities().get("avx512_bf16"):
+            return torch.autocast("cpu", torch.bfloat16)
         return nullcontext()
 
 

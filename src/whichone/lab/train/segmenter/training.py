@@ -38,8 +38,8 @@ class Size:
 
 SIZES = {
     "quick": Size(scenes=1, steps=2, batch=2, side=64, test_scenes=1),
-    "small": Size(scenes=204, steps=2400, batch=8, side=160, test_scenes=30),
-    "full": Size(scenes=4800, steps=9000, batch=64, side=224, test_scenes=30),
+    "small": Size(scenes=120, steps=2000, batch=8, side=160, test_scenes=30),
+    "full": Size(scenes=204, steps=4600, batch=8, side=160, test_scenes=30),
 }
 
 
@@ -48,9 +48,8 @@ def run(out: Path, seed: int, size: str, objects: Path | None) -> dict[str, floa
         raise InputError(f"size is {size!r}; choose one of {', '.join(SIZES)}")
     plan, work = SIZES[size], out / f"segmenter-{size}-{seed}.partial"
     work.mkdir(parents=True, exist_ok=True)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    views = Views.from_shards(render_shards(work, plan.scenes, seed, objects), device)
-    with torch.random.fork_rng(), torch.backends.cudnn.flags(enabled=True, benchmark=True):
+    views = Views.from_shards(render_shards(work, plan.scenes, seed, objects))
+    with torch.random.fork_rng(devices=[]):
         segmenter, outliner = fit(views, plan, seed, work / "checkpoint.pt")
     export(segmenter, out / "segmenter.onnx", planes=6)
     export(outliner, out / "outliner.onnx", planes=7)
@@ -61,10 +60,10 @@ def run(out: Path, seed: int, size: str, objects: Path | None) -> dict[str, floa
 def fit(views: Views, plan: Size, seed: int, checkpoint: Path) -> tuple[nn.Module, nn.Module]:
     torch.manual_seed(seed)
     segmenter, outliner = SegmenterNet(), OutlinerNet()
-    networks = nn.ModuleList([segmenter, outliner]).to(views.ids.device, memory_format=torch.channels_last)
+    networks = nn.ModuleList([segmenter, outliner]).to(memory_format=torch.channels_last)
     optimiser, done = Optimiser(networks), 0
     if checkpoint.exists():
-        state = torch.load(checkpoint, views.ids.device, weights_only=True)
+        state = torch.load(checkpoint, weights_only=True)
         networks.load_state_dict(state["networks"])
         optimiser.load_state_dict(state["optimiser"])
         done = state["steps"]
