@@ -65,7 +65,7 @@ def test_a_bag_gives_the_same_position(grounder, target, tmp_path, kind):
     assert error_mm(grounder, next(iter(Recording(record(tmp_path, kind, [SAMPLE])))).frame, target) < 2
 
 
-def test_through_a_distorting_lens_positions_hold_and_masks_fit_the_raw_image(grounder, target):
+def test_through_a_distorting_lens_positions_hold_and_masks_fit_the_raw_image(grounder):
     k = np.reshape(matrix_of(SAMPLE.camera), (3, 3))
     pixels = np.dstack(np.meshgrid(np.arange(640.0), np.arange(480.0))).reshape(-1, 1, 2)
     sources = cv2.undistortPoints(pixels, k, np.array(LENS), P=k).reshape(480, 640, 2).astype(np.float32)
@@ -74,9 +74,18 @@ def test_through_a_distorting_lens_positions_hold_and_masks_fit_the_raw_image(gr
         return cv2.remap(image, sources, None, cv2.INTER_NEAREST)
 
     frame = Frame(bent(SAMPLE.rgb), bent(SAMPLE.depth_m), replace(SAMPLE.camera, distortion=Distortion(LENS)))
-    found, expected = grounder.look(frame).find(TEXT).object, bent(target.mask.view(np.uint8)).view(bool)
-    assert error_mm(grounder, frame, target) < 2
+    target = grounder.look(SAMPLE).find("the green bowl").object
+    expected = bent(target.mask.view(np.uint8)).view(bool)
+    found = grounder.look(frame).find("the green bowl").object
     assert (found.mask & expected).sum() / (found.mask | expected).sum() > 0.92
+
+    # Masks are given here, since resampling the image also changes a little what the segmenter makes of it.
+    def position_m(frame, mask):
+        return np.array(grounder.look(frame, masks=[mask]).objects[0].position_m)
+
+    true_m = position_m(SAMPLE, target.mask)
+    assert np.linalg.norm(position_m(frame, expected) - true_m) < 0.002
+    assert np.linalg.norm(position_m(replace(frame, camera=SAMPLE.camera), expected) - true_m) > 0.004
 
 
 def test_find_takes_separate_files(files, target):
