@@ -27,6 +27,8 @@ REPEAT_IOU = 0.55
 PART_SCORE = 0.45
 MEMBER_SCORE = 0.75
 GROUP_FILL = 0.7
+CROWD = 5
+"""A box round this many likelier objects is the whole arrangement, however sparse."""
 MAX_PROPOSALS = 48
 
 
@@ -68,7 +70,8 @@ def whole_objects(boxes: Floats, scores: Floats) -> Ints:
         part = (within[index, kept] & (score < PART_SCORE * scores[kept])).any()
         members = boxes[within[:, index] & (scores > MEMBER_SCORE * score)]
         group = len(members) > 1 and _filled_share(boxes[index], members) > GROUP_FILL
-        if not (part or group):
+        crowd = np.count_nonzero(within[kept, index]) >= CROWD
+        if not (part or group or crowd):
             kept.append(index)
     return np.array(distinct, int)[kept[:MAX_PROPOSALS]]
 

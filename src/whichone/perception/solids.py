@@ -46,6 +46,9 @@ def _solid(thing: SceneObject, frame: Frame, support: Support) -> _Solid:
     bottom, top = np.quantile(points[:, 2], [0.01, 0.995])
     ground = _ground_height_m(thing, frame, support) if abs(top) < 0.02 else 0.0
     in_relief = not support.seen or abs(np.quantile(points[:, 2], 0.8) - ground) > MIN_RELIEF_M
+    height_px, width_px = thing.mask_in_box.shape
+    if not in_relief and thing.mask_in_box.mean() > 0.6 and 0.8 < height_px / width_px < 4:
+        return _from_silhouette(thing, depth_and_camera(frame)[1], support)
     # Where colour and depth are out of register, a mask takes in a strip of the table behind the object.
     raised = points[:, 2] > ground + min(0.006, 0.3 * (top - ground))
     if support.seen and top > 0 and in_relief and raised.sum() >= MIN_POINTS:
