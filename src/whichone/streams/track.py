@@ -90,6 +90,8 @@ class Track:
 
     def _is_behind(self, sight: Signature) -> bool:
         """A hand or an arm covers the same pixels as what it hides, but well above it; it must not take the id."""
+        if sight.height_m is None:  # a sliver beside an occluder may have only the occluder's depth
+            return False
         return sight.middle_level_m > self.whole.middle_level_m + math.sqrt(self.whole.area_m2) + _CLEARANCE_M
 
     def _coast_m(self, frames: int) -> complex:
