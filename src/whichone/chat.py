@@ -39,7 +39,8 @@ class Chat:
         else:
             raise InputError("there is no object to point at; try another frame")
         self.result = result
-        asks = result.conversation.program.asked and not result.conversation.hold
+        conversation = result.conversation
+        asks = conversation.program.asked and not conversation.hold and not conversation.remark
         answer = self.scene.ask(result) if asks else None
         if answer is None or answer.status is Status.AMBIGUOUS:
             return Turn(result.message, result)

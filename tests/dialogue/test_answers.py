@@ -198,6 +198,8 @@ def test_a_chat_routes_requests_answers_and_questions(scene):
     assert chat.say("pick up the mug").result.question
     assert name_of(chat.say("blue").result) == "mug_blue"
     assert chat.say("what colour is it?").answer.value == "blue"
+    assert chat.say("how many things are there?").answer.value == len(scene.objects)
+    assert chat.say(" ").answer is None
     assert chat.say("don't pick the banana").result.prohibited
     assert chat.say("yes").result.object is None
     assert name_of(chat.say("pick up the bowl").result) == "bowl_green"

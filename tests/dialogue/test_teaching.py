@@ -10,6 +10,7 @@ from sample_truth import BOXES
 from talk import name_of, talk, thing
 
 from whichone import Frame, InputError, Status, Topic
+from whichone.appearance.examples import Showing
 from whichone.memory import Kind, Word
 
 
@@ -19,8 +20,9 @@ def test_spelling_and_twenty_unrelated_lessons_do_not_change_the_object(pupil, l
     before = [lesson_scene.find(text) for text in texts]
     assert [name_of(result) for result in before[:4]] == ["bowl_green"] * 4
     assert len({result.candidates[0].object for result in before[4:]}) == 1
+    others = [Showing.of(one, one.id, lesson_scene.evidence) for one in lesson_scene.objects[4:]]
     for number in range(20):
-        pupil.teach(lesson_scene.objects[2 + number % 6], f"spare part {number}")
+        pupil.teachings.learn(Word(f"spare part {number}"), [others[number % len(others)]])
     pupil.teach(thing(lesson_scene, "mug_blue"), "my mug")
     for text, earlier in zip(texts, before, strict=True):
         assert np.array_equal(lesson_scene.find(text).belief.probabilities, earlier.belief.probabilities)

@@ -45,21 +45,21 @@ class Portrait:
         examples = self.close_looks if close else self.glances
         ratios = np.abs(np.log(self.lengths_m / length_m)) if length_m and len(self.lengths_m) else np.zeros(1)
         return {
-            "nearest": float((examples @ embedding).max()),
-            "typical": float(unit(examples.mean(axis=0)) @ embedding),
-            "colour": float((self.palettes @ palette).max()),
-            "size": float(np.clip(ratios.min() - 0.1, 0, 0.6)),
+            "nearest": _steps((examples @ embedding).max()),
+            "typical": _steps(unit(examples.mean(axis=0)) @ embedding),
+            "colour": _steps((self.palettes @ palette).max()),
+            "size": float(np.clip(10 * ratios.min() - 1, 0, 6)),
         }
 
     def trait_cues(self, embedding: Floats, palette: Floats, *, close: bool) -> Cues:
         """For an adjective: what the examples have in common counts, and what they differ in does not."""
         examples, overlaps = self.close_looks if close else self.glances, self.palettes @ palette
         return {
-            "nearest": float((examples @ embedding).max()),
-            "typical": float((examples @ embedding).mean()),
-            "colour": float(overlaps.mean()),
+            "nearest": _steps((examples @ embedding).max()),
+            "typical": _steps((examples @ embedding).mean()),
+            "colour": _steps(overlaps.mean()),
             "colour agreement": self.colour_agreement,
-            "agreed colour": self.colour_agreement * float(overlaps.mean()),
+            "agreed colour": self.colour_agreement * _steps(overlaps.mean()),
         }
 
 
@@ -75,6 +75,11 @@ def palette_of(hsv: Floats) -> Floats:
         optimize=True,
     )
     return unit(np.sqrt(shares.ravel()))
+
+
+def _steps(likeness: float) -> float:
+    """In tenths, from a middling likeness: the scale on which other cues are, and weights are regularised."""
+    return 10 * (float(likeness) - 0.8)
 
 
 def _soft_bins(values: Floats, centres: Floats) -> Floats:

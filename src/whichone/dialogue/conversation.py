@@ -15,7 +15,7 @@ from whichone.dialogue.question import Question
 from whichone.dialogue.replies import after_reply, description_in, names_something_else, option_named
 from whichone.dialogue.strange import ground_as_unknown, strange_noun
 from whichone.dialogue.surroundings import Surroundings
-from whichone.language.program import Parse, Phrase, Program, Reply
+from whichone.language.program import Asked, Parse, Phrase, Program, Reply
 from whichone.memory import key_of
 from whichone.reasoning import Status
 from whichone.reasoning.tree import is_plural
@@ -121,6 +121,8 @@ class Conversation:
         program = parses[0].program
         about, description = self._about(program), description_in(program)
         inquiry, goes_on = self.inquiries[about], bool(program.verb or program.asked or program.taught)
+        if program.asked is Asked.COUNT:
+            return Conversation.begun(self.scene, parses)
         if description and (self._starts_over(inquiry, program) or program.asked or (goes_on and self.open is None)):
             return self._restarted(about, parses)
         if description is None and program.reply is None:

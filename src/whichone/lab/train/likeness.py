@@ -1,6 +1,7 @@
 """Fits how much a likeness to a few examples says: that it is the same thing, or shares their trait."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ from whichone.models import Models
 from whichone.perception import Perceiver
 
 _KINDS, _OF_EACH_KIND, _LAYOUTS = 4, 2, 4
+_SAME_COLOURED = 2
 
 Views = list[tuple[Item, list[Showing]]]
 
@@ -33,7 +35,10 @@ def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None
             for number in trange(count, desc=f"{split} sets", disable=None)
         ]
         everything = [pair for views in sets for pair in views]
-        examples[split] = [*(one for views in sets for one in _same_thing(views, rng)), *_same_trait(everything, rng)]
+        examples[split] = [
+            *(one for views in sets for one in _same_thing(views, everything, rng)),
+            *_same_trait(everything, rng),
+        ]
     factors = fit_factors(examples[Split.TRAIN])
     save_factors(factors, out / LIKENESS_FACTORS_FILE)
     return held_out_auc(factors, examples[Split.TEST])
@@ -54,12 +59,17 @@ def _views(catalogue: Catalogue, rng: Rng, layouts: int) -> Views:
     return [pair for pair in views if pair[1]]
 
 
-def _same_thing(views: Views, rng: Rng) -> Iterator[Example]:
+def _same_thing(views: Views, everything: Views, rng: Rng) -> Iterator[Example]:
+    """Against the others of its set, and the things of other sets that are nearest in colour. Half go without depth."""
+    palettes = np.array([palette_of(showings[0].sight.hsv) for _, showings in everything])
     for item, own in views:
         for count in range(1, len(own)):
             taught = shuffled(rng, own)[:count]
-            portrait = portrait_of(taught)
-            for other, showings in views:
+            flat = rng.random() < 0.5
+            portrait = portrait_of([replace(one, length_m=None) if flat else one for one in taught])
+            alike = [everything[row] for row in np.argsort(-palettes @ portrait.palettes[0], kind="stable")]
+            strangers = [pair for pair in alike if pair[0].name != item.name and pair not in views][:_SAME_COLOURED]
+            for other, showings in views + strangers:
                 for showing in [one for one in showings if one not in taught][: 3 if other is item else 1]:
                     yield _example(SAME_THING, portrait, showing, other is item)
 
