@@ -38,7 +38,7 @@ class Footprint:
         return (points_m[:, :2] - self.centre_m) @ _axes(self.yaw)
 
     def covers(self, points_m: Floats) -> Bools:
-        return (np.abs(self.local(points_m)) <= self.sides_m / 2).all(axis=1)
+        return (np.abs(self.local(points_m)) - self.sides_m / 2).max(axis=1) <= 0
 
 
 def _best_yaw(points_m: Floats) -> float:

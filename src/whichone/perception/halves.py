@@ -40,7 +40,7 @@ def rejoin_halves(objects: Sequence[SceneObject], frame: Frame, support: Support
     if not links.any():
         return None
     count, wholes = connected_components(links, directed=False)
-    groups = [[objects[index] for index in np.flatnonzero(wholes == whole)] for whole in range(count)]
+    groups = [[objects[index] for index in np.flatnonzero(wholes == whole).tolist()] for whole in range(count)]
     return [
         Region.from_mask(np.any([part.mask for part in parts], axis=0), objectness=max(p.objectness for p in parts))
         for parts in groups

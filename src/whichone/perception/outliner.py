@@ -31,7 +31,7 @@ class Outliner:
         for index, box in enumerate(boxes):
             own = _claim(logits[index])
             won = own.copy()
-            for other in np.flatnonzero(overlapping[index]):
+            for other in np.flatnonzero(overlapping[index]).tolist():
                 here, there = _shared_window(box, boxes[other]), _shared_window(boxes[other], box)
                 won[here] &= logits[index][here] >= logits[other][there]
             # Two boxes round one object must both keep it.

@@ -47,7 +47,7 @@ class Patch:
         if self.steps.min() < 1.5:
             return self.sample(rgb, cv2.INTER_LINEAR)
         finer = Patch(self.window, 2 * self.width, 2 * self.height).sample(rgb, cv2.INTER_LINEAR)
-        return cv2.resize(finer, (self.width, self.height), interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.resize(finer, (self.width, self.height), interpolation=cv2.INTER_AREA), np.uint8)
 
     def depth(self, depth_m: Floats) -> Floats:
         """Interpolated along surfaces, but not across their edges."""
@@ -61,13 +61,14 @@ class Patch:
     def in_frame(self, values: Floats, box: Box) -> Floats:
         """Values over the patch, interpolated at the frame's pixels in `box`."""
         start = (np.subtract(box[:2], self.window[:2]) + 0.5) / self.steps - 0.5
-        return cv2.warpAffine(
+        resampled = cv2.warpAffine(
             values,
             np.column_stack([np.diag(1 / self.steps), start]),
             (box[2] - box[0], box[3] - box[1]),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
+        return np.asarray(resampled, np.float32)
 
     def frame_box(self, box: Box, frame_shape: tuple[int, int]) -> Box:
         """The frame's pixels that a box of the patch's pixels covers."""

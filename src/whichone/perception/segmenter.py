@@ -77,4 +77,4 @@ def _region(group: Group, foreground: Floats, patch: Patch, frame_shape: tuple[i
 
 def _without_specks(mask: Bools, min_pixels: float) -> Bools:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=8)
-    return mask & (stats[:, cv2.CC_STAT_AREA] >= min_pixels)[labels]
+    return mask & (stats[:, cv2.CC_STAT_AREA] >= min_pixels)[np.asarray(labels, np.int32)]

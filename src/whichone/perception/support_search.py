@@ -82,7 +82,7 @@ def _standing(support: Support, grid: Floats, loose: Bools) -> Bools:
     over[over] = support.beyond_outline_m(on_table[over]) < 0
     count, labels = cv2.connectedComponents(over.view(np.uint8), connectivity=4)
     touches = np.bincount(labels[over & (height < 0.04)], minlength=count) > 0
-    return over & touches[labels]
+    return over & touches[np.asarray(labels, np.int32)]
 
 
 def _support(up: Floats, camera_height_m: float, points_m: Floats, *, seen: bool = True) -> Support:
@@ -96,4 +96,4 @@ def _support(up: Floats, camera_height_m: float, points_m: Floats, *, seen: bool
     transform[:3, :3] = np.cross(away, up), away, up
     transform[2, 3] = camera_height_m
     outline = cv2.convexHull((points_m @ transform[:2, :3].T).astype(np.float32))[:, 0]
-    return Support(transform, outline, seen)
+    return Support(transform, outline.astype(np.float32), seen)

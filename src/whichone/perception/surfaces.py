@@ -47,6 +47,7 @@ def _smooth(depth_m: Floats, pixel_m: float) -> Bools:
 def _own_pieces(smooth: Bools, inner: Bools, depth_m: Floats, height_m: Floats, *, span_m: float) -> Bools:
     """The body is the largest piece and those well inside the mask. A piece along the edge must lie near the body."""
     count, labels, stats, _ = cv2.connectedComponentsWithStats(smooth.view(np.uint8), connectivity=4)
+    labels = np.asarray(labels, np.int32)
     sizes = stats[:, cv2.CC_STAT_AREA] * (np.arange(count) > 0)
     inside = np.bincount(labels[inner], minlength=count) > 0.3 * sizes + 2
     main = labels == sizes.argmax()

@@ -39,4 +39,4 @@ class Workspace:
     def contains(self, points_m: Floats, *, margin_m: float = 0.0) -> Bools:
         """Which of the points (..., 3), given in the optical frame, lie inside."""
         points = points_m @ self.camera_to_workspace[:3, :3].T + self.camera_to_workspace[:3, 3]
-        return ((points >= self.low_m - margin_m) & (points <= self.high_m + margin_m)).all(axis=-1)
+        return np.maximum(self.low_m - points, points - self.high_m).max(axis=-1) <= margin_m

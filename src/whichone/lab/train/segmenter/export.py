@@ -2,6 +2,7 @@
 
 import copy
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import onnx
@@ -14,7 +15,7 @@ from whichone.files import replacing
 
 def export(network: nn.Module, path: Path, *, planes: int) -> None:
     """The graph takes one image of any size that its levels can halve."""
-    network = copy.deepcopy(network).to(memory_format=torch.contiguous_format).eval()
+    network = copy.deepcopy(network).to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
     sides = {2: torch.export.Dim.DYNAMIC, 3: torch.export.Dim.DYNAMIC}
     program = torch.onnx.export(
         network,
@@ -24,7 +25,7 @@ def export(network: nn.Module, path: Path, *, planes: int) -> None:
         opset_version=18,
         verbose=False,
     )
-    model = program.model_proto
+    model = cast(torch.onnx.ONNXProgram, program).model_proto
     _halve_kernels(model.graph)
     # The exporter notes on every node the source line and path that it came from.
     for entry in (model.graph, *model.graph.node, *model.graph.initializer, *model.graph.input, *model.graph.output):

@@ -60,7 +60,7 @@ def run(out: Path, seed: int, size: str, objects: Path | None) -> dict[str, floa
 def fit(views: Views, plan: Size, seed: int, checkpoint: Path) -> tuple[nn.Module, nn.Module]:
     torch.manual_seed(seed)
     segmenter, outliner = SegmenterNet(), OutlinerNet()
-    networks = nn.ModuleList([segmenter, outliner]).to(memory_format=torch.channels_last)
+    networks = nn.ModuleList([segmenter, outliner]).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser, done = Optimiser(networks), 0
     if checkpoint.exists():
         state = torch.load(checkpoint, weights_only=True)
@@ -90,7 +90,9 @@ def fit(views: Views, plan: Size, seed: int, checkpoint: Path) -> tuple[nn.Modul
 
 def held_out_figures(weights: Path, scenes: int) -> dict[str, float]:
     """The whole of perception on fresh scenes, seen through the simulator's own sensor, which training never uses."""
-    perceiver, found, boxed = Perceiver(Models(weights=weights)), [], []
+    perceiver = Perceiver(Models(weights=weights))
+    found: list[tuple[float, float]] = []
+    boxed: list[tuple[float, float]] = []
     for index in range(scenes):
         shot = random_stage(Catalogue.procedural(), [2**31, index], harsh=True).render()
         for scores, boxes in ((found, None), (boxed, shot.boxes)):

@@ -13,6 +13,8 @@ from whichone.lab.sim.chance import Rng, pick
 from whichone.lab.sim.items import Body
 from whichone.lab.sim.meshes import Mesh
 
+_BLACK = np.array([30.0, 30.0, 32.0])
+
 
 def varied_catalogue(catalogue: Catalogue, rng: Rng) -> Catalogue:
     """A few items of each category, stretched and overprinted, and some made up on the spot."""
@@ -121,7 +123,7 @@ def _overprinted(texture: Pixels, rng: Rng, *, largest: float) -> Pixels:
         else:
             word = "".join(map(chr, rng.integers(65, 91, rng.integers(2, 8))))
             cv2.putText(picture, word, centre.astype(int).tolist(), 0, size / 45 + 0.2, colour, 2, cv2.LINE_AA)
-    return picture
+    return np.asarray(picture, np.uint8)
 
 
 def _print(rng: Rng, rgb: Floats) -> Pixels:
@@ -187,7 +189,7 @@ def _gadget(rng: Rng) -> list[Mesh]:
     """Blocks and barrels run into each other, like a drill, a stapler or a toy."""
     rgb, parts, joint = paints.shade(rng), [], np.zeros(3)
     for _ in range(rng.integers(2, 5)):
-        paint = paints.plain(rgb if rng.random() < 0.65 else pick(rng, (paints.shade(rng), (30, 30, 32))))
+        paint = paints.plain(rgb if rng.random() < 0.65 else pick(rng, (paints.shade(rng), _BLACK)))
         length, radius = rng.uniform(0.04, 0.12), rng.uniform(0.01, 0.026)
         profile = [
             (1e-4, 0),
@@ -209,7 +211,11 @@ def _gadget(rng: Rng) -> list[Mesh]:
 
 def _tool(rng: Rng) -> list[Mesh]:
     """Bent bars through one point, like scissors, a clamp or a spoon."""
-    rgb, parts, thickness = pick(rng, (paints.shade(rng), (30, 30, 32), paints.STEEL)), [], rng.uniform(0.003, 0.011)
+    rgb, parts, thickness = (
+        pick(rng, (paints.shade(rng), _BLACK, np.array(paints.STEEL))),
+        [],
+        rng.uniform(0.003, 0.011),
+    )
     along = np.linspace(-rng.uniform(0.03, 0.08), rng.uniform(0.05, 0.13), 10)
     bar = np.c_[along, rng.uniform(0.1, 0.5) * along + rng.normal(0, 2) * along**2, np.zeros(10)]
     radii = thickness * np.interp(np.arange(10), [0, 1, 5, 8, 9], [0.05, *rng.uniform(0.6, 1.5, 3), 0.05])
