@@ -112,6 +112,14 @@ def test_the_top_of_a_stack_is_moved_first():
     assert_clear(plan_grasps(view, 2), *stack)
 
 
+def test_a_cap_that_was_found_apart_does_not_cover_its_bottle():
+    bottle = [Block((0.09, 0.09, 0.12)), Block((0.025, 0.025, 0.03), (0, 0, 0.12))]
+    cap = Block((0.03, 0.03, 0.02), (0, 0, 0.15))
+    best = plan_grasps(view_of(bottle, cap), 0)[0]
+    assert closes_on(best, bottle[1])
+    assert_clear([best], *bottle, cap)
+
+
 def test_an_object_half_hidden_behind_another_does_not_cover_it():
     assert plan_grasps(view_of(Block((0.05, 0.05, 0.1)), Block((0.05, 0.05, 0.1), (0, 0.06, 0))), 0)
 

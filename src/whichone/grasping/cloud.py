@@ -166,6 +166,11 @@ def box_corners(sides_m: ArrayLike, to_table: Floats) -> Floats:
     return np.array(list(product((-0.5, 0.5), repeat=3))) * sides_m @ to_table[:3, :3].T + to_table[:3, 3]
 
 
+def footprint_m2(points_m: Floats) -> float:
+    """The area of the points' hull, seen from above."""
+    return cv2.contourArea(cv2.convexHull(np.ascontiguousarray(points_m[:, :2])))
+
+
 def in_box(points_m: Floats, thing: SceneObject, support: Support) -> Bools:
     box = box_to_table(thing, support)
     return (np.abs((points_m - box[:3, 3]) @ box[:3, :3]) < np.array(thing.size_m) / 2 + _BOX_SLACK_M).all(axis=1)

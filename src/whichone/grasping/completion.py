@@ -1,10 +1,9 @@
 """Guessing the far side of a rounded object, which looks narrower than it is along the line of sight."""
 
-import cv2
 import numpy as np
 
 from whichone.arrays import Floats
-from whichone.grasping.cloud import Cloud
+from whichone.grasping.cloud import Cloud, footprint_m2
 
 _CROWN_SHARE = 0.08
 _LEAST_CROWN_M = 0.004
@@ -21,7 +20,7 @@ def with_far_side(target_m: Floats, cloud: Cloud) -> Floats:
     """
     top_m = np.quantile(target_m[:, 2], 0.99)
     crown_m = target_m[target_m[:, 2] > top_m - max(_CROWN_SHARE * (top_m - target_m[:, 2].min()), _LEAST_CROWN_M), :2]
-    if _area_m2(crown_m) >= _FLAT_TOP_SHARE * _area_m2(target_m[:, :2]):
+    if footprint_m2(crown_m) >= _FLAT_TOP_SHARE * footprint_m2(target_m):
         return target_m
     turned_m = target_m.copy()
     turned_m[:, :2] = np.quantile(crown_m, [0.05, 0.95], axis=0).sum(axis=0) - target_m[:, :2]
@@ -29,7 +28,3 @@ def with_far_side(target_m: Floats, cloud: Cloud) -> Floats:
     if (behind_m < -_SEEN_THROUGH_M).mean() > _MOST_CONTRADICTED:
         return target_m
     return np.concatenate([target_m, turned_m[behind_m > _NOISE_M]])
-
-
-def _area_m2(points_m: Floats) -> float:
-    return cv2.contourArea(cv2.convexHull(np.ascontiguousarray(points_m)))

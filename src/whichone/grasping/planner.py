@@ -14,7 +14,7 @@ from whichone.grasping.pose import poses_from_table, rigid, robot_on_table
 from whichone.grasping.quality import mass_centre, shortlist
 from whichone.grasping.ranking import Refusal
 from whichone.grasping.relief import EMPTY, PALM_ROOM_M, Relief, build_relief, gripper_turns
-from whichone.grasping.stacking import topmost_on
+from whichone.grasping.stacking import Stacks
 from whichone.perception.view import View
 
 _MOST_GRASPS = 20
@@ -37,11 +37,14 @@ def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Gr
         return Grasps(reason=Refusal.NO_DEPTH, explanation="there is no depth on it")
     if not target.position_reliable:
         return Grasps(reason=Refusal.UNRELIABLE_DEPTH, explanation="the depth on it is unreliable, as on glass")
-    if (above := topmost_on(view, index)) is not None:
-        first = view.objects[above].id
+    stacks = Stacks(view)
+    caps, load = stacks.split_load(index)
+    if load:
+        first = view.objects[stacks.top_of(load[0])].id
         explanation = f"object {first} lies on it; move that first"
         return Grasps(reason=Refusal.COVERED, explanation=explanation, move_first=first)
     cloud = cloud_around(view, index)
+    cloud.owners[np.isin(cloud.owners, caps)] = index
     target_m = cloud.points_m[cloud.owners == index]
     if len(target_m) < _LEAST_POINTS:
         return _TOO_FLAT
@@ -111,8 +114,7 @@ def _why_none(view: View, index: int, relief: Relief, cloud: Cloud, centre_m: Fl
     blocker = _in_the_way(pinches.select(np.array([0])), relief, cloud, index, gripper)
     if blocker == NOBODY:
         return Grasps(reason=Refusal.BLOCKED, explanation="something next to it leaves no room for the gripper")
-    above = topmost_on(view, blocker)
-    first = view.objects[blocker if above is None else above].id
+    first = view.objects[Stacks(view).top_of(blocker)].id
     explanation = f"its neighbours leave no room for the gripper; move object {first} first"
     return Grasps(reason=Refusal.BLOCKED, explanation=explanation, move_first=first)
 
