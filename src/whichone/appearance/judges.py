@@ -73,15 +73,17 @@ def _new_name_judge(words: str, lexicon: Lexicon) -> Judge:
     parts = [*contents.split(), *container.split()]
     if len(parts) > 2 and lexicon.known_noun(" ".join(parts[-2:])):
         parts[-2:] = [" ".join(parts[-2:])]
-    *modifiers, head = [lexicon.vocabulary.fit_of_noun.get(lexicon.known_noun(part) or "") for part in parts or [""]]
-    known_modifiers = [fit for fit in modifiers if fit is not None]
+    *modifiers, head = [lexicon.known_noun(part) for part in parts or [""]]
+    fits = lexicon.vocabulary.fit_of_noun
 
     def cues(seen: Impression) -> Cues:
         found = _direct_cues(seen, text) | {"usual match": lexicon.usual_logit(text)}
-        if head is not None:
-            found |= {"has head": 1.0, "head": _log_share(seen, head)}
-        if known_modifiers:
-            found |= {"has modifier": 1.0, "modifier": min(_log_share(seen, fit) for fit in known_modifiers)}
+        if head:
+            # What tells one screwdriver from another is what the whole name gains over "screwdriver".
+            gain = seen.logit(text - lexicon.embedding(noun_prompt(head)))
+            found |= {"has head": 1.0, "head": _log_share(seen, fits[head]), "gain over head": gain}
+        if shares := [_log_share(seen, fits[modifier]) for modifier in modifiers if modifier]:
+            found |= {"has modifier": 1.0, "modifier": min(shares)}
         return found
 
     return Judge("new name", cues, blind_share=0.01)

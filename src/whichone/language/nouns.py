@@ -40,8 +40,10 @@ def plural(name: str) -> str:
     front, noun, rest = _around_noun(name)
     if noun in _IRREGULAR:
         noun = _IRREGULAR[noun]
-    elif noun.endswith(("s", "x", "ch", "sh")):
+    elif noun.endswith(("ss", "us", "x", "ch", "sh")):
         noun += "es"
+    elif noun.endswith("s"):  # "cookies", "scissors"
+        return name
     elif noun.endswith("y") and not noun.endswith(("ay", "ey", "oy", "uy")):
         noun = noun[:-1] + "ies"
     else:
