@@ -39,7 +39,9 @@ def test_after_a_restart_the_taught_object_is_found_and_its_look_alike_is_not(pu
     mine, alike = (next(mug for mug in kinds["mug"] if mug.colour == colour) for colour in ("red", "orange"))
 
     def seen_by(pupil, item):
-        return look_at(pupil, shot_showing([item, kinds["bowl"][0]], rng)[0], given=True)
+        """Upright each time: a side that no lesson showed may not be recognised."""
+        shots = (shot_showing([item, kinds["bowl"][0]], rng) for _ in range(10))
+        return look_at(pupil, next(shot for shot, seen in shots if seen.placement.is_upright), given=True)
 
     teacher = pupil_of(tmp_path / "words.sqlite")
     assert teacher.teach([seen_by(teacher, mine).objects[0] for _ in range(3)], "my travel mug").views == 3

@@ -31,6 +31,8 @@ def colour_questions(doubt: Doubt) -> Iterator[Question]:
 
 
 def kind_questions(doubt: Doubt) -> Iterator[Question]:
+    if doubt.nameless:
+        return
     said = {name.concept.words for name in names_in(doubt.said)}
     nouns = [[noun for noun in doubt.scene.evidence.names(index) if noun not in said] for index in doubt.contenders]
     shared = set.intersection(*map(set, nouns))

@@ -26,6 +26,8 @@ class Doubt:
     """The first description."""
     groups: tuple[Group, ...]
     """All that fit it, and then those that also fit the answers so far."""
+    nameless: bool = False
+    """The person used a strange noun, and so may have no other."""
 
     @cached_property
     def contenders(self) -> list[int]:
@@ -40,7 +42,7 @@ class Doubt:
     @cached_property
     def describer(self) -> Describer:
         """It calls the objects in question what the person called them."""
-        nouns = [name.concept.words for name in names_in(self.said)] if self.groups else []
+        nouns = [name.concept.words for name in names_in(self.said)] if self.groups and not self.nameless else []
 
         def names(index: int) -> Sequence[str]:
             return nouns if nouns and self.groups[0].weights[index] > 0.5 else self.scene.evidence.names(index)

@@ -72,7 +72,8 @@ class Inquiry:
 
     @cached_property
     def doubt(self) -> Doubt:
-        return Doubt(self.scene, (self.prior or self.belief).probabilities, self.said, self.groups)
+        probabilities = (self.prior or self.belief).probabilities
+        return Doubt(self.scene, probabilities, self.said, self.groups, nameless=self.strange_noun is not None)
 
     @property
     def pointed_out(self) -> tuple[int, ...]:

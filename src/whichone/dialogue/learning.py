@@ -6,7 +6,7 @@ from whichone.dialogue.doubt import names_in
 from whichone.dialogue.inquiry import Inquiry
 from whichone.errors import InputError
 from whichone.language import Parser
-from whichone.language.program import Is, Unparsed
+from whichone.language.program import Is, Ranked, Scale, Toward
 from whichone.memory import Kind, Word, key_of
 from whichone.memory.words import checked_text
 from whichone.reasoning import Status
@@ -27,9 +27,9 @@ def teachable(text: str, parser: Parser) -> str:
     # The parser alone would not do, since it makes what it can of a strange word with nothing round it.
     if (alone.prohibited and words & (_ANSWER_WORDS | _HALTING_WORDS)) or (alone.reply and words <= _ANSWER_WORDS):
         raise InputError(f"{text!r} would be taken for an answer or a prohibition; choose another name")
-    if " " not in key_of(text):
+    if len(words) == 1 and any(part in key_of(text) for part in (*Scale, "est", "most")):
         before_noun = parser.parse(f"the {key_of(text)} mug")[0].program.target
-        if before_noun and not all(isinstance(one, Is | Unparsed) for one in before_noun.constraints):
+        if before_noun and any(isinstance(one, Toward | Ranked) for one in before_noun.constraints):
             raise InputError(f"{text!r} already says where or which something is; choose another name")
     return text
 

@@ -16,9 +16,9 @@ from whichone.reasoning import Belief
 
 _RECOGNISED = 0.75
 """Above this the encoder has read the word on the object or knows the brand, and nothing is strange."""
-_FAMILIAR_THING = 0.08
+_FAMILIAR_THING = 0.15
 """How likely an object that the robot can name is called by a strange word, against one that it cannot."""
-_THE_ONLY_ONE = 0.55
+_THE_ONLY_ONE = 0.45
 
 
 def strange_noun(scene: Surroundings, belief: Belief) -> str | None:
