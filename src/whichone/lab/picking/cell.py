@@ -80,6 +80,10 @@ class Cell:
         return rigid(Rotation.from_quat(data.mocap_quat[0], scalar_first=True).as_matrix(), data.mocap_pos[0])
 
     @property
+    def camera_to_base(self) -> Floats:
+        return np.linalg.inv(self.base_to_world) @ self.setup.viewpoint.camera_to_base
+
+    @property
     def foot_to_base(self) -> Floats:
         """The arm stands as high as the table."""
         return rigid(np.eye(3), (0, 0, self.world.room.table_height_m))
@@ -100,8 +104,7 @@ class Cell:
     def photograph(self) -> tuple[Frame, Shot]:
         """What the robot gets, with extrinsics to its base, and the truth that only the judge may read."""
         shot = self.world.render(self.setup.viewpoint, sensor=self.setup.sensor, seed=self.setup.noise_seed)
-        camera_to_base = np.linalg.inv(self.base_to_world) @ self.setup.viewpoint.camera_to_base
-        return replace(shot.frame, camera_to_base=camera_to_base), shot
+        return replace(shot.frame, camera_to_base=self.camera_to_base), shot
 
     def put_cart(self, position_m: Floats, rotation: Rotation) -> None:
         self.world.data.mocap_pos[0], self.world.data.mocap_quat[0] = position_m, rotation.as_quat(scalar_first=True)

@@ -40,7 +40,7 @@ class Robot:
     def reaches(self, grasps: Sequence[Grasp], view: View) -> Iterator[Reach]:
         """Plans for the grasps that the arm reaches without touching an object in the view, in order. Nothing moves."""
         base_to_foot = np.linalg.inv(self._cell.foot_to_base)
-        to_foot = base_to_foot @ view.frame.camera_to_base
+        to_foot = base_to_foot @ self._cell.camera_to_base
         seen_m = np.concatenate([thing.points_m[::5] for thing in view.objects if thing.points_m is not None])
         seen_m = seen_m @ to_foot[:3, :3].T + to_foot[:3, 3]
         for grasp in grasps:
