@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from numpy.typing import ArrayLike
 
@@ -109,8 +109,8 @@ class Result:
             conversation = self.conversation.hearing(reply)
         else:
             thing = reply if isinstance(reply, SceneObject) else object_at(self.scene.view, reply)
-            conversation = self.conversation.shown(thing and self._index_when_asked(thing))
-        answered = replace(self, scene=conversation.scene, belief=conversation.target.belief, conversation=conversation)
+            conversation = self.conversation.shown(self._index_when_asked(thing) if thing else None)
+        answered = Result(cast("Scene", conversation.scene), self.text, conversation.target.belief, conversation)
         return carried_to(self.scene, answered)
 
     @property
@@ -139,7 +139,7 @@ class Result:
         if (destination := destination_in(self.scene, self.belief, conversation.answered_landmarks)) is None:
             return None if program.verb is Verb.PLACE else Action(program.verb, self.object)
         place = self.scene.place_of(destination, program.destination)
-        return place and Action(program.verb, self.object, place)
+        return Action(program.verb, self.object, place) if place else None
 
     @property
     def unparsed(self) -> tuple[str, ...]:

@@ -77,7 +77,7 @@ def palette_of(hsv: Floats) -> Floats:
     return unit(np.sqrt(shares.ravel()))
 
 
-def _steps(likeness: float) -> float:
+def _steps(likeness: float | Floats) -> float:
     """In tenths, from a middling likeness: the scale on which other cues are, and weights are regularised."""
     return 10 * (float(likeness) - 0.8)
 

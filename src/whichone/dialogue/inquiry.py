@@ -110,7 +110,7 @@ class Inquiry:
         if not (wrong := self.pointed_out):
             return self._unmoved() if for_another else self.none_of_them()
         inquiry = self.reopened() if self.status is Status.FOUND else self
-        likelihood = np.ones(len(self.scene.objects))
+        likelihood: Floats = np.ones(len(self.scene.objects))
         if for_another:
             likelihood = np.maximum(inquiry.groups[0].weights, 0.05) if inquiry.groups else likelihood
         # What the person has just refused to the robot's face must not win again by default.

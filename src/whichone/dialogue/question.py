@@ -1,5 +1,6 @@
 """A question, and what each answer to it would mean."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
@@ -59,7 +60,7 @@ class Question:
         return self.text
 
     @property
-    def key(self) -> object:
+    def key(self) -> Hashable:
         """Equal for two wordings of one question."""
         if self.object is not None:
             return self.topic, self.object.id

@@ -23,7 +23,7 @@ _THE_ONLY_ONE = 0.45
 
 def strange_noun(scene: Surroundings, belief: Belief) -> str | None:
     """The target's noun, if it is made up and nothing in view bears it."""
-    names = names_in(belief.parse and belief.parse.program.target)
+    names = names_in(belief.parse.program.target if belief.parse else None)
     if len(names) != 1 or not scene.objects or scene.knowledge.word_for(concept := names[0].concept):
         return None
     lexicon = scene.teachings.appearance.lexicon
@@ -40,7 +40,7 @@ def unknown_objects(scene: Surroundings) -> Floats:
 
 def ground_as_unknown(scene: Surroundings, parses: Sequence[Parse], belief: Belief) -> Belief:
     """The sentence once more, with its noun true of whatever is unknown; the rest of it still counts."""
-    concept = names_in(belief.parse and belief.parse.program.target)[0].concept
+    concept = names_in(belief.parse.program.target if belief.parse else None)[0].concept
     weights = _FAMILIAR_THING + (1 - _FAMILIAR_THING) * unknown_objects(scene)
     rest = scene.ground([belief.parse or parses[0]], Assumed(scene.knowledge, {concept: np.full(len(weights), 0.99)}))
     present = rest.probabilities.sum()
