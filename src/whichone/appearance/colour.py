@@ -38,10 +38,10 @@ Colour = tuple[ColourRange, ...]
 _NAMED: dict[str, Colour] = {
     "red": (ColourRange((-22, 12), (0.42, 2)),),
     "orange": (ColourRange((11, 38), (0.5, 2), (0.52, 2)),),
-    "yellow": (ColourRange((36, 68), (0.18, 2), (0.42, 2)),),
+    "yellow": (ColourRange((36, 68), (0.18, 2), (0.42, 2)), ColourRange((60, 77), (0.18, 2), (0.6, 2))),
     "green": (ColourRange((66, 188), (0.18, 2), (0.13, 2)), ColourRange((54, 70), (0.25, 2), (0.15, 0.62))),
     "blue": (ColourRange((176, 252), (0.28, 2), (0.12, 2)),),
-    "purple": (ColourRange((254, 322)),),
+    "purple": (ColourRange((254, 322)), ColourRange((-45, -11), (0.24, 2), (0.1, 0.4))),
     "pink": (
         ColourRange((305, 342), (0.18, 2), (0.5, 2)),
         ColourRange((-20, 10), (0.18, 0.48), (0.62, 2)),
@@ -80,9 +80,9 @@ _MEANING = {other: words for words, others in _OTHER_WORDS.items() for other in 
 MISTAKEN_FOR = {
     "red": {"orange": 0.08, "pink": 0.1, "brown": 0.05},
     "orange": {"brown": 0.25, "yellow": 0.05, "red": 0.05},
-    "yellow": {"orange": 0.05, "green": 0.03},
+    "yellow": {"orange": 0.05, "green": 0.05},
     "brown": {"orange": 0.2, "red": 0.05},
-    "purple": {"blue": 0.1, "pink": 0.25, "red": 0.03},
+    "purple": {"blue": 0.1, "pink": 0.25, "red": 0.05},
     "pink": {"purple": 0.2, "red": 0.05},
     "blue": {"purple": 0.08, "black": 0.05},
     "grey": {"white": 0.1, "black": 0.1},

@@ -20,9 +20,9 @@ from whichone.models import Models
 from whichone.models.siglip import SigLIP
 from whichone.perception.view import View
 
-CLOSE_LOOKS = 2
+CLOSE_LOOKS = 3
 """For one concept; each costs as much as three glances."""
-SETTLED_LOGIT = 2.5
+SETTLED_LOGIT = 4.0
 HOPELESS_LOGIT = -5.0
 CLEAR_LEAD = 2.5
 PLAIN_TO_SEE_LOGIT = 3.5
