@@ -75,7 +75,7 @@ class SceneEvidence:
         """The probability of each colour, shape, material and size."""
         seen = self.sight(index).close_look
         judges = {word: judge_of(Concept(Aspect.ATTRIBUTE, word), self._appearance.lexicon) for word in REPORTED}
-        return {word: float(expit(self._logit(judge, index, seen))) for word, judge in judges.items()}
+        return {word: self._as_seen(judge, index, seen) for word, judge in judges.items()}
 
     def names(self, index: int) -> list[str]:
         """A few plain nouns that are probably true of the object, the most telling first."""
@@ -111,10 +111,13 @@ class SceneEvidence:
     def _gains(self) -> Floats:
         return colour.channel_gains(self._view.frame.rgb)
 
-    def _logit(self, judge: Judge, index: int, seen: Impression | None) -> float:
+    def _as_seen(self, judge: Judge, index: int, seen: Impression | None) -> float:
         factor = judge.factor if seen else judge.quick_factor or judge.factor
-        probability = expit(self._appearance.factors.logit(factor, self.cues(judge, index, seen)))
-        return float(logit(judge.tempered(probability, self.sight(index))))
+        return float(expit(self._appearance.factors.logit(factor, self.cues(judge, index, seen))))
+
+    def _logit(self, judge: Judge, index: int, seen: Impression | None) -> float:
+        """That a person would say so, which allows for more than that it is so."""
+        return float(logit(judge.tempered(self._as_seen(judge, index, seen), self.sight(index))))
 
     def _first_logit(self, judge: Judge, index: int) -> float:
         if judge.quick_factor and abs(quick := self._logit(judge, index, None)) > PLAIN_TO_SEE_LOGIT:

@@ -1,4 +1,4 @@
-"""`whichone study`: the experiments on dialogue and teaching that make their own scenes."""
+"""`whichone study`: the experiments on dialogue, teaching and streams that make their own scenes."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +11,7 @@ from whichone.apps.cli.printing import print_figures
 if TYPE_CHECKING:
     from whichone.lab.sim import Catalogue
 
-study = typer.Typer(help="Measure questions and teaching on simulated scenes.", no_args_is_help=True)
+study = typer.Typer(help="Measure questions, teaching and tracking on simulated scenes.", no_args_is_help=True)
 app = typer.Typer()
 app.add_typer(study, name="study")
 
@@ -74,6 +74,15 @@ def many_words(
     from whichone.lab.evaluation.dialogue.many_words import time_many_words
 
     print_figures(time_many_words(words=words, repeats=repeats), as_json=as_json)
+
+
+@study.command()
+def tracking(*, clips: Annotated[int, typer.Option(min=1)] = 20, seed: Seed = 0, as_json: AsJson = False) -> None:
+    """Follow moving objects from a moving camera, and count how well their ids last."""
+    from whichone import Grounder
+    from whichone.lab.evaluation.tracking import score_tracking
+
+    print_figures(score_tracking(Grounder(), clips=clips, seed=seed), as_json=as_json)
 
 
 def _catalogue(objects: Path | None) -> "Catalogue":
