@@ -56,7 +56,7 @@ class SceneEvidence:
     def probability(self, concept: Concept, among: Bools) -> Floats:
         judge = judge_of(concept, self._appearance.lexicon)
         logits = np.full(len(among), -np.inf)
-        for index in np.flatnonzero(among):
+        for index in np.flatnonzero(among).tolist():
             logits[index] = self._first_logit(judge, index)
         if judge.from_encoder and concept.aspect is not Aspect.ATTRIBUTE:
             for index in _close_calls(logits):

@@ -63,7 +63,7 @@ def _decode(file: File, wanted: str, max_pixels: int) -> Image.Image:
         raise InputError(f"{file.name} is not {wanted}; check that it is the right file")
     try:
         image = getattr(import_module(f"PIL.{reader}ImagePlugin"), f"{reader}ImageFile")(io.BytesIO(file.data))
-        check_size(file.name, *image.size, max_pixels)
+        check_size(file.name, image.width, image.height, max_pixels)
         image.load()
         ImageOps.exif_transpose(image, in_place=True)
     except InputError:

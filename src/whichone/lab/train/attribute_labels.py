@@ -24,13 +24,13 @@ def simulated_attributes(seen: TrueObject) -> dict[str, float]:
     if item.supercategory != "fruit":
         labels |= family_labels(item.materials, MATERIALS)
     labels["transparent"] = float(item.transparent)
-    thinnest, middle, longest = np.sort(seen.size_m)
+    thinnest, middle, longest = np.sort(seen.size_m).tolist()
     if labels.get("rectangular") or labels.get("square"):
         labels["rectangular"] = 1.0
         labels["square"] = _beyond(middle / longest, 0.85)
     if labels.get("flat") == 0:
         labels["flat"] = _beyond(middle / thinnest, 4)
-    height = np.ptp(seen.placement.points_m[:, 2])
+    height = float(np.ptp(seen.placement.points_m[:, 2]))
     lying = _beyond(longest / height, 1.5) * (not seen.placement.is_upright or _beyond(longest / height, 3))
     return labels | {
         "tall": _beyond(height, 0.15),
