@@ -35,7 +35,7 @@ def readings(parser, text):
         ("the cube in the top left corner", "[at:top-left-corner, cube]"),
         ("the ball next to the two blue blocks", "[ball, next_to(2[+blue, block])]"),
         ("the middle of the row of three", "[at:middle, of(3row[])]"),
-        ("the farther of the two cups", "[of(2[cup]), rank:far]"),
+        ("the farther of the two cups", "[cup, of(2[cup]), rank:far]"),
         ("the bowl with a lemon in it", "[bowl, contains(a[lemon])]"),
         ("the red peg all by itself", "[+red, alone!, peg]"),
         ("it is behind the jar", "[behind([jar])]"),

@@ -109,9 +109,9 @@ class _Decoder:
         return Tagging(self._scores.text, tuple(spans), target, act, reply)
 
     def missed_relations(self) -> Iterator[dict[Decision, int]]:
-        """The two words without a meaning that come closest to being relations, as decisions to force."""
+        """The two words without a meaning that come closest to tying two phrases, as decisions to force."""
         tags = self._pooled["tag"][1:]
-        as_relation = tags * (_TAG_ROLES == Role.RELATION)
+        as_relation = tags * np.isin(_TAG_ROLES, (Role.RELATION, Role.MEMBER))
         likeness = as_relation.max(axis=1)
         unused = sorted(self._with_role(frozenset({Role.OTHER, Role.UNKNOWN})), key=lambda index: -likeness[index])
         for index in unused[:2]:

@@ -16,6 +16,8 @@ MAX_WORDS = 160
 """Punctuation marks count as words."""
 MAX_READINGS = 6
 
+_OPEN_ROLES = frozenset({Role.OTHER, Role.UNKNOWN, Role.NAME, Role.ATTRIBUTE, Role.PART, Role.PRINT, Role.PURPOSE})
+
 
 class Parser:
     """Holds no state between sentences, so threads may share one."""
@@ -35,7 +37,11 @@ class Parser:
         commands = float(sum(probabilities["act"][0, ACTS.index(verb)] for verb in Verb))
         odds: dict[Program, float] = {}
         labelled: dict[Program, Tagging] = {}
-        for tagging, weight in taggings(Scores(text, [match.span() for match in matches], probabilities)):
+        rivals = taggings(Scores(text, [match.span() for match in matches], probabilities))
+        strange = self._strange_words(rivals[0][0])
+        for tagging, weight in rivals:
+            if weight < 1 and _guesses_at(strange, tagging):
+                continue
             safe = guarded(tagging, commands, self._tagger.command_words)
             program = assemble(safe, self._strange_words(tagging))
             odds[program] = odds.get(program, 0.0) + weight
@@ -56,6 +62,14 @@ class Parser:
                 long_words = (word for word in said.split() if word.isalpha() and len(word) > 3)
                 strange += [word for word in long_words if word not in self._tagger.plain_words]
         return strange
+
+
+def _guesses_at(strange: list[str], tagging: Tagging) -> bool:
+    """Whether a strange word is given a fixed meaning, where it could only be quoted or handed to the encoder."""
+    return any(
+        span.tag.role not in _OPEN_ROLES and tagging.text[span.start : span.end].lower() in strange
+        for span in tagging.spans
+    )
 
 
 def _checked(text: str) -> str:

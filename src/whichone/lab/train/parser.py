@@ -22,7 +22,7 @@ from whichone.language.tags import Role
 from whichone.models.minilm import CHECKPOINT, MiniLM
 from whichone.models.store import Models
 
-SENTENCES = 200_000
+SENTENCES = 480_000
 BATCH_SIZE = 64
 LEARNING_RATE = 3e-3
 HELD_OUT_SHARE = 0.6
