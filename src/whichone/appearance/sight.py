@@ -27,7 +27,8 @@ class Impression:
 
     @classmethod
     def of(cls, embedding: Floats, lexicon: Lexicon) -> "Impression":
-        logits = LOGIT_SCALE * (lexicon.things @ embedding)
+        # Not `@`: that would wake BLAS's threads between two runs of the encoder (see models/blas.py).
+        logits = LOGIT_SCALE * np.einsum("tw,w->t", lexicon.things, embedding)
         familiarity = float(np.logaddexp.reduce(logits))
         return cls(embedding, np.exp(logits - familiarity), familiarity)
 

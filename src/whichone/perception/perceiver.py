@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.models import Models
+from whichone.models.blas import single_threaded_blas
 from whichone.perception.given import checked_boxes, checked_masks
 from whichone.perception.halves import rejoin_halves
 from whichone.perception.objects import Box, SceneObject
@@ -32,6 +33,7 @@ class Perceiver:
     def __init__(self, models: Models) -> None:
         self._models = models
 
+    @single_threaded_blas()
     def look(
         self,
         frame: Frame,
