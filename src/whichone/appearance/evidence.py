@@ -23,6 +23,7 @@ from whichone.perception.view import View
 CLOSE_LOOKS = 3
 """For one concept; each costs as much as three glances."""
 SETTLED_LOGIT = 4.0
+SETTLED_ALONE_LOGIT = 1.0
 HOPELESS_LOGIT = -5.0
 CLEAR_LEAD = 2.5
 PLAIN_TO_SEE_LOGIT = 3.5
@@ -128,5 +129,6 @@ class SceneEvidence:
 def _close_calls(logits: Floats) -> list[int]:
     """The objects whose closer inspection could change the answer."""
     best = logits.max(initial=-np.inf)
-    doubtful = (logits > max(HOPELESS_LOGIT, min(best, SETTLED_LOGIT) - CLEAR_LEAD)) & (logits < SETTLED_LOGIT)
+    in_the_running = logits > max(HOPELESS_LOGIT, min(best, SETTLED_LOGIT) - CLEAR_LEAD)
+    doubtful = in_the_running & (logits < (SETTLED_LOGIT if in_the_running.sum() > 1 else SETTLED_ALONE_LOGIT))
     return [int(index) for index in np.argsort(-logits, kind="stable") if doubtful[index]][:CLOSE_LOOKS]

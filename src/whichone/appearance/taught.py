@@ -20,6 +20,7 @@ from whichone.perception import View
 _OWNERS = ("my", "our", "your", "his", "her", "their")
 _CLOSE_LOOKS = 3
 _HOPELESS_LOGIT = -5.0
+_YIELD_TO_RIVAL = 0.4
 _RIVAL_SHARPNESS, _RIVAL_MOST = 6.0, 2.5
 """An object that is more like another taught thing loses logit, but not all: one thing may have two names."""
 
@@ -50,6 +51,9 @@ class TaughtEvidence:
         if " " in key_of(concept.words):
             # A compound is nearly a proper name: "the travel mug" is the taught one, or else one that is plainly so.
             untaught = untaught**3 * (1 - 0.9 * taught.max())
+        for index in np.flatnonzero(untaught > np.maximum(taught, 0.3)).tolist():
+            # What was taught under another name is more likely called by that one.
+            untaught[index] *= 1 - _YIELD_TO_RIVAL * expit(self._rival_of(word, index)[0])
         return np.maximum(taught, untaught)
 
     def word_for(self, concept: Concept) -> Word | None:
@@ -73,11 +77,15 @@ class TaughtEvidence:
         return logits
 
     def _lost_to_rival(self, word: Word, index: int, logit: float) -> float:
+        rivals_logit, lead = self._rival_of(word, index)
+        return min(max(0.0, logit - rivals_logit) + _RIVAL_SHARPNESS * lead, _RIVAL_MOST) if lead else 0.0
+
+    def _rival_of(self, word: Word, index: int) -> tuple[float, float]:
+        """The logit of the taught name that suits the object better than `word`, and that name's lead."""
         rival, lead = self._teachings.rival(word, self._looks.sight(index).close_look.embedding) or (None, 0.0)
         if rival is None or (portrait := self._teachings.portrait(rival)) is None:
-            return 0.0
-        ahead_of_rival = max(0.0, logit - self._logit(rival, portrait, index, close=True))
-        return min(ahead_of_rival + _RIVAL_SHARPNESS * lead, _RIVAL_MOST)
+            return -np.inf, 0.0
+        return self._logit(rival, portrait, index, close=True), lead
 
     def _logit(self, word: Word, portrait: Portrait, index: int, *, close: bool) -> float:
         sight = self._looks.sight(index)
