@@ -16,6 +16,7 @@ from whichone.dialogue.destination import destination_in
 from whichone.dialogue.messages import message_of
 from whichone.dialogue.pointing import object_at
 from whichone.language.program import Program, Quantifier, Verb, Word
+from whichone.language.tags import Role
 from whichone.perception import SceneObject
 from whichone.reasoning import Belief, Status, Step
 
@@ -43,7 +44,7 @@ class Trace:
     """The objects that each step's scores are of."""
 
     def __str__(self) -> str:
-        lines = [" ".join(f"{word.text}/{word.role}" if word.role else word.text for word in self.words)]
+        lines = [" ".join(word.text if word.role == Role.OTHER else f"{word.text}/{word.role}" for word in self.words)]
         for step in self.steps:
             best = sorted(zip(step.scores, self.ids, strict=True), key=lambda pair: -pair[0])[:4]
             scores = "  ".join(f"#{id_} {score:.2f}" for score, id_ in best)

@@ -86,7 +86,7 @@ class Scene(Surroundings):
         """Parallel-jaw grasps, best first; if there are none, `.reason` and `.explanation` say why."""
         index = self.index_of(thing)
         if self.evidence.may_be_person(index):
-            return Grasps(reason=Refusal.PERSON, explanation="it may be part of a person")
+            return Grasps(reason=Refusal.PERSON, explanation="it may be part of a person, or touch one")
         return plan_grasps(self.view, index, gripper=gripper)
 
     def placements(self, thing: SceneObject, where: Place | str, *, grasp: Grasp | None = None) -> Placements:

@@ -15,6 +15,7 @@ from sim_things import write_objects
 from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.lab.evaluation.benchmark import load_benchmark
+from whichone.lab.evaluation.grounding import Setting, run_benchmark
 from whichone.lab.sim import Catalogue
 from whichone.lab.sim.dataset import generate
 
@@ -143,3 +144,8 @@ def test_missing_opengl_names_the_packages_and_writes_nothing(tmp_path):
     assert (run.returncode, len(run.stderr.splitlines())) == (2, 1)
     assert "libegl1" in run.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_evaluation_on_ray_gives_the_same_outcomes(reference, ray_address):
+    scenes, setting = load_benchmark(reference)[:2], Setting(given=True)
+    assert run_benchmark(scenes, setting, ray_address=ray_address) == run_benchmark(scenes, setting)

@@ -32,6 +32,15 @@ def crop_of(rgb: Pixels, thing: SceneObject, objects: Sequence[SceneObject] = ()
     return (resized(picture, SIDE_PX) * (1 - cover) + BLANK * cover).astype(np.uint8)
 
 
+def borders_on(thing: SceneObject, other: SceneObject) -> bool:
+    """Whether the masks come within a few pixels of each other."""
+    gap = max(2, min(thing.frame_shape) // 120)
+    own, others = np.zeros((2, *np.add(thing.mask_in_box.shape, 2 * gap)), np.uint8)
+    for canvas, painted in ((own, thing), (others, other)):
+        _paint(canvas, painted, thing.box[0] - gap, thing.box[1] - gap, 1)
+    return bool(others.any() and others[cv2.dilate(own, np.ones((2 * gap + 1,) * 2, np.uint8)) > 0].any())
+
+
 def resized(image: Pixels, side_px: int) -> Pixels:
     shrinking = max(image.shape[:2]) > side_px
     method = cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC

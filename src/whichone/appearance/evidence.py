@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 
 from whichone.appearance import colour
 from whichone.appearance.adjectives import COLOURS, LOOSELY_SAID_OF, REPORTED, plain_adjective
-from whichone.appearance.crops import crop_of
+from whichone.appearance.crops import borders_on, crop_of
 from whichone.appearance.factors import Cues, Factors
 from whichone.appearance.judges import Judge, judge_of
 from whichone.appearance.lexicon import Lexicon
@@ -27,7 +27,7 @@ SETTLED_ALONE_LOGIT = 1.0
 HOPELESS_LOGIT = -5.0
 CLEAR_LEAD = 2.5
 PLAIN_TO_SEE_LOGIT = 3.5
-PERSON_SUSPICION = 0.15
+PERSON_SUSPICION = 0.04
 
 
 class Appearance:
@@ -90,8 +90,10 @@ class SceneEvidence:
         return [word for word in sorted(logits, key=logits.__getitem__, reverse=True) if logits[word] > -0.5]
 
     def may_be_person(self, index: int) -> bool:
-        body_parts = self._appearance.lexicon.vocabulary.fit_of_noun["body part"]
-        return bool(self.sight(index).glance.things @ body_parts > PERSON_SUSPICION)
+        """Also true of what borders on a hand: a finger that was found apart looks like nothing much."""
+        body_parts, objects = self._appearance.lexicon.vocabulary.fit_of_noun["body part"], self._view.objects
+        near = [other for other, thing in enumerate(objects) if other == index or borders_on(objects[index], thing)]
+        return any(self.sight(other).glance.things @ body_parts > PERSON_SUSPICION for other in near)
 
     def sight(self, index: int) -> Sight:
         if index not in self.sights:

@@ -1,10 +1,11 @@
-"""Things of one kind stand together: what is shaped like a sure mug is more likely a mug than its own crop says."""
+"""Things of one kind stand together: what is shaped and looks like a sure mug is more likely a mug than its own crop says."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, logit
 
+from whichone.appearance.evidence import SceneEvidence
 from whichone.appearance.lexicon import Lexicon
 from whichone.arrays import Bools, Floats
 from whichone.concepts import Aspect, Concept, Evidence
@@ -15,6 +16,7 @@ _TWIN_LOGIT = 5.0
 _UNLIKE = 0.9
 """The sum of the log ratios of three sides at which two objects no longer vouch for each other."""
 _WITHOUT_DEPTH = 0.9
+_RESEMBLING = (0.4, 0.58)
 _SURE = 0.6
 _SET = 2
 
@@ -22,6 +24,7 @@ _SET = 2
 @dataclass(frozen=True, eq=False)
 class KindredEvidence:
     evidence: Evidence
+    looks: SceneEvidence
     view: View
     lexicon: Lexicon
 
@@ -41,8 +44,15 @@ class KindredEvidence:
         ):
             return alone
         vouching = (alone >= _SURE) & ~np.eye(len(alone), dtype=bool)
-        kinship = (np.maximum(1 - self._unlikeness() / _UNLIKE, 0) * vouching).max(axis=1)
-        return np.where(among, expit(logit(alone.clip(1e-9, 1 - 1e-9)) + _TWIN_LOGIT * kinship), 0.0)
+        kinship = np.maximum(1 - self._unlikeness() / _UNLIKE, 0) * vouching * among[:, None]
+        for one, other in np.argwhere(kinship).tolist():
+            kinship[one, other] *= self._resemblance(one, other)
+        return np.where(among, expit(logit(alone.clip(1e-9, 1 - 1e-9)) + _TWIN_LOGIT * kinship.max(axis=1)), 0.0)
+
+    def _resemblance(self, *pair: int) -> float:
+        """From 0 to 1. Size alone would make a mug of every can."""
+        one, other = (self.lexicon.distinctive(self.looks.sight(index).glance.embedding) for index in pair)
+        return float(np.interp(one @ other, _RESEMBLING, (0, 1)))
 
     def _unlikeness(self) -> Floats:
         sizes_m = np.array([thing.size_m or (np.nan,) * 3 for thing in self.view.objects])

@@ -56,6 +56,10 @@ class Lexicon:
         """How well the text fits an average object. Some texts fit everything, and that is no evidence."""
         return LOGIT_SCALE * float(self._usual_image @ text_embedding)
 
+    def distinctive(self, image_embedding: Floats) -> Floats:
+        """The direction in which an object differs from an average one."""
+        return unit(image_embedding - self._usual_image)
+
     def forget_phrases(self) -> None:
         """Return to the state of a fresh start, for timing."""
         for remembered in (self.embedding, self.fit_of_purpose, self.known_noun):

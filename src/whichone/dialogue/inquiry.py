@@ -28,6 +28,7 @@ _KIN = 0.25
 _DESCRIBED_IF_ABSENT = 0.05
 _MISREAD = 0.7
 _SURE = 0.995
+_SPENT_WARINESS = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,4 +221,4 @@ def _fitting_too(belief: Belief) -> Floats:
     """For each object, the probability that the first description is true of it, even if another is meant."""
     too = np.clip((belief.fits - belief.probabilities) / (1 - belief.probabilities + 1e-6), 0, 1)
     # The belief is wary of reading a description as ambiguous; once it seems to be, that wariness is spent.
-    return 4 * too / (3 * too + 1)
+    return _SPENT_WARINESS * too / ((_SPENT_WARINESS - 1) * too + 1)

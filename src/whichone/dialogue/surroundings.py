@@ -47,7 +47,7 @@ class Surroundings:
     @cached_property
     def lenient(self) -> Evidence:
         """For use once several objects are known to fit, when doubtful ones of their shape probably do too."""
-        return KindredEvidence(self.knowledge, self.view, self.teachings.appearance.lexicon)
+        return KindredEvidence(self.knowledge, self.evidence, self.view, self.teachings.appearance.lexicon)
 
     def ground(self, parses: Sequence[Parse], evidence: Evidence | None = None) -> Belief:
         evidence = evidence or self.knowledge
