@@ -1,4 +1,4 @@
-"""Things of one kind stand together: what is shaped and looks like a sure mug is more likely a mug than its own crop says."""
+"""Things of one kind stand together: what resembles a sure mug is more likely a mug than its own crop says."""
 
 from dataclasses import dataclass
 
