@@ -55,7 +55,8 @@ def relation_questions(doubt: Doubt) -> Iterator[Question]:
     meanings = tuple(just(place) for place in places if place)
     if len(meanings) > 1:
         options = tuple(say(meaning, voice=Person.ROBOT, noun="one") for meaning in meanings)
-        truths = np.stack([doubt.scene.likelihood(meaning, doubt.groups[0].weights) for meaning in meanings], axis=1)
+        among = doubt.groups[0].weights if doubt.groups else None  # A made-up noun picks out no group.
+        truths = np.stack([doubt.scene.likelihood(meaning, among) for meaning in meanings], axis=1)
         # The speaker may not know the neighbour by the robot's word for it.
         truths = 0.6 * truths + 0.1 / len(meanings)
         yield Question(f"Do you mean {listed(options)}?", Topic.RELATION, options, meanings=meanings, truths=truths)
