@@ -15,7 +15,6 @@ from whichone.memory import Kind, Word
 
 
 def test_spelling_and_twenty_unrelated_lessons_do_not_change_the_object(pupil, lesson_scene):
-    """Pitfall 4."""
     texts = ["bowl", "the bowl", "Bowl.", "  BOWL ", "mug", "the mug", "Mug.", "  MUG "]
     before = [lesson_scene.find(text) for text in texts]
     assert [name_of(result) for result in before[:4]] == ["bowl_green"] * 4
@@ -30,7 +29,6 @@ def test_spelling_and_twenty_unrelated_lessons_do_not_change_the_object(pupil, l
 
 
 def test_after_a_restart_the_taught_object_is_found_and_its_look_alike_is_not(pupil_of, tmp_path):
-    """Pitfall 5."""
     pytest.importorskip("mujoco")
     from whichone.lab.evaluation.dialogue.stages import look_at, shot_showing
     from whichone.lab.sim import Catalogue
