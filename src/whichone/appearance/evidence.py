@@ -21,7 +21,7 @@ from whichone.models.siglip import SigLIP
 from whichone.perception.view import View
 
 CLOSE_LOOKS = 3
-"""For one concept; each costs as much as three glances."""
+"""For one concept; each costs a little more than two glances."""
 SETTLED_LOGIT = 4.0
 SETTLED_ALONE_LOGIT = 1.0
 HOPELESS_LOGIT = -5.0

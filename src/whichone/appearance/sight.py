@@ -48,7 +48,7 @@ class Sight:
 
     @cached_property
     def glance(self) -> Impression:
-        """From a small crop, at a third of the cost."""
+        """From a small crop, at under half the cost."""
         return Impression.of(self._encoder.embed_image(resized(self.crop, GLANCE_GRID * PATCH_PX)), self._lexicon)
 
     @cached_property

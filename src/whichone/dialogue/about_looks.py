@@ -7,10 +7,11 @@ import numpy as np
 from whichone.appearance.adjectives import COLOURS
 from whichone.arrays import Floats
 from whichone.concepts import Aspect, Concept
-from whichone.dialogue.doubt import Doubt, just, listed, names_in
+from whichone.dialogue.doubt import Doubt, just, names_in
 from whichone.dialogue.question import Question, Topic
 from whichone.language.program import Is
 from whichone.reasoning import say
+from whichone.reasoning.wording import listed
 
 _MOST_COLOURS, _MOST_KINDS = 6, 4
 _SOME_OTHER_WORD = 0.08
@@ -26,7 +27,7 @@ def colour_questions(doubt: Doubt) -> Iterator[Question]:
     if len(offered := _likeliest_words(fits, doubt)) > 1:
         options = tuple(COLOURS[column] for column in offered)
         meanings = tuple(just(Is(concepts[column])) for column in offered)
-        text = f"What colour is it: {listed(options)}?"
+        text = f"What colour is it: {listed(options, 'or')}?"
         yield Question(text, Topic.COLOUR, options, meanings=meanings, truths=_chances(fits[:, offered]))
 
 
@@ -45,7 +46,11 @@ def kind_questions(doubt: Doubt) -> Iterator[Question]:
         meanings = tuple(just(Is(concepts[column])) for column in offered)
         options = tuple(map(say, meanings))
         yield Question(
-            f"Do you mean {listed(options)}?", Topic.KIND, options, meanings=meanings, truths=_chances(fits[:, offered])
+            f"Do you mean {listed(options, 'or')}?",
+            Topic.KIND,
+            options,
+            meanings=meanings,
+            truths=_chances(fits[:, offered]),
         )
 
 

@@ -6,14 +6,14 @@ import numpy as np
 from scipy.special import expit
 
 from whichone.arrays import Floats
-from whichone.dialogue.doubt import Doubt, just, listed, names_in
+from whichone.dialogue.doubt import Doubt, just, names_in
 from whichone.dialogue.question import Group, Question, Topic
 from whichone.dialogue.surroundings import Surroundings
 from whichone.language.program import Person, Phrase, Ranked, Scale, Toward
 from whichone.reasoning import Seat, say, say_constraint
 from whichone.reasoning.choice import count_distribution
 from whichone.reasoning.scales import SIZES, direction_of, log_size
-from whichone.reasoning.wording import say_number_of
+from whichone.reasoning.wording import listed, say_number_of
 
 _OTHER_END = {Scale.LEFT: Scale.RIGHT, Scale.FRONT: Scale.BACK, Scale.BIG: Scale.SMALL, Scale.TOP: Scale.BOTTOM}
 _LONGEST_ROW = {Scale.LEFT: 10, Scale.FRONT: 8, Scale.BIG: 2, Scale.TOP: 4}
@@ -46,7 +46,7 @@ def region_questions(doubt: Doubt) -> Iterator[Question]:
         meanings = tuple(just(Toward((one,), viewpoint)) for one in (scale, Scale.MIDDLE, _OTHER_END[scale]))
         options = tuple(say_constraint(meaning.constraints[0], voice=Person.ROBOT) for meaning in meanings)
         truths = _CAN_SAY * np.stack([start, 1 - start - end, end], axis=1)
-        text = f"Among all the things here, is it {listed(options)}?"
+        text = f"Among all the things here, is it {listed(options, 'or')}?"
         yield Question(text, Topic.LOCATION, options, meanings=meanings, truths=truths)
 
 
@@ -59,7 +59,9 @@ def relation_questions(doubt: Doubt) -> Iterator[Question]:
         truths = np.stack([doubt.scene.likelihood(meaning, among) for meaning in meanings], axis=1)
         # The speaker may not know the neighbour by the robot's word for it.
         truths = 0.6 * truths + 0.1 / len(meanings)
-        yield Question(f"Do you mean {listed(options)}?", Topic.RELATION, options, meanings=meanings, truths=truths)
+        yield Question(
+            f"Do you mean {listed(options, 'or')}?", Topic.RELATION, options, meanings=meanings, truths=truths
+        )
 
 
 def _order_question(doubt: Doubt, group: Group, scale: Scale, count: int) -> Question:
@@ -83,7 +85,7 @@ def _order_question(doubt: Doubt, group: Group, scale: Scale, count: int) -> Que
     if len(doubt.said.constraints) > len(names_in(doubt.said)) or not (names_in(doubt.said) or group.narrowing):
         seen += " like that"
     counting = f"Which is it, counting from {'your' if viewpoint else 'the'} {scale} or {other_end}"
-    text = f"{seen}. {counting if count > 3 else 'Do you mean ' + listed(options)}?"
+    text = f"{seen}. {counting if count > 3 else 'Do you mean ' + listed(options, 'or')}?"
     # Of an object outside the group, the speaker says "none of them".
     inside = np.clip(3 * group.weights, 0.1, 1)[:, None] * (1 if scale is Scale.LEFT else _CAN_SAY)
     topic = Topic.SIZE if scale in SIZES else Topic.LOCATION

@@ -57,8 +57,3 @@ def names_in(phrase: Phrase | None) -> tuple[Is, ...]:
 
 def just(*constraints: Constraint) -> Phrase:
     return Phrase(constraints)
-
-
-def listed(options: Sequence[str]) -> str:
-    """ "red, green or blue"."""
-    return " or ".join(filter(None, (", ".join(options[:-1]), options[-1])))

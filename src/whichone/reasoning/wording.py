@@ -99,9 +99,9 @@ def say_number_of(phrase: Phrase, number: int) -> str:
     return f"{number_word(number)} {_noun_phrase(bare, Person.ROBOT, 'thing')}"
 
 
-def listed(items: Sequence[str]) -> str:
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
     """ "a, b and c"."""
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+    return f" {conjunction} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def number_word(number: int) -> str:

@@ -1,6 +1,5 @@
 """How well the objects that perception finds match the true masks and boxes of a benchmark."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from whichone.arrays import Bools, Floats, Ints
 from whichone.errors import InputError
 from whichone.frames import Frame
+from whichone.lab.evaluation.benchmark import true_objects
 from whichone.perception import SceneObject
 from whichone.perception.boxes import box_ious
 
@@ -61,7 +61,7 @@ def score_segmentation(folder: Path, look: Callable[[Frame], Sequence[SceneObjec
 
 
 def _score_frame(scene: Path, found: Sequence[SceneObject]) -> _FrameScore:
-    true_boxes = [entry["box"] for entry in json.loads((scene / "objects.json").read_bytes())]
+    true_boxes = [thing.box for thing in true_objects(scene)]
     hits = box_ious(_as_boxes([thing.box for thing in found]), _as_boxes(true_boxes)) >= 0.5
     matched = int(hits[linear_sum_assignment(hits, maximize=True)].sum())
     overlap = None

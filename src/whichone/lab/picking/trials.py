@@ -63,7 +63,7 @@ class Experiment:
 
     @cached_property
     def conditions(self) -> Conditions:
-        catalogue = Catalogue.from_folder(self.objects) if self.objects else Catalogue.procedural()
+        catalogue = Catalogue.from_option(self.objects)
         return Conditions(catalogue, self.clutter, self.rows_px, self.robot)
 
     @cached_property

@@ -36,6 +36,11 @@ class Catalogue:
         """Read `catalogue.csv` and every mesh that it lists."""
         return cls(read_items(Path(folder)))
 
+    @classmethod
+    def from_option(cls, folder: Path | None) -> Self:
+        """What `--objects` means: that folder in place of the built-in objects."""
+        return cls.from_folder(folder) if folder else cls.procedural()
+
     def split(self, split: Split | str) -> Self:
         """`test` is every third mesh, counted through the categories in turn; `train` is the rest."""
         if Split(split) is Split.ALL:

@@ -4,16 +4,16 @@ import io
 import warnings
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
-from onnx import helper, numpy_helper
+from onnx import helper
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import BertConfig, BertModel
 
 from whichone.files import replacing
+from whichone.lab.train.half_precision import store_in_half_precision
 from whichone.language.tagger import OUTPUTS
 from whichone.language.tags import CLASSES, POINTERS, TAGS
 from whichone.models.minilm import WIDTH
@@ -109,16 +109,7 @@ def export(head: Head, vocabularies: dict[str, str], path: Path) -> None:
             dynamo=False,
         )
     model = onnx.load_from_string(exported.getvalue())
-    _store_in_half_precision(model.graph)
+    store_in_half_precision(model.graph)
     helper.set_model_props(model, {"tags": str(len(TAGS))} | vocabularies)
     with replacing(path) as partial:
         onnx.save(model, partial)
-
-
-def _store_in_half_precision(graph: onnx.GraphProto) -> None:
-    """Halves the file; ONNX Runtime widens the weights again as it loads them."""
-    for tensor in graph.initializer:
-        if tensor.data_type == onnx.TensorProto.FLOAT:
-            name = tensor.name
-            tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor).astype(np.float16), f"{name}.half"))
-            graph.node.insert(0, helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))

@@ -41,7 +41,7 @@ def generate(
     from whichone.lab.cluster import usable_cores
     from whichone.lab.sim import Catalogue, dataset
 
-    catalogue = (Catalogue.from_folder(objects) if objects else Catalogue.procedural()).split(split)
+    catalogue = Catalogue.from_option(objects).split(split)
     workers = workers or min(usable_cores(), 8, 1 + scenes // 10)
     summary = dataset.generate(
         out,

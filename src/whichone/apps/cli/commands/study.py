@@ -1,15 +1,12 @@
 """`whichone study`: the experiments on dialogue, teaching and streams that make their own scenes."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from whichone.apps.cli.options import AsJson, Device, Seed, Weights
 from whichone.apps.cli.printing import print_figures
-
-if TYPE_CHECKING:
-    from whichone.lab.sim import Catalogue
 
 study = typer.Typer(help="Measure questions, teaching and tracking on simulated scenes.", no_args_is_help=True)
 app = typer.Typer()
@@ -35,11 +32,12 @@ def look_alikes(
     from whichone import Grounder
     from whichone.lab.evaluation.dialogue.conversing import figures_of
     from whichone.lab.evaluation.dialogue.look_alikes import talk_about_look_alikes
+    from whichone.lab.sim import Catalogue
     from whichone.reasoning import WRONG_PICK_COST
 
     cost = WRONG_PICK_COST if wrong_pick_cost is None else wrong_pick_cost
     grounder = Grounder(wrong_pick_cost=cost, device=device, weights=weights)
-    talks = talk_about_look_alikes(grounder, _catalogue(objects), scenes=scenes, seed=seed, given=given)
+    talks = talk_about_look_alikes(grounder, Catalogue.from_option(objects), scenes=scenes, seed=seed, given=given)
     print_figures(figures_of(talks), as_json=as_json)
 
 
@@ -57,9 +55,10 @@ def made_up_nouns(
     """Call an object by a made-up noun, describe it, and ask for it again in a new scene."""
     from whichone import Grounder
     from whichone.lab.evaluation.dialogue.made_up import figures_of_trials, try_made_up_nouns
+    from whichone.lab.sim import Catalogue
 
     grounder = Grounder(device=device, weights=weights)
-    done = try_made_up_nouns(grounder, _catalogue(objects), trials=trials, seed=seed, given=given)
+    done = try_made_up_nouns(grounder, Catalogue.from_option(objects), trials=trials, seed=seed, given=given)
     print_figures(figures_of_trials(done), as_json=as_json)
 
 
@@ -83,9 +82,3 @@ def tracking(*, clips: Annotated[int, typer.Option(min=1)] = 20, seed: Seed = 0,
     from whichone.lab.evaluation.tracking import score_tracking
 
     print_figures(score_tracking(Grounder(), clips=clips, seed=seed), as_json=as_json)
-
-
-def _catalogue(objects: Path | None) -> "Catalogue":
-    from whichone.lab.sim import Catalogue
-
-    return Catalogue.from_folder(objects) if objects else Catalogue.procedural()
