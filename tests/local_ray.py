@@ -19,7 +19,7 @@ sys.stdin.read()
 
 
 @pytest.fixture(scope="session")
-def ray_address():
+def ray_address(models):
     # Not tmp_path: Ray's socket paths must be short.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home, pytest.MonkeyPatch.context() as patch:
         for name, value in (_ON_LOOPBACK | {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}).items():
@@ -29,7 +29,8 @@ def ray_address():
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
         with subprocess.Popen(
             [sys.executable, "-c", _HEAD, home],
-            env=os.environ | {"HOME": home},
+            # The model cache would otherwise move with the home folder.
+            env=os.environ | {"HOME": home, "WHICHONE_CACHE": str(models.cache)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
