@@ -48,8 +48,6 @@ def pick(
     as_json: AsJson = False,
 ) -> None:
     """Have a simulated arm pick, place or go to what a sentence means."""
-    from tqdm import tqdm
-
     from whichone.lab.picking import report
     from whichone.lab.picking.film import filming
     from whichone.lab.picking.tasks import Difficulty, Wording
@@ -73,10 +71,7 @@ def pick(
     )
     with filming(video) as film:
         if trials:
-            finished = tqdm(
-                experiment.run(trials, workers=workers, film=film), total=trials, unit="trial", disable=None
-            )
-            summary = report.summarise(list(finished))
+            summary = report.summarise(experiment.run(trials, workers=workers, film=film))
             print_figures(summary if as_json else report.rows(summary), as_json=as_json)
             return
         said = filter(None, map(str.strip, lines or sys.stdin))

@@ -1,12 +1,13 @@
 """Running seeded trials, and judging each from the simulator's truth."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from tqdm import tqdm
 
 from whichone.grasping import Refusal
 from whichone.grounder import Grounder
@@ -70,12 +71,13 @@ class Experiment:
     def grounder(self) -> Grounder:
         return Grounder(weights=self.weights)
 
-    def run(self, trials: int, *, workers: int = 1, film: Film | None = None) -> Iterator[Trial]:
+    def run(self, trials: int, *, workers: int = 1, film: Film | None = None) -> list[Trial]:
         """The first few trials are filmed."""
         filmed = min(trials, _FILMED_TRIALS) if film else 0
         unloaded = replace(self)  # Each worker loads its own models.
-        yield from (self.trial(number, film) for number in range(filmed))
-        yield from ordered_map((self if workers == 1 else unloaded).trial, range(filmed, trials), workers=workers)
+        first = (self.trial(number, film) for number in range(filmed))
+        rest = ordered_map((self if workers == 1 else unloaded).trial, range(filmed, trials), workers=workers)
+        return list(tqdm(chain(first, rest), total=trials, unit="trial", disable=None))
 
     def trial(self, number: int, film: Film | None = None) -> Trial:
         splits = [(difficulty, wording) for wording in self.wordings for difficulty in self.difficulties]
