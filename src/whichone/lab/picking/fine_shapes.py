@@ -12,8 +12,8 @@ from scipy.spatial import ConvexHull, KDTree
 from whichone.arrays import Floats
 from whichone.lab.sim import Item
 from whichone.lab.sim.items import Body
+from whichone.lab.sim.splitting import best_cut, halves, split_worst_first, thinned
 
-_MOST_PIECES = 24
 _DEEPEST_DENT_M = 0.003
 _LEAST_POINTS = 60
 _SAMPLE = 200
@@ -50,24 +50,14 @@ def _split_at_dents(points_m: Floats) -> list[Floats]:
     """Halve the piece whose hull strays furthest from the surface, until every hull follows it."""
     footprint = KDTree(points_m[:, :2])
 
-    def measured(piece_m: Floats) -> tuple[float, Floats]:
-        is_small = len(piece_m) < _LEAST_POINTS
-        return 0.0 if is_small else float(np.quantile(_strays_m(piece_m, footprint), 0.99)), piece_m
+    def dent_m(piece_m: Floats) -> float:
+        return 0.0 if len(piece_m) < _LEAST_POINTS else float(np.quantile(_strays_m(piece_m, footprint), 0.99))
 
-    pieces = [measured(points_m)]
-    while len(pieces) < _MOST_PIECES and pieces[-1][0] > _DEEPEST_DENT_M:
-        pieces += map(measured, _best_halves(pieces.pop()[1], footprint))
-        pieces.sort(key=lambda piece: piece[0])
-    return [piece for _, piece in pieces]
+    def cut(piece_m: Floats) -> list[Floats]:
+        best = best_cut(piece_m, lambda half: _strays_m(half, footprint).mean() * len(half), overlap_m=_OVERLAP_M)
+        return halves(piece_m, best, overlap_m=_OVERLAP_M)
 
-
-def _best_halves(points_m: Floats, footprint: KDTree) -> list[Floats]:
-    cuts = (
-        [points_m[along <= at + _OVERLAP_M], points_m[along >= at - _OVERLAP_M]]
-        for along in points_m.T
-        for at in np.quantile(along, [0.25, 0.5, 0.75])
-    )
-    return min(cuts, key=lambda halves: sum(_strays_m(half, footprint).mean() * len(half) for half in halves))
+    return split_worst_first(points_m, dent_m, cut, tolerated=_DEEPEST_DENT_M)
 
 
 def _strays_m(points_m: Floats, footprint: KDTree) -> Floats:
@@ -75,7 +65,7 @@ def _strays_m(points_m: Floats, footprint: KDTree) -> Floats:
 
     The second finds the loop of a cable or of scissors, which is too flat to be deep.
     """
-    sample_m = points_m[:: max(1, len(points_m) // _SAMPLE)]
+    sample_m = thinned(points_m, _SAMPLE)
     planes = ConvexHull(sample_m, qhull_options="QJ").equations
     depths_m = -(sample_m @ planes[:, :3].T + planes[:, 3]).max(axis=1)
     middles_m = (sample_m + np.random.default_rng(0).permutation(sample_m))[:, :2] / 2

@@ -1,6 +1,6 @@
 """Which objects the robot is asked for. The list follows from the meshes alone, before any trial."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def is_target(item: Item) -> bool:
     return not item.transparent and _has_narrow_part(item.body)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _has_narrow_part(body: Body) -> bool:
     if body.size_m[2] < _LEAST_HEIGHT_M:
         return False

@@ -6,9 +6,11 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from whichone.arrays import Floats
+from whichone.lab.sim.splitting import Cut, best_cut, halves, split_worst_first, thinned
 
 _SECTORS = 12
-_MOST_PIECES = 24
+_LEAST_POINTS = 80
+_OVERLAP_M = 0.001
 _WORTHWHILE_GAIN = 0.004
 _CONVEX_WITHIN = 0.1
 _FLAT_WITHIN_M = 0.0012
@@ -64,35 +66,26 @@ def _vessel_pieces(points_m: Floats, cavity: Cavity) -> list[Floats]:
 
 def _split_where_concave(points_m: Floats) -> list[Floats]:
     """Cut the piece whose hull shrinks most, for as long as that frees a worthwhile share of the object's hull."""
-    volume = _volume(_thinned(points_m))
-    pieces = [(*_best_cut(points_m), points_m)]
-    if pieces[0][0] < _CONVEX_WITHIN * volume:
+    volume = _volume(thinned(points_m, 1000))
+    if _gain(points_m) < _CONVEX_WITHIN * volume:
         return [points_m]
-    while len(pieces) < _MOST_PIECES:
-        pieces.sort(key=lambda piece: piece[0])
-        if pieces[-1][0] <= _WORTHWHILE_GAIN * volume:
-            break
-        pieces += [(*_best_cut(half), half) for half in pieces.pop()[1]]
-    return [whole for *_, whole in pieces]
+    return split_worst_first(points_m, _gain, _halves, tolerated=_WORTHWHILE_GAIN * volume)
 
 
-def _best_cut(points_m: Floats) -> tuple[float, list[Floats]]:
-    """The hull volume that the best cut across an axis frees, and the two halves."""
-    if len(points_m) < 80:
-        return 0.0, []
-
-    def halves(points: Floats, axis: int, at: float, overlap_m: float) -> list[Floats]:
-        return [points[points[:, axis] <= at + overlap_m], points[points[:, axis] >= at - overlap_m]]
-
-    sample = _thinned(points_m, 200)
-    cuts = [(axis, at) for axis in range(3) for at in np.quantile(sample[:, axis], [0.25, 0.5, 0.75])]
-    volumes = [sum(map(_volume, halves(sample, axis, at, 0.002))) for axis, at in cuts]
-    cut, sample = cuts[np.argmin(volumes)], _thinned(points_m)
-    return _volume(sample) - sum(map(_volume, halves(sample, *cut, 0.001))), halves(points_m, *cut, 0.001)
+def _gain(points_m: Floats) -> float:
+    """The hull volume that the best cut frees."""
+    if len(points_m) < _LEAST_POINTS:
+        return 0.0
+    sample_m = thinned(points_m, 1000)
+    return _volume(sample_m) - sum(map(_volume, halves(sample_m, _cut(points_m), overlap_m=_OVERLAP_M)))
 
 
-def _thinned(points_m: Floats, about: int = 1000) -> Floats:
-    return points_m[:: max(1, len(points_m) // about)]
+def _halves(points_m: Floats) -> list[Floats]:
+    return halves(points_m, _cut(points_m), overlap_m=_OVERLAP_M)
+
+
+def _cut(points_m: Floats) -> Cut:
+    return best_cut(thinned(points_m, 200), _volume, overlap_m=2 * _OVERLAP_M)
 
 
 def _corners(points_m: Floats, *, azimuths: int) -> Floats:
@@ -101,7 +94,7 @@ def _corners(points_m: Floats, *, azimuths: int) -> Floats:
     fan = np.stack([np.cos(azimuth) * np.cos(elevation), np.sin(azimuth) * np.cos(elevation), np.sin(elevation)])
     scaled = points_m / np.maximum(np.ptp(points_m, axis=0), 1e-3)
     corners = points_m[np.unique((fan.reshape(3, -1).T @ scaled.T).argmax(1))]
-    _, spread, axes = np.linalg.svd(_thinned(points_m, 50) - points_m.mean(0), full_matrices=False)
+    _, spread, axes = np.linalg.svd(thinned(points_m, 50) - points_m.mean(0), full_matrices=False)
     if len(corners) < 6 or spread[2] < 1e-3:
         return np.concatenate([corners, *(corners + 5e-4 * axis for axis in axes)])
     return corners
