@@ -3,7 +3,6 @@
 import dataclasses
 import json
 import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,22 +12,17 @@ from pathlib import Path
 from typing import Any
 
 import filelock
-import numpy as np
-from PIL import Image
 from tqdm import tqdm
 
 from whichone.errors import InputError
 from whichone.files import replacing
 from whichone.lab.cluster import ordered_map
 from whichone.lab.sim.catalogue import Catalogue
-from whichone.lab.sim.graph import SceneGraph
-from whichone.lab.sim.queries import Kind, Query, make_queries
-from whichone.lab.sim.scenes import random_stage
-from whichone.lab.sim.shot import TrueObject
+from whichone.lab.sim.queries import Kind
+from whichone.lab.sim.records import QUERIES_FILE, json_line, scene_files, scene_name
 
 MAX_SCENES = 1_000_000
 _SETTINGS = "generation.json"
-_QUERIES = "queries.jsonl"
 _UNFINISHED = ".unfinished"
 _LOCK = ".lock"
 _SCENE_PATTERN = "scene-" + "[0-9]" * 6
@@ -58,43 +52,21 @@ def generate(
         raise InputError(f"ask for 1 to {MAX_SCENES} scenes and a seed of 0 or more, not {scenes} and {seed}")
     settings = {"seed": seed, "varied_wording": varied_wording, "catalogue": catalogue.fingerprint()}
     _check_folder(out, settings, scenes, overwrite=overwrite)
-    missing = [number for number in range(scenes) if overwrite or not (out / _scene_name(number)).is_dir()]
+    missing = [number for number in range(scenes) if overwrite or not (out / scene_name(number)).is_dir()]
     make = partial(scene_files, catalogue, seed, varied_wording=varied_wording)
     made = ordered_map(make, missing, workers=workers, ray_address=ray_address)
     # Whatever stops every scene, such as missing OpenGL, shows here, before the folder is touched.
     first = [next(made)] if missing else []
     with _locked(out):
         _check_folder(out, settings, scenes, overwrite=overwrite)
+        _remove_leftovers(out)
         if overwrite:
             _clear(out)
-        _write_text(out / _SETTINGS, _json(settings))
+        _write_text(out / _SETTINGS, json_line(settings))
         progress = tqdm(chain(first, made), total=scenes, initial=scenes - len(missing), unit="scene", mininterval=0.5)
         for number, files in zip(missing, progress, strict=True):
             _write_scene(out, number, files)
         return Summary(scenes, len(missing), _gather_queries(out, scenes))
-
-
-def scene_files(catalogue: Catalogue, seed: int, number: int, *, varied_wording: bool = False) -> dict[str, bytes]:
-    """The content of one scene's folder. It is returned, so that workers need no shared disk."""
-    stage = random_stage(catalogue, (seed, number))
-    shot = stage.render()
-    graph = SceneGraph(shot)
-    queries = make_queries(graph, catalogue, np.random.default_rng((seed, number, 1)), varied=varied_wording)
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        shot.frame.save(folder)
-        Image.fromarray(shot.instances).save(folder / "instances.png")
-        files = {path.name: path.read_bytes() for path in folder.iterdir()}
-    texts = {
-        "objects.json": _json([_object_record(seen) for seen in shot.objects], indent=1),
-        "scene_graph.json": _json({"clutter": stage.clutter, **graph.to_json()}),
-        _QUERIES: "".join(_json(_query_record(_scene_name(number), query)) for query in queries),
-    }
-    return files | {name: text.encode() for name, text in texts.items()}
-
-
-def _scene_name(number: int) -> str:
-    return f"scene-{number:06d}"
 
 
 def _check_folder(out: Path, settings: dict[str, Any], scenes: int, *, overwrite: bool) -> None:
@@ -104,7 +76,7 @@ def _check_folder(out: Path, settings: dict[str, Any], scenes: int, *, overwrite
         if out.exists() and any(not path.name.startswith((_LOCK, ".generation.")) for path in out.iterdir()):
             raise InputError(f"{out} holds files that `sim generate` did not write; name a new or empty folder")
     elif not overwrite:
-        if (out / _SETTINGS).read_bytes() != _json(settings).encode():
+        if (out / _SETTINGS).read_bytes() != json_line(settings).encode():
             raise InputError(
                 f"{out} was made with another seed, wording or objects; name a new folder or pass --overwrite"
             )
@@ -122,27 +94,33 @@ def _locked(out: Path) -> Iterator[None]:
         raise InputError(f"another run is writing to {out}; wait for it or name a new folder") from error
 
 
+def _remove_leftovers(out: Path) -> None:
+    """Of a run that was killed while it wrote."""
+    shutil.rmtree(out / _UNFINISHED, ignore_errors=True)
+    for path in out.glob(".*.partial.json*"):
+        path.unlink()
+
+
 def _clear(out: Path) -> None:
     """Remove an earlier run's files and no others. Each scene goes at one stroke, as it came."""
-    (out / _QUERIES).unlink(missing_ok=True)
+    (out / QUERIES_FILE).unlink(missing_ok=True)
     for folder in sorted(out.glob(_SCENE_PATTERN), reverse=True):
-        shutil.rmtree(out / _UNFINISHED, ignore_errors=True)
         shutil.rmtree(folder.rename(out / _UNFINISHED))
 
 
 def _write_scene(out: Path, number: int, files: dict[str, bytes]) -> None:
     unfinished = out / _UNFINISHED
-    unfinished.mkdir(exist_ok=True)
+    unfinished.mkdir()
     for name, content in files.items():
         (unfinished / name).write_bytes(content)
-    unfinished.rename(out / _scene_name(number))
+    unfinished.rename(out / scene_name(number))
 
 
 def _gather_queries(out: Path, scenes: int) -> dict[str, int]:
     counts: Counter[str] = Counter()
-    with replacing(out / _QUERIES) as path, path.open("wb") as listing:
+    with replacing(out / QUERIES_FILE) as path, path.open("wb") as listing:
         for number in range(scenes):
-            lines = (out / _scene_name(number) / _QUERIES).read_bytes()
+            lines = (out / scene_name(number) / QUERIES_FILE).read_bytes()
             counts.update(json.loads(line)["kind"] for line in lines.splitlines())
             listing.write(lines)
     return {kind.value: counts[kind] for kind in Kind}
@@ -151,48 +129,3 @@ def _gather_queries(out: Path, scenes: int) -> dict[str, int]:
 def _write_text(path: Path, text: str) -> None:
     with replacing(path) as partial_path:
         partial_path.write_bytes(text.encode())
-
-
-def _json(value: Any, *, indent: int | None = None) -> str:
-    return json.dumps(value, indent=indent, default=_typed) + "\n"
-
-
-def _typed(node: Any) -> dict[str, Any]:
-    """A node of a program, without the fields that have their default."""
-    fields = [field for field in dataclasses.fields(node) if getattr(node, field.name) != field.default]
-    return {"type": type(node).__name__} | {field.name: getattr(node, field.name) for field in fields}
-
-
-def _object_record(seen: TrueObject) -> dict[str, Any]:
-    item = seen.item
-    labels = {
-        "name": item.category,
-        "colour": ";".join(item.colours),
-        "shape": item.shape,
-        "material": ";".join(item.materials),
-        "brand": item.brand,
-        "other_names": ";".join(item.other_names),
-        "item": item.name,
-        "mesh_id": item.mesh_id,
-    }
-    return {
-        "id": seen.id,
-        "box": seen.box,
-        **{key: label for key, label in labels.items() if label},
-        "visible_share": round(seen.visible_share, 3),
-        "position_m": seen.position_m.round(5).tolist(),
-        "size_m": seen.size_m.round(5).tolist(),
-        "orientation_xyzw": seen.orientation_xyzw.round(6).tolist(),
-    }
-
-
-def _query_record(scene: str, query: Query) -> dict[str, Any]:
-    return {
-        "scene": scene,
-        "text": query.sentence.text,
-        "kind": query.kind,
-        "targets": query.targets,
-        "tags": query.sentence.tags,
-        "program": query.sentence.program,
-        "steps": [dataclasses.asdict(step) for step in query.steps],
-    }
