@@ -38,7 +38,7 @@ class Discourse:
 
     def target(self, phrase: Phrase, frame: Frame, *, commands: bool) -> Said:
         """The head that the sentence is about, and the text. `commands` tells whether the frame has a verb."""
-        if not phrase.constraints and phrase == Phrase():
+        if phrase == Phrase():
             head = Chunk("", Tag(Role.THING), mention=Mention.THE)
             return head, frame(self._voice.fill("it", head))
         ways: list[tuple[float, Callable[[Phrase, Frame], Said | None]]] = [

@@ -46,7 +46,7 @@ class Speaker:
         if program.asked:
             return self._question(target, program.asked, program)
         if program.prohibited:
-            head, x = self.phrases.say(target, Position.TARGET) if target != Phrase() else self._it()
+            head, x = self._target_or_it(target)
             verb = voice.choose((Verb.PICK, Verb.PICK, Verb.PICK, Verb.GO_TO, Verb.POINT_AT, "put_down"))
             return head, voice.fill("forbid", x=x, do=_not_ordered(voice.fill(f"do.{verb}", x=x)))
         if program.taught:
@@ -63,7 +63,7 @@ class Speaker:
                 return self.phrases.say(target, Position.BARE)
             return self._discourse.target(target, lambda x: voice.fill("describe", x=x), commands=False)
         if program.destination:
-            head, x = self.phrases.say(target, Position.TARGET) if target != Phrase() else self._it()
+            head, x = self._target_or_it(target)
             self.phrases.names.append(name_of(target))
             destination = marked(self._destination(program, head), head, use=Use.DESTINATION)
             return head, voice.fill("request", do=voice.fill("do.place", x=x, destination=destination))
@@ -95,7 +95,7 @@ class Speaker:
         if asked is Asked.WHETHER and program.claim:
             return self._claim(target, program)
         if asked is Asked.WHETHER and target.quantifier is Quantifier.THE:
-            head, x = phrases.say(target, Position.TARGET) if target != Phrase() else self._it()
+            head, x = self._target_or_it(target)
             return head, voice.fill("ask.there" if voice.plain or voice.chance(0.2) else "ask.about_action", x=x)
         if asked is Asked.WHETHER:
             head, x = phrases.say(target, Position.BARE if many else Position.TARGET)
@@ -111,11 +111,11 @@ class Speaker:
         if asked is Asked.WHAT and located and voice.chance(0.6):
             head, x = phrases.say(without(target, *located), Position.BARE)
             return head, voice.fill("which", x=x, clause=phrases.predicate(located, head))
-        head, x = phrases.say(target, Position.TARGET) if target != Phrase() else self._it()
+        head, x = self._target_or_it(target)
         return head, voice.fill(f"ask.{asked}", x=x)
 
     def _claim(self, target: Phrase, program: Program) -> tuple[Chunk, Chunks]:
-        head, x = self.phrases.say(target, Position.TARGET) if target != Phrase() else self._it()
+        head, x = self._target_or_it(target)
         key = "ask.claim.plural" if target.quantifier is Quantifier.ALL else "ask.claim"
         claim: Chunks = []
         match program.claim:
@@ -126,7 +126,9 @@ class Speaker:
                     claim += words("and" if claim else "") + self.phrases.modifier(constraint, target, head)
         return head, self._voice.fill(key, x=x, claim=marked(claim, head, use=Use.CLAIM))
 
-    def _it(self) -> tuple[Chunk, Chunks]:
+    def _target_or_it(self, target: Phrase) -> tuple[Chunk, Chunks]:
+        if target != Phrase():
+            return self.phrases.say(target, Position.TARGET)
         head = Chunk("", Tag(Role.THING), mention=Mention.THE)
         return head, self._voice.fill("it", head)
 
