@@ -5,7 +5,7 @@ import pytest
 from sample_truth import BOXES
 
 from whichone import Frame
-from whichone.lab.evaluation.tracking import still_frames
+from whichone.lab.evaluation.clips import still_frames
 from whichone.streams.stillness import Thumbnail
 
 FRAME = Frame.sample()

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from whichone import Frame, InputError
-from whichone.lab.evaluation.tracking import ids_by_truth, moving_clip, score_ids, still_frames
+from whichone.lab.evaluation.clips import moving_clip, still_frames
+from whichone.lab.evaluation.tracking import ids_by_truth, score_ids
 from whichone.lab.sim import Catalogue, Item, Placement, Viewpoint, World, meshes, paints
 from whichone.lab.sim.items import Body
 

@@ -1,33 +1,38 @@
 """How well `Scene.attributes` ranks the objects that a benchmark labels."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from tqdm import tqdm
 
 from whichone.appearance.adjectives import COLOURS, MATERIALS, SHAPES, plain_adjective
 from whichone.lab.evaluation.benchmark import BenchmarkScene
 from whichone.lab.evaluation.grounding import Setting
-from whichone.lab.evaluation.metrics import roc_auc
+from whichone.lab.evaluation.metrics import Figures, roc_auc
+from whichone.perception import SceneObject
+from whichone.scene import Scene
 
 LEAST_LABELLED = 5
 _FAMILIES = {"colour": COLOURS, "shape": SHAPES, "material": MATERIALS}
 
+Judge = Callable[[Scene, SceneObject], Mapping[str, float]]
 
-def score_attributes(scenes: Sequence[BenchmarkScene], setting: Setting) -> dict[str, dict[str, float | None]]:
+
+def score_attributes(scenes: Sequence[BenchmarkScene], setting: Setting, judge: Judge = Scene.attributes) -> Figures:
     """ROC AUC of each attribute with five or more labelled objects, and each family's mean. Boxes are given."""
     judged: dict[str, list[tuple[float, bool]]] = defaultdict(list)
-    for scene in scenes:
+    for scene in tqdm(scenes, unit="scene", disable=None):
         seen = replace(setting, given=True).look(scene)
         for truth, thing in zip(scene.objects, seen.objects, strict=True):
-            probabilities = seen.attributes(thing)
+            probabilities = judge(seen, thing)
             for family, words in _FAMILIES.items():
                 if label := getattr(truth, family):
                     true_words = {plain_adjective(word) for word in label.replace(";", " ").split()}
                     for word in words:
                         judged[word].append((probabilities[word], word in true_words))
-    figures: dict[str, dict[str, float | None]] = {}
+    figures: Figures = {}
     for family, words in _FAMILIES.items():
         aucs = {}
         for word in words:

@@ -7,10 +7,10 @@ from tqdm import tqdm
 
 from whichone.lab.evaluation.benchmark import BenchmarkScene
 from whichone.lab.evaluation.grounding import Setting
-from whichone.lab.evaluation.metrics import percent
+from whichone.lab.evaluation.metrics import Figures, percent
 
 
-def score_descriptions(scenes: Sequence[BenchmarkScene], setting: Setting) -> dict[str, dict[str, float | None]]:
+def score_descriptions(scenes: Sequence[BenchmarkScene], setting: Setting) -> Figures:
     hits, lengths = [], []
     for scene in tqdm(scenes, unit="scene", disable=None):
         seen = setting.look(scene)

@@ -5,21 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
-import numpy as np
 from tqdm import tqdm
 
 from whichone.frames import Frame
 from whichone.grounder import Grounder
 from whichone.lab.cluster import ordered_map
 from whichone.lab.evaluation.benchmark import BenchmarkScene, Query, TrueObject
-from whichone.lab.evaluation.metrics import calibration_error, percent
+from whichone.lab.evaluation.metrics import Figures, calibration_error, is_same_box, percent
 from whichone.perception import SceneObject
-from whichone.perception.boxes import box_ious
 from whichone.reasoning import Status
 from whichone.result import Result
 from whichone.scene import Scene
 
-MATCHING_IOU = 0.5
 CLEAR_TO_LISTENERS = 0.8
 
 Describe = Callable[[Result, list[TrueObject]], str]
@@ -83,7 +80,7 @@ class Outcome:
 def is_true_object(found: SceneObject, truth: TrueObject, scene: BenchmarkScene, setting: Setting) -> bool:
     if setting.given:
         return scene.objects[found.id] is truth
-    return bool(box_ious(np.array([found.box], float), np.array([truth.box]))[0, 0] >= MATCHING_IOU)
+    return is_same_box(found.box, truth.box)
 
 
 def run_benchmark(
@@ -114,7 +111,7 @@ def run_scene(scene: BenchmarkScene, setting: Setting, describe: Describe | None
     return outcomes
 
 
-def figures_by_kind(outcomes: Sequence[Outcome]) -> dict[str, dict[str, float | None]]:
+def figures_by_kind(outcomes: Sequence[Outcome]) -> Figures:
     """`overall`, each kind, and the queries that most human listeners got right where the set records them."""
     groups = {"overall": list(outcomes)}
     for outcome in sorted(outcomes, key=lambda one: one.query.kind):

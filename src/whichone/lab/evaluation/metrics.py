@@ -6,6 +6,16 @@ import numpy as np
 from scipy.stats import rankdata
 
 from whichone.arrays import Floats
+from whichone.perception.boxes import box_ious
+
+MATCHING_IOU = 0.5
+
+Figures = dict[str, dict[str, float | None]]
+"""Row, then column, then value; None where there was nothing to measure."""
+
+
+def is_same_box(found: Sequence[float], true: Sequence[float]) -> bool:
+    return bool(box_ious(np.array([found], float), np.array([true], float))[0, 0] >= MATCHING_IOU)
 
 
 def percent(hits: Sequence[bool]) -> float | None:

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from PIL import Image
 from scipy.optimize import linear_sum_assignment
+from tqdm import tqdm
 
 from whichone.arrays import Bools, Floats, Ints
 from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.lab.evaluation.benchmark import true_objects
+from whichone.lab.evaluation.metrics import MATCHING_IOU
 from whichone.perception import SceneObject
 from whichone.perception.boxes import box_ious
 
@@ -50,7 +52,7 @@ def score_segmentation(folder: Path, look: Callable[[Frame], Sequence[SceneObjec
     scenes = sorted(path.parent for path in folder.glob("*/objects.json"))
     if not scenes:
         raise InputError(f"{folder} holds no scene folder with an objects.json; name the folder of a whole benchmark")
-    scores = [_score_frame(scene, look(Frame.load(scene))) for scene in scenes]
+    scores = [_score_frame(scene, look(Frame.load(scene))) for scene in tqdm(scenes, unit="scene", disable=None)]
     groups = {
         "overall": scores,
         f"{CLUTTER}+ objects": [score for score in scores if score.true_objects >= CLUTTER],
@@ -62,7 +64,7 @@ def score_segmentation(folder: Path, look: Callable[[Frame], Sequence[SceneObjec
 
 def _score_frame(scene: Path, found: Sequence[SceneObject]) -> _FrameScore:
     true_boxes = [thing.box for thing in true_objects(scene)]
-    hits = box_ious(_as_boxes([thing.box for thing in found]), _as_boxes(true_boxes)) >= 0.5
+    hits = box_ious(_as_boxes([thing.box for thing in found]), _as_boxes(true_boxes)) >= MATCHING_IOU
     matched = int(hits[linear_sum_assignment(hits, maximize=True)].sum())
     overlap = None
     if true_boxes and (scene / "instances.png").exists():
@@ -77,7 +79,7 @@ def _as_boxes(boxes: Sequence[Sequence[float]]) -> Floats:
 def _summary(scores: Sequence[_FrameScore]) -> dict[str, Any]:
     overlaps = [score.overlap for score in scores if score.overlap]
     overlap_f, percent_75 = (100 * np.mean(overlaps, axis=0)).tolist() if overlaps else (None, None)
-    true_objects = sum(score.true_objects for score in scores)
+    true_count = sum(score.true_objects for score in scores)
     on_empty = [score.found_objects for score in scores if not score.true_objects]
     unmatched = sum(score.found_objects - score.matched_boxes for score in scores)
     return {
@@ -85,7 +87,7 @@ def _summary(scores: Sequence[_FrameScore]) -> dict[str, Any]:
         "frames_with_masks": len(overlaps),
         "overlap_f": overlap_f,
         "percent_75": percent_75,
-        "box_recall": 100 * sum(score.matched_boxes for score in scores) / true_objects if true_objects else None,
+        "box_recall": 100 * sum(score.matched_boxes for score in scores) / true_count if true_count else None,
         "unmatched_objects_per_frame": unmatched / len(scores) if scores else None,
         "objects_on_empty_tables": sum(on_empty) if on_empty else None,
     }

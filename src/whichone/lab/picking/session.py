@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from whichone.frames import Frame
 from whichone.grasping import Placements
 from whichone.grounder import Grounder
+from whichone.lab.evaluation.dialogue.conversing import MOST_QUESTIONS
 from whichone.lab.picking.cell import Cell
 from whichone.lab.picking.film import Film
 from whichone.lab.picking.robot import Reach, Robot
 from whichone.language.program import Verb
 from whichone.result import Result
 
-MOST_QUESTIONS = 3
 Person = Callable[[Result], str | None]
 """Answers a result's question, or gives None to walk away."""
 

@@ -8,18 +8,14 @@ import numpy as np
 from whichone.lab.evaluation.benchmark import TrueObject
 from whichone.lab.evaluation.dialogue.truth import Truth
 from whichone.lab.evaluation.dialogue.user import SimulatedUser
-from whichone.lab.evaluation.metrics import percent
+from whichone.lab.evaluation.metrics import Figures, is_same_box, percent
 from whichone.perception import SceneObject
-from whichone.perception.boxes import box_ious
 from whichone.reasoning import Status
 from whichone.result import Result
 from whichone.scene import Scene
 
 MOST_QUESTIONS = 3
 WRONG_SHARE = 0.1
-_MATCHING_IOU = 0.5
-
-Figures = dict[str, dict[str, float | None]]
 
 
 @dataclass(frozen=True)
@@ -28,9 +24,8 @@ class Condition:
     wrong_share: float
 
     def __str__(self) -> str:
-        return ("pointing" if self.pointing else "words only") + f", {self.wrong_share:.0%} wrong" * bool(
-            self.wrong_share
-        )
+        manner = "pointing" if self.pointing else "words only"
+        return f"{manner}, {self.wrong_share:.0%} wrong" if self.wrong_share else manner
 
 
 @dataclass(frozen=True)
@@ -58,8 +53,7 @@ def converse(result: Result, user: Callable[[Result], str | tuple[float, float]]
 
 
 def is_among(found: SceneObject | None, truths: Sequence[TrueObject]) -> bool:
-    boxes = np.array([truth.box for truth in truths], float)
-    return found is not None and bool(box_ious(np.array([found.box], float), boxes).max() >= _MATCHING_IOU)
+    return found is not None and any(is_same_box(found.box, truth.box) for truth in truths)
 
 
 def talks_about(

@@ -9,8 +9,7 @@ from whichone.concepts import Aspect, Concept
 from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.grounder import Grounder
-from whichone.lab.evaluation.dialogue.conversing import Figures
-from whichone.lab.evaluation.metrics import percent
+from whichone.lab.evaluation.metrics import Figures, percent
 
 
 def is_few_shot_set(folder: Path) -> bool:

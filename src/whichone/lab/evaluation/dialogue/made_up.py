@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from spellchecker import SpellChecker
 from tqdm import trange
 
 from whichone.grounder import Grounder
-from whichone.lab.evaluation.dialogue.conversing import Figures, converse, is_among
+from whichone.lab.evaluation.dialogue.conversing import converse, is_among
 from whichone.lab.evaluation.dialogue.stages import bystanders, look_at, shot_showing
 from whichone.lab.evaluation.dialogue.truth import Truth
 from whichone.lab.evaluation.dialogue.user import SimulatedUser
-from whichone.lab.evaluation.metrics import percent
+from whichone.lab.evaluation.metrics import Figures, percent
 from whichone.lab.sim import Catalogue, Item
 from whichone.lab.sim.chance import Rng, pick
 from whichone.result import Result
@@ -19,6 +20,7 @@ _ONSETS = ("b", "bl", "d", "dr", "f", "fl", "g", "gl", "k", "m", "n", "pl", "sn"
 _CODAS = ("b", "f", "g", "k", "lp", "m", "nt", "p", "rg", "sk", "v", "x", "z")
 _ENDINGS = ("", "a", "et", "ick", "in", "le", "o", "ub")
 _BYSTANDERS = 5
+_ENGLISH = SpellChecker(language="en")
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ def figures_of_trials(trials: list[Trial]) -> Figures:
 
 
 def made_up_noun(rng: Rng) -> str:
-    return "".join(pick(rng, parts) for parts in (_ONSETS, tuple("aeiou"), _CODAS, _ENDINGS))
+    """Never a real word, which the syllables would give one time in twenty: "plum", "tub"."""
+    noun = "".join(pick(rng, parts) for parts in (_ONSETS, tuple("aeiou"), _CODAS, _ENDINGS))
+    return made_up_noun(rng) if noun in _ENGLISH else noun
 
 
 def _trial(grounder: Grounder, catalogue: Catalogue, rng: Rng, given: bool) -> Trial:

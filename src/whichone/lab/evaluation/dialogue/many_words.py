@@ -11,7 +11,7 @@ from tqdm import trange
 from whichone.appearance.examples import ENCODER, Showing
 from whichone.frames import Frame
 from whichone.grounder import Grounder
-from whichone.lab.evaluation.dialogue.conversing import Figures
+from whichone.lab.evaluation.metrics import Figures
 from whichone.memory import Lesson, Word
 from whichone.perception import View
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from whichone.lab.sim import Shot
 
 _LOOSELY_THE_SAME = ({"mug", "cup"}, {"can", "tin"}, {"box", "carton"}, {"block", "cube", "brick"}, {"pen", "marker"})
+_LOOKS = ("shape", "colour", "material")
+_SAYING_NOTHING = ("multicoloured", "irregular", "other")
 _OPPOSITE = {Scale.RIGHT: Scale.LEFT, Scale.BACK: Scale.FRONT, Scale.SMALL: Scale.BIG, Scale.BOTTOM: Scale.TOP}
 
 
@@ -74,6 +76,11 @@ class Truth:
         """The object's labels for "name", "colour", "shape" or "material", the main one first."""
         return [word.strip().lower() for word in (getattr(self.objects[index], label) or "").split(";") if word.strip()]
 
+    def looks(self, index: int) -> list[str]:
+        """The main shape, colour and material, where a person has a word for them."""
+        words = [word for label in _LOOKS for word in self.words(index, label)[:1]]
+        return [word for word in words if word not in _SAYING_NOTHING]
+
     def fitting(self, phrase: Phrase, among: Sequence[int] | None = None) -> list[int]:
         """The objects that the phrase is true of; ranks count among what its other constraints leave."""
         left = list(range(len(self.objects)) if among is None else among)
@@ -98,8 +105,7 @@ class Truth:
             case Is(concept) if concept.aspect is Aspect.NAME:
                 return [index for index in among if self._is_called(index, concept.words)]
             case Is(concept):
-                labels = ("colour", "shape", "material")
-                return [index for index in among if any(concept.words in self.words(index, one) for one in labels)]
+                return [index for index in among if any(concept.words in self.words(index, one) for one in _LOOKS)]
             case Related(relation, (Phrase() as landmark,)) if relation in self.relations:
                 return [index for index in among if self.relations[relation][index, self.fitting(landmark)].any()]
         return []

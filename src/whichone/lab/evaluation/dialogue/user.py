@@ -7,11 +7,10 @@ import numpy as np
 from whichone.dialogue import Question, Topic
 from whichone.dialogue.doubt import names_in
 from whichone.lab.evaluation.dialogue.truth import Truth
+from whichone.lab.evaluation.metrics import is_same_box
 from whichone.language.program import Phrase, Ranked, Scale, Toward
-from whichone.perception.boxes import box_ious
 from whichone.result import Result
 
-_SAME_BOX = 0.5
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _ENDS = (
     (Scale.LEFT, Scale.RIGHT),
@@ -99,8 +98,7 @@ class SimulatedUser:
 
     def _is_meant(self, question: Question, request: str) -> bool:
         if self._points and question.object:
-            boxes = np.array([question.object.box, self._truth.objects[self._target].box], float)
-            return bool(box_ious(boxes[:1], boxes[1:])[0, 0] >= _SAME_BOX)
+            return is_same_box(question.object.box, self._truth.objects[self._target].box)
         # The user knows what its own noun covers, even where the labels use another.
         said = question.meanings[0]
         own = [name for name in names_in(said) if name.concept.words in request.lower()]
@@ -117,8 +115,7 @@ class SimulatedUser:
         return f"the {_ORDINALS[place]} one from the {end}" if place else f"the {end} one"
 
     def _looks(self, index: int) -> list[str]:
-        words = [self._truth.words(index, label)[:1] for label in ("shape", "colour", "material", "name")]
-        return [word for found in words for word in found if word not in ("multicoloured", "irregular", "other")]
+        return self._truth.looks(index) + self._truth.words(index, "name")[:1]
 
     def _named(self, index: int) -> str:
         names, colours = (self._truth.words(index, label)[:1] for label in ("name", "colour"))
