@@ -141,7 +141,7 @@ class Describer:
 
     def _coloured(self, index: int) -> Iterator[Phrase]:
         if naming.has_one_colour(item := self._items[index]):
-            yield Phrase((_colour(item.colour), _name(item.category)))
+            yield coloured(item.category, item.colour)
 
     def _located(self, index: int) -> Iterator[Phrase]:
         places: list[Constraint] = [Ranked((scale,)) for scale in self._graph.orders]
@@ -188,6 +188,10 @@ class Describer:
     def _are_unlike(self, first: int, second: int) -> bool:
         a, b = self._items[first], self._items[second]
         return not (naming.might_be_called(a, b.category) or naming.might_be_called(b, a.category))
+
+
+def coloured(category: str, colour: str) -> Phrase:
+    return Phrase((_colour(colour), _name(category)))
 
 
 def _name(words: str) -> Is:
