@@ -1,9 +1,11 @@
 """Recording a session: the camera's frame, the arm and the conversation."""
 
+import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
@@ -95,5 +97,7 @@ def filming(path: Path | None) -> Iterator[Film | None]:
     film = Film()
     yield film
     if film.pictures:
-        with replacing(path) as partial:
-            film.write(partial)
+        # Encoding takes seconds, so it is done elsewhere: a kill in that time leaves nothing beside `path`.
+        with TemporaryDirectory() as folder, replacing(path) as partial:
+            film.write(encoded := Path(folder, f"film{path.suffix}"))
+            shutil.copyfile(encoded, partial)

@@ -9,8 +9,7 @@ from whichone.grounder import Grounder
 from whichone.lab.reproduce.setting import Figures, Setting
 from whichone.lab.reproduce.table4.pairs import Text, draw_scene
 from whichone.lab.reproduce.table4.stock_siglip import StockSigLIP
-from whichone.lab.sim import Catalogue, Clutter, Split, random_stage
-from whichone.lab.sim.graph import SceneGraph
+from whichone.lab.sim import Catalogue, Split
 from whichone.scene import Scene
 
 TITLE = "Text pairs: percent with the true text first (Tziafas and Kasaei, table 4)"
