@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whichone import Frame, Grounder, Status
+from whichone import Frame, Grounder, InputError, Status
+from whichone.chat import Chat
+from whichone.export import ResultJson
 
 OPENINGS = ["the mug", "pick up the dax", "the thing", "the green mug", "put the ball next to the mug", "all the mugs"]
 REPLIES = [
@@ -37,3 +39,25 @@ def test_a_made_up_noun_can_be_asked_about_without_any_description(scene):
         questions.append(result.question.text)
         result = result.answer("I don't know")
     assert len(set(questions)) == len(questions) > 2
+
+
+WORDS = "the mug mugs red one it of left behind not between two 99 put is no what everything but and this my , ?"
+ODD = ["", "\0", "\u200b", "\u0301", "\u0130", "\u00b2", "\u0663", "\U0001f34c", "\\1", "{0}", "_", "'", "\n"]
+LINES = (
+    st.lists(st.sampled_from([*WORDS.split(), *ODD]), max_size=12).map(" ".join)
+    | st.integers(1, 40).map(lambda depth: "the mug" + " behind the box next to the mug" * depth)
+    | st.text(max_size=12)
+)
+
+
+@given(st.lists(LINES, min_size=1, max_size=3))
+def test_any_lines_give_json_or_one_clear_error(scene, lines):
+    chat = Chat(scene)
+    for line in lines:
+        try:
+            turn = chat.say(line)
+        except InputError as error:
+            assert "at most" in str(error) or "with fewer" in str(error)
+        else:
+            assert turn.message
+            assert ResultJson.model_validate_json(turn.result.to_json()).status is turn.result.status

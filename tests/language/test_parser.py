@@ -12,6 +12,7 @@ from whichone.language.parser import MAX_CHARACTERS, MAX_READINGS, MAX_WORDS
 
 VOCABULARY = (
     "the a mug red blue one it of left behind and not between two row closest you , . ? pick is that on other or"
+    " what which everything all but 40 mugs _"
 )
 
 
@@ -60,6 +61,23 @@ def readings(parser, text):
         ("this is my travel mug", "named my travel mug"),
         ("that's a dax", "named dax"),
         ("bring me the dax", "pick [dax]"),
+        ("what the box is standing on", "what? [under([box])]"),
+        ("what is the mug behind?", "what? [in_front_of([mug])]"),
+        ("which box is the mug behind", "what? [box, in_front_of([mug])]"),
+        ("pick up everything but the knife", "pick all[other_than([knife])]"),
+        ("take all but the knife", "pick all[other_than([knife])]"),
+        ("grab everything apart from the knife", "pick all[other_than([knife])]"),
+        ("take anything but that knife", "pick a[other_than([knife])]"),
+        ("get all the mugs but the blue one", "pick all[mug, other_than([+blue, mug])]"),
+        ("get nothing but the knife", "pick [knife]"),
+        ("not the blue mug", "[other_than([+blue, mug])]"),
+        ("the mug with the handle, the red one", "[+red, mug, with handle]"),
+        ("999999 mugs", "999999[mug]"),
+        ("fifteen red mugs", "15[+red, mug]"),
+        ("the thirteenth mug", "[mug, rank:#13]"),
+        ("the 500 ml bottle", "[500 ml bottle]"),
+        ("pick_up the soup_can", "pick [soup can]"),
+        ("the \uff4d\uff55\uff47", "[mug]"),
     ],
 )
 def test_constructions(parser, text, expected):

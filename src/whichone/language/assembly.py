@@ -82,7 +82,7 @@ class _Assembler:
     def program(self, strange: Sequence[str]) -> Program:
         tagging, act = self._tagging, self._tagging.act
         taught = next(
-            (self._reader.words(i) for i, span in enumerate(self._spans) if span.tag.role is Role.TAUGHT), None
+            (self._tagging.words(i) for i, span in enumerate(self._spans) if span.tag.role is Role.TAUGHT), None
         )
         asked = act if isinstance(act, Asked) else None
         program = Program(None, asked=asked, prohibited=act == FORBIDDEN, taught=taught, reply=tagging.reply)
@@ -194,7 +194,7 @@ class _Assembler:
         return [index for index in self._describing[node] if self._spans[index].tag.role is role]
 
     def _noun(self, index: int) -> str:
-        words = self._reader.words(index)
+        words = self._tagging.words(index)
         if any(span.argument == index for span in self._spans[index + 1 : index + 3]):
             words = words.removesuffix("'s")  # "to the plate's left"
         return singular(words) if self._spans[index].mention in (Mention.ALL, Mention.ONE_OF) else words
@@ -224,7 +224,7 @@ class _Assembler:
 
     def _unread(self) -> list[str]:
         """Words that describe something, yet reached no part of the program and say nothing that it does not."""
-        said = {singular(self._reader.words(index)) for index in self._read}
+        said = {singular(self._tagging.words(index)) for index in self._read}
         said |= {c.concept.words for phrase in self._built.values() for c in phrase.constraints if isinstance(c, Is)}
         loose: dict[int | None, list[int]] = defaultdict(list)
         negates = any(span.logic is Logic.NOT for span in self._spans)
@@ -235,7 +235,7 @@ class _Assembler:
         return [
             self._tagging.text[self._spans[indices[0]].start : self._spans[indices[-1]].end]
             for indices in loose.values()
-            if any(singular(self._reader.words(index)) not in said for index in indices)
+            if any(singular(self._tagging.words(index)) not in said for index in indices)
         ]
 
 

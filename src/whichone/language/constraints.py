@@ -23,6 +23,7 @@ from whichone.language.program import (
     Toward,
     Unparsed,
 )
+from whichone.language.stand_ins import large_number
 from whichone.language.tags import CONCEPT_ROLES, Mention, Role, Tagging
 
 _SIDED = {"left", "right", "front", "back", "top", "bottom", "left_of", "right_of", "behind", "in_front_of"}
@@ -33,20 +34,13 @@ Landmarks = tuple[Phrase | Person, ...]
 
 class SpanReader:
     def __init__(self, tagging: Tagging) -> None:
-        self._text, self._spans = tagging.text, tagging.spans
+        self._words, self._spans = tagging.words, tagging.spans
         self._refiners: dict[tuple[int | None, Role], list[int]] = defaultdict(list)
         for index, span in enumerate(self._spans):
             self._refiners[span.owner, span.tag.role].append(index)
 
-    def words(self, index: int) -> str:
-        span = self._spans[index]
-        return " ".join(self._text[span.start : span.end].lower().replace("\u2019", "'").split())
-
     def number(self, index: int) -> int:
-        """The tagger knows the numbers up to twelve in any spelling; larger ones are read from their digits."""
-        digits = self.words(index).rstrip("stndrh")
-        large = digits.isdecimal() and len(digits) < 6 and int(digits) > 12
-        return int(digits if large else self._spans[index].tag.meaning)
+        return large_number(self._words(index)) or int(self._spans[index].tag.meaning)
 
     def constraints(self, index: int, landmarks: Landmarks) -> list[Constraint]:
         span = self._spans[index]
@@ -74,17 +68,17 @@ class SpanReader:
                 return [Alone()]
             case Role.MEMBER if isinstance(first, Phrase):
                 return [MemberOf(first)]
-        return [Unparsed(self.words(index))]
+        return [Unparsed(self._words(index))]
 
     def converse(self, index: int, subject: Phrase) -> Constraint:
         """What the relation says of its landmark: "with a mug on it" puts the box under the mug."""
         return self._related(index, CONVERSE[Relation(self._spans[index].tag.meaning)], (subject,))
 
     def _precedes_of(self, index: int) -> bool:
-        return index + 1 < len(self._spans) and self.words(index + 1) == "of"
+        return index + 1 < len(self._spans) and self._words(index + 1) == "of"
 
     def _concept(self, index: int) -> Concept:
-        aspect, words = Aspect(self._spans[index].tag.role), self.words(index)
+        aspect, words = Aspect(self._spans[index].tag.role), self._words(index)
         if aspect is Aspect.PURPOSE and not words.startswith(("to ", "for ")):
             words = f"to {words}"
         if aspect is Aspect.ATTRIBUTE and self._spans[index].mention in (Mention.ALL, Mention.ONE_OF):

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from whichone.language.constraints import SpanReader
 from whichone.language.nouns import singular
 from whichone.language.tags import Link, Logic, Mention, Role, Tagging
 
@@ -22,7 +21,7 @@ def adopted(tagging: Tagging) -> Tagging | None:
     named = [
         index for index, span in enumerate(spans) if span.tag.role is Role.NAME and span.mention is not Mention.NONE
     ]
-    if tagging.target is None or len(named) < 2:
+    if tagging.target is None:
         return None
     joined = _reached_from(tagging, tagging.target)
     for later in sorted(named, key=lambda index: index != tagging.target):
@@ -30,9 +29,19 @@ def adopted(tagging: Tagging) -> Tagging | None:
             continue
         for earlier in reversed(named[: named.index(later)]):
             if (earlier in joined) != (later in joined) and (link := _link(tagging, earlier, later)):
-                linked = replace(spans[later], link=link, antecedent=earlier)
-                return replace(tagging, spans=(*spans[:later], linked, *spans[later + 1 :]))
+                return tagging.with_span(later, replace(spans[later], link=link, antecedent=earlier))
+    for later in range(tagging.target + 1, len(spans)):
+        if later not in joined and _is_afterthought(tagging, later):
+            return tagging.with_span(later, replace(spans[later], link=Link.SAME, antecedent=tagging.target))
     return None
+
+
+def _is_afterthought(tagging: Tagging, head: int) -> bool:
+    """As in "the mug with the handle, the red one"."""
+    if tagging.spans[head].tag.role is not Role.ONE or tagging.spans[head].link is not Link.NEW:
+        return False
+    before = [tagging.words(index) for index, span in enumerate(tagging.spans[:head]) if span.owner != head]
+    return before[-2:] == [",", "the"]
 
 
 def _reached_from(tagging: Tagging, start: int) -> set[int]:
@@ -60,9 +69,8 @@ def _link(tagging: Tagging, earlier: int, later: int) -> Link | None:
 
 
 def _looks(tagging: Tagging, head: int) -> set[str]:
-    reader = SpanReader(tagging)
-    return {singular(reader.words(head))} | {
-        reader.words(index)
+    return {singular(tagging.words(head))} | {
+        tagging.words(index)
         for index, span in enumerate(tagging.spans)
         if span.owner == head and span.tag.role is Role.ATTRIBUTE and span.logic is Logic.PLAIN
     }

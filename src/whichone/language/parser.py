@@ -4,11 +4,13 @@ import unicodedata
 
 from whichone.errors import InputError
 from whichone.language.assembly import assemble
+from whichone.language.corrections import corrected
 from whichone.language.decoding import Scores, taggings
 from whichone.language.program import Parse, Program, Verb, Word
 from whichone.language.safety import guarded
+from whichone.language.stand_ins import stand_ins
 from whichone.language.tagger import Tagger
-from whichone.language.tags import ACTS, WORD, Mention, Role, Tagging
+from whichone.language.tags import ACTS, WORD, Mention, Role, Tagging, plain
 from whichone.models.store import Models
 
 MAX_CHARACTERS = 1000
@@ -33,11 +35,12 @@ class Parser:
         if not any(_is_latin(character) for character in text):
             words = tuple(Word(match[0], Role.OTHER.value, *match.span()) for match in matches)
             return (Parse(Program(None), 1.0, words),)
-        probabilities = self._tagger.probabilities([match[0].replace("\u2019", "'") for match in matches])
+        probabilities = self._tagger.probabilities(stand_ins([plain(match[0]) for match in matches]))
         commands = float(sum(probabilities["act"][0, ACTS.index(verb)] for verb in Verb))
         odds: dict[Program, float] = {}
         labelled: dict[Program, Tagging] = {}
-        rivals = taggings(Scores(text, [match.span() for match in matches], probabilities))
+        scores = Scores(text, [match.span() for match in matches], probabilities)
+        rivals = [(corrected(tagging), weight) for tagging, weight in taggings(scores)]
         strange = self._strange_words(rivals[0][0])
         for tagging, weight in rivals:
             if weight < 1 and _guesses_at(strange, tagging):
@@ -56,7 +59,7 @@ class Parser:
         strange: list[str] = []
         begun = False
         for span, here, following in zip(tagging.spans, describes, [*describes[1:], False], strict=True):
-            said = tagging.text[span.start : span.end].lower()
+            said = plain(tagging.text[span.start : span.end])
             begun = said not in ".?!;" and (begun or here)
             if span.tag.role is Role.OTHER and (begun or following):
                 long_words = (word for word in said.split() if word.isalpha() and len(word) > 3)
@@ -67,8 +70,7 @@ class Parser:
 def _guesses_at(strange: list[str], tagging: Tagging) -> bool:
     """Whether a strange word is given a fixed meaning, where it could only be quoted or handed to the encoder."""
     return any(
-        span.tag.role not in _OPEN_ROLES and tagging.text[span.start : span.end].lower() in strange
-        for span in tagging.spans
+        span.tag.role not in _OPEN_ROLES and tagging.words(index) in strange for index, span in enumerate(tagging.spans)
     )
 
 

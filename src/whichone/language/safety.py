@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import replace
 
 from whichone.language.program import Relation, Verb
-from whichone.language.tags import CONCEPT_ROLES, FORBIDDEN, WORD, Logic, Mention, Role, Span, Tagging
+from whichone.language.tags import CONCEPT_ROLES, FORBIDDEN, WORD, Logic, Mention, Role, Span, Tagging, plain
 
 MIN_COMMAND_PROBABILITY = 0.9
 
@@ -41,7 +41,7 @@ def guarded(tagging: Tagging, command_probability: float, command_words: Contain
 
 
 def _words(tagging: Tagging, span: Span) -> list[str]:
-    return WORD.findall(tagging.text[span.start : span.end].lower().replace("\u2019", "'"))
+    return WORD.findall(plain(tagging.text[span.start : span.end]))
 
 
 def _is_refusal(word: str) -> bool:
@@ -67,7 +67,7 @@ def _lead_in(tagging: Tagging, verb: int) -> list[str]:
     words: list[str] = []
     for span in tagging.spans[:verb]:
         said = _words(tagging, span)
-        if span.mention is not Mention.NONE or not said[0][0].isalnum():
+        if span.mention is not Mention.NONE or not "".join(said)[:1].isalnum():
             words = []
         elif span.tag.role is Role.OTHER or _refuses(tagging, span):
             words += said

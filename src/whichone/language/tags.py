@@ -1,14 +1,20 @@
 """What the tagger says about a sentence: labelled spans of words, and the pointers between them."""
 
 import re
-from dataclasses import dataclass
+import unicodedata
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from whichone.language.program import Arrangement, Asked, Degree, Person, Relation, Reply, Scale, Verb
 
-# A hyphen inside a word only separates: "left-most" and "left most" are the same two words.
-WORD = re.compile(r"\w+(?:['\u2019]\w+)*|(?<!\w)-|-(?!\w)|[^\w\s-]")
+# A hyphen or underscore inside a word only separates: "left-most" and "left most" are the same two words.
+WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*|(?<!\w)-|-(?!\w)|[^\w\s-]")
+
+
+def plain(text: str) -> str:
+    """In lower case and single-spaced, without typographic forms: curly apostrophes, ligatures, full width."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'").replace("_", " ").split())
 
 
 class Role(StrEnum):
@@ -152,3 +158,10 @@ class Tagging:
     target: int | None
     act: Act
     reply: Reply | None
+
+    def words(self, index: int) -> str:
+        """Of one span."""
+        return plain(self.text[self.spans[index].start : self.spans[index].end])
+
+    def with_span(self, index: int, span: Span) -> Self:
+        return replace(self, spans=(*self.spans[:index], span, *self.spans[index + 1 :]))
