@@ -211,3 +211,10 @@ def test_an_export_never_replaces_the_memory_itself(path):
     with pytest.raises(InputError, match="itself"):
         export_memory(Memory(path), path)
     assert len(Memory(path).words()) == 1
+
+
+def test_a_mistyped_memory_does_not_empty_a_backup(exported, tmp_path):
+    before = exported.read_bytes()
+    with pytest.raises(InputError, match="nothing is taught"):
+        export_memory(Memory(tmp_path / "typo.sqlite"), exported)
+    assert exported.read_bytes() == before

@@ -60,6 +60,12 @@ class _Word(_Record):
         self.text, self.means = checked_text(self.text), None if self.means is None else checked_text(self.means)
         return self
 
+    @classmethod
+    def of(cls, lesson: Lesson) -> Self:
+        """The memory has checked the pictures against their digests, so they are not decoded again."""
+        word, examples = lesson.word, [_Example.model_construct(**vars(one)) for one in lesson.examples]
+        return cls(text=word.text, kind=word.kind, means=word.means, examples=examples)
+
     def lesson(self) -> Lesson:
         return Lesson(Word(self.text, self.kind, self.means), [Example(**dict(one)) for one in self.examples])
 
@@ -73,17 +79,9 @@ def export_memory(memory: Memory, path: Path) -> int:
     """Returns the number of words."""
     if memory.path and path.exists() and memory.path.exists() and path.samefile(memory.path):
         raise InputError(f"{path} is the memory itself; name another file, such as words.json")
-    if not path.parent.is_dir():
-        raise InputError(f"there is no folder {path.parent}; make it, or name another file")
-    words = [
-        _Word(
-            text=word.text,
-            kind=word.kind,
-            means=word.means,
-            examples=[_Example(**vars(one)) for one in memory.examples(word.text)],
-        )
-        for word in memory.words()
-    ]
+    # A mistyped memory reads as empty, and must not take the place of a backup.
+    if not (words := [_Word.of(lesson) for lesson in memory.lessons()]):
+        raise InputError(f"nothing is taught in {memory.path or 'this memory'}, so nothing was written; check its path")
     with replacing(path) as partial:
         partial.write_text(_Export(whichone_memory=VERSION, words=words).model_dump_json(indent=1), encoding="utf-8")
     return len(words)

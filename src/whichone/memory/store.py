@@ -33,12 +33,20 @@ class Memory:
 
     def words(self) -> tuple[Word, ...]:
         """All that was taught, in alphabetical order."""
-        return self._words("ORDER BY key")
+        with self.database.reading() as connection:
+            return self._words(connection, "ORDER BY key")
+
+    def lessons(self) -> list[Lesson]:
+        """Every word with its examples, as they stood at one moment."""
+        with self.database.reading() as connection:
+            words = self._words(connection, "ORDER BY key")
+            return [Lesson(word, self._examples(connection, word.text)) for word in words]
 
     def word(self, text: str) -> Word:
         """The word that is spelled like this, whatever the case and punctuation."""
-        if found := self._words("WHERE key = ?", key_of(text)):
-            return found[0]
+        with self.database.reading() as connection:
+            if found := self._words(connection, "WHERE key = ?", key_of(text)):
+                return found[0]
         alike = difflib.get_close_matches(text, [word.text for word in self.words()], n=1)
         remedy = f"did you mean {alike[0]!r}?" if alike else "`whichone memory list` shows what was"
         raise InputError(f"{text!r} was never taught; {remedy}")
@@ -59,13 +67,7 @@ class Memory:
 
     def examples(self, text: str) -> list[Example]:
         with self.database.reading() as connection:
-            rows = connection.execute(
-                "SELECT digest, picture, colours, length_m FROM examples WHERE key = ? ORDER BY id", (key_of(text),)
-            ).fetchall()
-        examples = [Example(*row[1:]) for row in rows]
-        if any(example.digest != row[0] for example, row in zip(examples, rows, strict=True)):
-            raise self.database.damaged(f"a picture of {text!r} has changed")
-        return examples
+            return self._examples(connection, text)
 
     def embeddings(self, encoder: str) -> dict[str, dict[str, bytes]]:
         """Those that this encoder has made, by the word's key and then the example's digest."""
@@ -81,10 +83,18 @@ class Memory:
         with self.database.writing() as connection:
             _keep_embeddings(connection, key_of(text), encoder, by_digest.items())
 
-    def _words(self, clause: str, *values: str) -> tuple[Word, ...]:
+    def _examples(self, connection: sqlite3.Connection, text: str) -> list[Example]:
+        rows = connection.execute(
+            "SELECT digest, picture, colours, length_m FROM examples WHERE key = ? ORDER BY id", (key_of(text),)
+        ).fetchall()
+        examples = [Example(*row[1:]) for row in rows]
+        if any(example.digest != row[0] for example, row in zip(examples, rows, strict=True)):
+            raise self.database.damaged(f"a picture of {text!r} has changed")
+        return examples
+
+    def _words(self, connection: sqlite3.Connection, clause: str, *values: str) -> tuple[Word, ...]:
         views = "SELECT count(*) FROM examples WHERE key = words.key"
-        with self.database.reading() as connection:
-            rows = connection.execute(f"SELECT text, kind, means, ({views}) FROM words {clause}", values).fetchall()
+        rows = connection.execute(f"SELECT text, kind, means, ({views}) FROM words {clause}", values).fetchall()
         if not all(isinstance(text, str) and kind in tuple(Kind) for text, kind, *_ in rows):
             raise self.database.damaged("a word is unreadable")
         return tuple(Word(text, Kind(kind), means, views) for text, kind, means, views in rows)
