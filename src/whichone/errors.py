@@ -1,5 +1,16 @@
 """Errors whose message names the cause and the remedy; the apps show them as one line."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_MODULES_OF_EXTRA = {
+    "web": ("fastapi", "fastapi_offline", "starlette", "uvicorn"),
+    "bags": ("rosbags", "lz4", "backports"),
+    "sim": ("mujoco", "mink", "trimesh"),
+    "train": ("torch", "transformers", "matplotlib", "onnxscript"),
+    "ray": ("ray",),
+}
+
 
 class WhichoneError(Exception):
     """Base of every error that whichone raises on purpose."""
@@ -19,3 +30,16 @@ class NeedsDepthError(InputError):
 
 class SetupError(WhichoneError, RuntimeError):
     """A model, an optional extra or a system library is missing."""
+
+
+@contextmanager
+def naming_missing_extras() -> Iterator[None]:
+    """Turn the failed import of an optional library into a SetupError that says what to install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        for extra, modules in _MODULES_OF_EXTRA.items():
+            if str(error.name).partition(".")[0] in modules:
+                remedy = f'in a checkout of whichone, run: pip install ".[{extra}]"'
+                raise SetupError(f"this needs {error.name}; {remedy}") from error
+        raise

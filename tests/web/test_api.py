@@ -168,7 +168,11 @@ def test_a_simulated_scene_follows_its_seed(remote):
 
 
 def test_without_the_simulator_the_extra_is_named(client, monkeypatch):
-    monkeypatch.setitem(sys.modules, "whichone.lab.sim", None)
+    class Unimportable:
+        def __getattr__(self, name):
+            raise ModuleNotFoundError(name="mujoco")
+
+    monkeypatch.setitem(sys.modules, "whichone.lab.sim", Unimportable())
     response = client.post("/api/simulate")
     assert response.status_code == 503
     assert "[sim]" in response.json()["detail"]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from whichone.errors import InputError
+from whichone.errors import InputError, naming_missing_extras
 from whichone.frames import Camera
 from whichone.frames.calibration import Numbers, positive, read_calibration, read_extrinsics
 from whichone.frames.sources import Source, about
@@ -96,7 +96,8 @@ class Recording:
             self._report(tally, pairer)
 
     def _open(self) -> "Bag":
-        from whichone.recordings.bags import Bag
+        with naming_missing_extras():
+            from whichone.recordings.bags import Bag
 
         return Bag(self.path)
 

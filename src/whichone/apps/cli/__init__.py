@@ -1,35 +1,26 @@
 """The `whichone` command. Its modules import the library inside each command, so that `--help` is instant."""
 
+import atexit
+import gc
 import logging
 import pkgutil
 import sys
 from importlib import import_module
-
-import typer
+from typing import TYPE_CHECKING
 
 from whichone.apps.cli import commands
-from whichone.errors import WhichoneError
+from whichone.errors import WhichoneError, naming_missing_extras
+
+if TYPE_CHECKING:
+    import typer
 
 BAD_INPUT = 2
-
-_EXTRA_OF_MODULE = {
-    "fastapi": "web",
-    "fastapi_offline": "web",
-    "uvicorn": "web",
-    "rosbags": "bags",
-    "lz4": "bags",
-    "backports": "bags",
-    "mujoco": "sim",
-    "mink": "sim",
-    "trimesh": "sim",
-    "torch": "train",
-    "transformers": "train",
-    "matplotlib": "train",
-    "ray": "ray",
-}
+INTERRUPTED = 130
 
 
-def build_app() -> typer.Typer:
+def build_app() -> "typer.Typer":
+    import typer  # here, so that Ctrl-C during start-up already reaches `main`
+
     app = typer.Typer(
         help="Find the object that a person means in a camera frame, or ask which one.",
         no_args_is_help=True,
@@ -44,16 +35,24 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     logging.basicConfig(format="whichone: %(message)s")
+    # Python would otherwise spend a tenth of a `find` on collecting the libraries' objects as it exits.
+    atexit.register(gc.freeze)
     try:
-        build_app()()
+        with naming_missing_extras():
+            build_app()()
     except WhichoneError as error:
         _fail(str(error))
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except ModuleNotFoundError as error:
-        if not (extra := _EXTRA_OF_MODULE.get(str(error.name))):
+    except BaseException as error:
+        if not _is_interruption(error):
             raise
-        _fail(f'this needs {error.name}; in a checkout of whichone, run: pip install ".[{extra}]"')
+        sys.exit(INTERRUPTED)
+
+
+def _is_interruption(error: BaseException | None) -> bool:
+    """Compiled libraries that are interrupted while they load raise an error of their own from it."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _is_interruption(error.__cause__))
 
 
 def _fail(message: str) -> None:

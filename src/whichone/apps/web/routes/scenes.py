@@ -14,7 +14,7 @@ from whichone.apps.web.routes import JPEG, JpegResponse
 from whichone.apps.web.scenes import object_of
 from whichone.apps.web.service import Served, Service, queued
 from whichone.drawing import draw_objects, encoded
-from whichone.errors import SetupError
+from whichone.errors import naming_missing_extras
 from whichone.frames import Frame
 from whichone.grasping import Gripper
 from whichone.scene import Scene
@@ -43,10 +43,8 @@ def sample_scene(service: Served) -> SceneJson:
 @queued
 def simulated_scene(service: Served, seed: Annotated[int | None, Query(ge=0, lt=_SEEDS)] = None) -> SceneJson:
     """A new scene from the simulator, with two objects of a kind. It needs the extra `sim`."""
-    try:
+    with naming_missing_extras():
         from whichone.lab.sim import Catalogue, Clutter, random_stage
-    except ModuleNotFoundError as error:
-        raise SetupError(f'the simulator needs {error.name}; on the server, run: pip install ".[sim]"') from error
     seed = secrets.randbelow(_SEEDS) if seed is None else seed
     stage = random_stage(Catalogue.procedural(), seed, count=_SIMULATED_OBJECTS, clutter=Clutter.SPREAD, look_alikes=2)
     return _kept(service, stage.render().frame, service.grounder.look)
