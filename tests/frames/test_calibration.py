@@ -27,6 +27,13 @@ def test_each_tools_file(tmp_path, name):
     assert (camera.width, camera.height) == ((640, 480) if "640" in TEXTS[name] else (None, None))
 
 
+@pytest.mark.parametrize("name", ["ost.yaml", "ros2_echo.yaml", "opencv.yml", "realsense.json"])
+@pytest.mark.parametrize(("clean", "typed"), [(": ", ":\u00a0"), ("\n  ", "\n\t"), ("%YAML", "# left camera\n%YAML")])
+def test_pasted_and_hand_edited_files(name, clean, typed):
+    edited = TEXTS[name].replace(clean, typed)
+    assert read_calibration(edited.encode()).camera == read_calibration(TEXTS[name].encode()).camera
+
+
 @pytest.mark.parametrize(
     "typed",
     [

@@ -28,7 +28,8 @@ def read_document(source: Source, role: str) -> File:
 def parse_document(data: bytes) -> Document:
     """The fields, with keys in lower case, or the numbers in reading order."""
     try:
-        text = data.decode("utf-8-sig").strip()
+        # Text that was pasted or typed has tabs and no-break spaces, which YAML forbids.
+        text = data.decode("utf-8-sig").replace("\u00a0", " ").expandtabs(4).strip()
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text; check that it is the right file, and save it as UTF-8") from None
     try:
@@ -54,7 +55,7 @@ def _parse_yaml(text: str) -> Any:
 
     try:
         # BaseLoader keeps every value as text: YAML 1.1 would not take 1e-05 for a number, nor OpenCV's tags.
-        return next(filter(None, yaml.load_all(text.removeprefix("%YAML:1.0"), yaml.BaseLoader)), None)
+        return next(filter(None, yaml.load_all(text.replace("%YAML:1.0", ""), yaml.BaseLoader)), None)
     except yaml.YAMLError as error:
         raise InputError(f"the YAML is truncated or malformed ({' '.join(str(error).split()):.160})") from None
 
