@@ -29,6 +29,8 @@ class TaughtEvidence:
     def __init__(self, looks: SceneEvidence, view: View, teachings: Teachings) -> None:
         self._looks, self._view, self._teachings = looks, view, teachings
         self._palettes: dict[int, Floats] = {}
+        self._rivals: tuple[object, dict[tuple[Word, int], tuple[float, float]]] = None, {}
+        """The taught words that they were found among, and `_rival_of` by word and object."""
 
     def is_cheap(self, concept: Concept) -> bool:
         return self.word_for(concept) is None and self._looks.is_cheap(concept)
@@ -82,6 +84,15 @@ class TaughtEvidence:
 
     def _rival_of(self, word: Word, index: int) -> tuple[float, float]:
         """The logit of the taught name that suits the object better than `word`, and that name's lead."""
+        among, known = self._rivals
+        if among is not (words := self._teachings.words()):
+            known = {}
+            self._rivals = words, known
+        if (word, index) not in known:
+            known[word, index] = self._searched_rival(word, index)
+        return known[word, index]
+
+    def _searched_rival(self, word: Word, index: int) -> tuple[float, float]:
         rival, lead = self._teachings.rival(word, self._looks.sight(index).close_look.embedding) or (None, 0.0)
         if rival is None or (portrait := self._teachings.portrait(rival)) is None:
             return -np.inf, 0.0

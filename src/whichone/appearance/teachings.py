@@ -1,7 +1,7 @@
 """All that one grounder was taught, ready for use and kept in step with its memory."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -15,6 +15,7 @@ from whichone.errors import InputError
 from whichone.memory import Example, Kind, Lesson, Memory, Word, key_of
 
 _MOST_GUESSES = 256
+_PATIENCE_S = 2
 
 
 class Teachings:
@@ -31,7 +32,7 @@ class Teachings:
         self._guesses: dict[str, tuple[Word, Portrait]] = {}
 
     def words(self) -> dict[str, Word]:
-        """By key, guesses included. Do not change it."""
+        """By key, guesses included. Do not change it; a new one comes whenever anything is taught or forgotten."""
         with self._lock:
             if (revision := self.memory.database.revision) != self._revision:
                 stored = {key_of(word.text): word for word in self.memory.words()}
@@ -74,17 +75,21 @@ class Teachings:
             words = self.words()
             if self._gallery is None:
                 names = {key: one for key, one in words.items() if one.kind is Kind.NAME and one.views}
-                if len(names) < 2:
+                if len(names) < 2 or len(views := self._close_looks(names)) < 2:
                     return None
-                self._gallery = Gallery({key: self._close_looks(key, one) for key, one in names.items()})
+                self._gallery = Gallery(views)
             found = self._gallery.rival(key_of(word.text), close_look)
             return found and (words[found[0]], found[1])
 
-    def _close_looks(self, key: str, word: Word) -> Floats:
-        vectors = list(self._stored_vectors().get(key, {}).values())
-        if len(vectors) < word.views:
-            vectors = self._vectors_of(word, self.memory.examples(word.text))
-        return np.array([embeddings_of(vector)[1] for vector in vectors])
+    def _close_looks(self, names: Mapping[str, Word]) -> dict[str, Floats]:
+        """Without those that another process has just forgotten."""
+        stored = self._stored_vectors()
+        if lacking := [word for key, word in names.items() if len(stored.get(key, ())) < word.views]:
+            from tqdm import tqdm
+
+            for word in tqdm(lacking, "Embedding taught pictures, once", unit="name", delay=_PATIENCE_S):
+                self._vectors_of(word, self.memory.examples(word.text))
+        return {key: np.array([embeddings_of(one)[1] for one in stored[key].values()]) for key in names if stored[key]}
 
     def _stored_vectors(self) -> dict[str, dict[str, bytes]]:
         if self._vectors is None:

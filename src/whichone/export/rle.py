@@ -14,9 +14,11 @@ _BITS, _MORE, _SIGN = 0x1F, 0x20, 0x10
 
 def encode_rle(mask: Bools) -> str:
     """Runs go down the columns, and the first is of background, though it be empty."""
-    pixels = mask.T.ravel()
-    edges = np.flatnonzero(np.diff(pixels, prepend=False))
-    runs = np.diff(edges, prepend=0, append=pixels.size)
+    used = mask.any(axis=0)
+    first, stop = int(used.argmax()), len(used) - int(used[::-1].argmax())
+    # Only the object's own columns are turned, which is the slow part.
+    edges = np.flatnonzero(np.diff(mask[:, first:stop].T.ravel(), prepend=False, append=False)) + first * len(mask)
+    runs = np.diff(edges[edges < mask.size], prepend=0, append=mask.size)
     values = runs.copy()
     values[3:] -= runs[1:-2]
     return "".join(chr(_FIRST_CHARACTER + group) for value in values.tolist() for group in _groups(value))

@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import count
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from whichone.perception.view import View
 from whichone.streams.flow import table_marks
@@ -71,6 +70,8 @@ class Tracker:
         return estimate_motion(start, end, weights.real)
 
     def _match(self, sights: list[Signature], ground: Ground) -> dict[int, Track]:
+        from scipy.optimize import linear_sum_assignment  # slow to import, and a single frame never needs it
+
         costs = np.reshape([track.costs(sights, ground) for track in self._tracks], (len(self._tracks), len(sights)))
         # Perception at times joins what it last gave apart: two objects that touch, or two pieces of one.
         within = np.reshape([track.shares_within(ground) for track in self._tracks], costs.shape) > 0.6
