@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from naming import true_name
 
-from whichone import Frame, Status
+from whichone import Frame, Grounder, Status
 from whichone.lab.sim import Catalogue, Placement, Room, Viewpoint, World
 
 
@@ -59,7 +59,7 @@ def test_channel_order_is_explicit(grounder):
     assert [true_name(scene.find(f"the {colour} mug").object) for colour in ("red", "blue")] == ["mug_red", "mug_blue"]
 
 
-@pytest.mark.parametrize("units", [4000, 10000])
+@pytest.mark.parametrize("units", [4000, 5000, 10000])
 def test_depth_units_do_not_move_the_object(grounder, sample_scene, tmp_path, units):
     Frame.sample().save(tmp_path, depth_units_per_metre=units)
     found = grounder.look(Frame.load(tmp_path)).find("the banana").object
@@ -87,6 +87,30 @@ def test_threads_share_one_grounder_and_one_scene(grounder, sample_scene):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(find, range(len(texts)))) == [sample_scene.find(text).to_json() for text in texts]
+
+
+def test_threads_teach_forget_and_find_on_one_grounder(tmp_path):
+    grounder = Grounder(memory=tmp_path / "words.sqlite")
+    scene = grounder.look(Frame.sample())
+    banana, bowl = (scene.find(text).object for text in ("the banana", "the bowl"))
+    grounder.teach(banana, "my lunch")
+
+    def work(number):
+        if number % 2:
+            grounder.teach(bowl, f"spare part {number}")
+            if number % 4 == 1:
+                grounder.memory.forget(f"spare part {number}")
+        return scene.find("my lunch").object
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(work, range(12))) == {banana}
+    assert {word.text for word in grounder.memory.words()} == {"my lunch", *(f"spare part {n}" for n in (3, 7, 11))}
+
+
+def test_what_is_excepted_is_never_picked(sample_scene):
+    found = sample_scene.find("pick up everything but the banana").objects
+    assert len(found) == len(sample_scene.objects) - 1
+    assert "banana" not in map(true_name, found)
 
 
 def test_the_main_job_loads_no_training_library():
