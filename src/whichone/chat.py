@@ -27,11 +27,14 @@ class Chat:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.result: Result | None = None
+        self._answered: Result | None = None
+        """One that is ambiguous, but whose question was never asked, since naming all candidates answered it."""
 
     def say(self, line: str | SceneObject | ArrayLike) -> Turn:
         """Words, a pixel (x, y) or an object. After a prohibition, the next words begin a new request."""
-        if self.result and self.result.conversation.hold not in (Hold.FORBIDDEN, Hold.WITHDRAWN):
-            result = self.result.answer(line)
+        last = None if self.result is self._answered else self.result
+        if last and last.conversation.hold not in (Hold.FORBIDDEN, Hold.WITHDRAWN):
+            result = last.answer(line)
         elif isinstance(line, str):
             result = self.scene.find(line)
         elif self.scene.objects:
@@ -44,4 +47,5 @@ class Chat:
         answer = self.scene.ask(result) if asks else None
         if answer is None or answer.status is Status.AMBIGUOUS:
             return Turn(result.message, result)
+        self._answered = result if result.question else None
         return Turn(answer.text, result, answer)

@@ -203,3 +203,10 @@ def test_a_chat_routes_requests_answers_and_questions(scene):
     assert chat.say("don't pick the banana").result.prohibited
     assert chat.say("yes").result.object is None
     assert name_of(chat.say("pick up the bowl").result) == "bowl_green"
+
+
+def test_a_question_with_several_answers_does_not_swallow_the_next_request(scene):
+    chat = Chat(scene)
+    assert len(chat.say("what is behind the box?").answer.objects) > 1
+    turn = chat.say("the banana")
+    assert (name_of(turn.result), turn.answer) == ("banana", None)
