@@ -15,6 +15,7 @@ from whichone.language import Parser
 from whichone.memory import Kind, Memory, Word, key_of
 from whichone.memory.words import checked_text
 from whichone.models import Models
+from whichone.paper.preset import NO_TEACHING, PaperParts, PaperScene
 from whichone.perception import Perceiver, View
 from whichone.reasoning import WRONG_PICK_COST, Layout, Reasoner, check_wrong_pick_cost
 from whichone.scene import Scene
@@ -24,6 +25,8 @@ from whichone.teaching import Shown, remember_origins, showings_of
 if TYPE_CHECKING:
     from supervision import Detections
 
+PRESETS = ("default", "paper")
+
 
 class Grounder:
     """One instance serves any number of frames and threads.
@@ -31,6 +34,7 @@ class Grounder:
     The first one ever made downloads and prepares the pretrained models; later ones need no network.
 
     Args:
+        preset: "paper" is the small model of Tziafas and Kasaei; it needs `weights` from `whichone train paper`.
         memory: an SQLite file that keeps what is taught, made at the first lesson. Without it nothing is kept on disk.
         pointing: whether the person can see what the robot points at or highlights, so that it may ask "this one?".
         wrong_pick_cost: how many questions a wrong pick is worth; the higher, the more readily it asks.
@@ -42,6 +46,7 @@ class Grounder:
     def __init__(
         self,
         *,
+        preset: str = "default",
         memory: str | Path | None = None,
         pointing: bool = True,
         wrong_pick_cost: float = WRONG_PICK_COST,
@@ -49,13 +54,18 @@ class Grounder:
         weights: str | Path | None = None,
         pretrained: str | Path | None = None,
     ) -> None:
+        if preset not in PRESETS:
+            raise InputError(f"preset is {preset!r}; choose one of {', '.join(PRESETS)}")
+        if preset == "paper" and memory is not None:
+            raise InputError(f"leave out the memory: {NO_TEACHING}")
         self.wrong_pick_cost = check_wrong_pick_cost(wrong_pick_cost)
         self.pointing = pointing
         self.memory = Memory(memory)
         self.models = Models(device=device, weights=weights, pretrained=pretrained)
         self.perceiver = Perceiver(self.models)
-        self.appearance = Appearance(self.models)
-        self.parser = Parser(self.models)
+        self._paper = PaperParts(self.models) if preset == "paper" else None
+        self.appearance = self._paper.appearance if self._paper else Appearance(self.models)
+        self.parser = self._paper.parser if self._paper else Parser(self.models)
         self.reasoner = Reasoner(self.models)
         self.teachings = Teachings(self.memory, self.appearance)
 
@@ -102,11 +112,13 @@ class Grounder:
             shown: an object of a scene, a photo that it fills (a Frame or a path), or several views of it.
             attribute: the words are an adjective, and `shown` holds objects that it is true of.
         """
+        self._check_teachable()
         word = Word(teachable(words, self.parser), Kind.ATTRIBUTE if attribute else Kind.NAME)
         return self.teachings.learn(word, showings_of(shown, self.perceiver, self.appearance))
 
     def teach_synonym(self, words: str, *, means: str) -> Word:
         """Learn another way to say a noun, an adjective or a taught name."""
+        self._check_teachable()
         means = checked_text(means)
         if (meant := self.teachings.words().get(key_of(means))) and meant.means:
             means = meant.means
@@ -119,8 +131,14 @@ class Grounder:
     ) -> Scene:
         """The scene of objects that are already found; `carried` saves embedding those seen in an earlier frame."""
         layout = Layout.from_view(view, speaker=speaker, robot=robot)
+        if self._paper:
+            layout = self._paper.judged(layout, view)
         evidence = self.appearance.evidence(view, carried)
         remember_origins(view)
-        return Scene(
+        return (PaperScene if self._paper else Scene)(
             view, layout, evidence, self.parser, self.reasoner, self.teachings, self.wrong_pick_cost, self.pointing
         )
+
+    def _check_teachable(self) -> None:
+        if self._paper:
+            raise InputError(NO_TEACHING)

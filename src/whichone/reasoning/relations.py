@@ -7,6 +7,7 @@ from whichone.arrays import Floats
 from whichone.language.program import Degree, Relation, Scale
 from whichone.reasoning.choice import Fit
 from whichone.reasoning.factors import Factors
+from whichone.reasoning.judged import judged_relation
 from whichone.reasoning.layout import Layout, Seat
 from whichone.reasoning.pairs import Features, Pairs
 from whichone.reasoning.scales import direction_of, log_size
@@ -70,6 +71,8 @@ def stacked(relation: Relation, layout: Layout, factors: Factors) -> Floats:
 
 def relate_in(layout: Layout, relation: Relation, degree: Degree, seat: Seat, factors: Factors) -> Fit:
     """As `relate`, between the objects of a scene: only they can lie on one another."""
+    if (judged := judged_relation(layout, relation)) is not None:
+        return Fit.plain(judged)
     on_top = Relation.ON if relation in (Relation.ON, Relation.ABOVE) else Relation.UNDER
     if relation in STACKING and (layout.has_depth or relation in (Relation.INSIDE, Relation.CONTAINS)):
         truth = stacked(relation, layout, factors)

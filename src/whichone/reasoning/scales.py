@@ -11,6 +11,7 @@ from scipy.special import expit, logsumexp
 from whichone.arrays import Bools, Floats
 from whichone.language.program import Scale
 from whichone.reasoning.choice import Fit, count_distribution, some_other
+from whichone.reasoning.judged import judged_first
 from whichone.reasoning.layout import Layout, Seat
 from whichone.reasoning.neighbours import surrounded
 from whichone.reasoning.shapes import Shapes
@@ -105,6 +106,9 @@ class Comparison:
     def ranked(self, scales: tuple[Scale, ...], place: int = 1) -> Fit:
         if not scales:
             return self._bare_ordinal(place)
+        is_plain = place == len(scales) == 1 and self.shapes is self.layout.shapes and not self.plural
+        if is_plain and self.anchor_distance is None and (fit := judged_first(self.layout, scales[0], self.rivals)):
+            return fit
         score = _SUPERLATIVE_SHARPNESS * self._joint_score(scales)
         if place == 1 and self.plural:
             tie = max(_SUPERLATIVE_SHARPNESS * _TIE, _END_SHARE * np.ptp(score[self._likely]))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from whichone.apps.cli.options import AsJson, Device, Weights
+from whichone.apps.cli.options import AsJson, Device, Preset, Weights
 from whichone.apps.cli.printing import print_figures
 from whichone.errors import InputError
 
@@ -28,6 +28,7 @@ def evaluate(
     scenes: Annotated[list[str] | None, typer.Option("--scene", help="Only scenes like this, as in 'osd-*'.")] = None,
     failures: Annotated[Path, typer.Option(help="Where the page of failures goes.")] = Path("whichone-failures.html"),
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Spread scenes over a Ray cluster.")] = None,
+    preset: Preset = "default",
     weights: Weights = None,
     device: Device = "cpu",
     as_json: AsJson = False,
@@ -43,10 +44,12 @@ def evaluate(
     from whichone.lab.evaluation.failure_page import describe_failure, write_failure_page
     from whichone.lab.evaluation.grounding import Setting, figures_by_kind, run_benchmark
     from whichone.lab.evaluation.segmentation import score_segmentation
+    from whichone.lab.paper.setting import PaperSetting
 
     if segmentation + attributes + describe + dialogue > 1:
         raise InputError("choose one of --segmentation, --attributes, --describe and --dialogue")
-    setting = Setting(given=given, depth=not no_depth, device=device, weights=weights and weights.resolve())
+    kind = PaperSetting if preset == "paper" else Setting
+    setting = kind(given=given, depth=not no_depth, device=device, weights=weights and weights.resolve())
     if segmentation:
         figures = score_segmentation(folder, lambda frame: setting.grounder().look(setting.shown(frame)).objects)
     elif attributes:
@@ -57,7 +60,7 @@ def evaluate(
         benchmark = load_benchmark(folder, scenes or ())
         figures = figures_of(talk_through_benchmark(benchmark, setting, wrong_share=wrong_answers, ray_address=ray))
     elif is_few_shot_set(folder):
-        figures = score_few_shot(folder, Grounder(device=device, weights=weights))
+        figures = score_few_shot(folder, Grounder(preset=preset, device=device, weights=weights))
     else:
         if not failures.parent.is_dir():
             raise InputError(f"--failures: there is no folder {failures.parent}")

@@ -7,7 +7,7 @@ import typer
 
 from whichone.apps.cli.frame_options import FRAME_HELP, FrameOptions, with_frame_options
 from whichone.apps.cli.memory_option import MemoryFile, memory_path
-from whichone.apps.cli.options import AsJson, Device, Robot, Speaker, Weights
+from whichone.apps.cli.options import AsJson, Device, Preset, Robot, Speaker, Weights
 from whichone.apps.cli.printing import print_result
 from whichone.errors import InputError
 
@@ -43,6 +43,7 @@ def find(
     robot: Robot = "camera",
     wrong_pick_cost: Annotated[float | None, typer.Option(help="How many questions a wrong pick is worth.")] = None,
     memory: MemoryFile = None,
+    preset: Preset = "default",
     weights: Weights = None,
     device: Device = "cpu",
     source: FrameOptions,
@@ -56,7 +57,8 @@ def find(
         raise InputError('give one frame and then the sentence in quotes: whichone find FRAME "the red mug"')
     opened = source.open(Path(paths[0]) if paths else None)
     cost = WRONG_PICK_COST if wrong_pick_cost is None else wrong_pick_cost
-    grounder = Grounder(memory=memory_path(memory), wrong_pick_cost=cost, device=device, weights=weights)
+    memory = memory if preset == "paper" else memory_path(memory)
+    grounder = Grounder(preset=preset, memory=memory, wrong_pick_cost=cost, device=device, weights=weights)
     corners = workspace and (workspace[:3], workspace[3:])
     if isinstance(opened, Frame):
         result = grounder.look(opened, workspace=corners, speaker=speaker, robot=robot).find(text)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from whichone.apps.cli.options import AsJson, Seed
+from whichone.apps.cli.options import AsJson, Overwrite, Seed
 from whichone.apps.cli.printing import print_figures
 
 app = typer.Typer()
@@ -14,8 +14,8 @@ app = typer.Typer()
 @app.command()
 def train(
     module: Annotated[
-        Literal["parser", "spatial", "attributes", "calibration", "likeness", "lexicon", "segmenter", "all"],
-        typer.Argument(help="`all` is each of them but the segmenter, which takes far longer."),
+        Literal["parser", "spatial", "attributes", "calibration", "likeness", "lexicon", "segmenter", "paper", "all"],
+        typer.Argument(help="`all` is each of them but the segmenter, which takes far longer, and the paper preset."),
     ],
     *,
     out: Annotated[Path, typer.Option(help="Folder for the weights; load it with --weights.")] = Path(
@@ -23,9 +23,12 @@ def train(
     ),
     objects: Annotated[Path | None, typer.Option(help="Meshes with a catalogue.csv, beside the built-in ones.")] = None,
     visual_genome: Annotated[Path | None, typer.Option(help="For attributes: attributes.json and the images.")] = None,
+    glove: Annotated[
+        Path | None, typer.Option(help="For paper: a GloVe text file, in place of MiniLM's table.")
+    ] = None,
     size: Annotated[Literal["full", "small"] | None, typer.Option(help="Of the segmenter's run.")] = None,
     quick: Annotated[bool, typer.Option("--quick", help="A run of seconds, to check the set-up.")] = False,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace weights that are already there.")] = False,
+    overwrite: Overwrite = False,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -40,6 +43,7 @@ def train(
         quick=quick,
         objects=objects,
         visual_genome=visual_genome,
+        glove=glove,
         size=size,
     )
     rows = {f"{name}: {figure}": {"held out": value} for name, own in figures.items() for figure, value in own.items()}

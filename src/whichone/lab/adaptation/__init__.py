@@ -1,0 +1,1 @@
+"""Sim-to-real adaptation of the entity encoder of the paper preset."""

@@ -1,0 +1,1 @@
+"""Training the model of Tziafas and Kasaei and its baselines on simulated scenes."""

@@ -1,0 +1,59 @@
+"""What the experiments of Tziafas and Kasaei share: their scenes, their sizes, and a store for the slow rows."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from whichone.files import replacing
+from whichone.lab.paper.scenes import eight_categories
+from whichone.lab.paper.simulation import Simulation
+from whichone.lab.paper.video import Video
+from whichone.lab.reproduce.setting import Setting
+from whichone.lab.sim import Catalogue
+
+DEFAULT = "our default"
+_SCENES, _QUICK_SCENES = 2000, 20
+_QUICK_STEPS = 24
+
+Kept = TypeVar("Kept")
+
+
+def steps(full: int, setting: Setting) -> int:
+    return _QUICK_STEPS if setting.quick else full
+
+
+def simulation(setting: Setting, objects: Path | None = None) -> Simulation:
+    """The same for every seed."""
+    return _simulation(setting.cache, setting.quick, objects, setting.glove)
+
+
+def washington(setting: Setting) -> Video:
+    return _video(setting.real_set("washington"), simulation(setting))
+
+
+def kept(kind: type[Kept], compute: Callable[[], Kept], setting: Setting, source: Simulation, *key: object) -> Kept:
+    """A result that the default's encoder has no part in, and that therefore outlives a change of it."""
+    scenes = source.corpus.scenes
+    digest = hashlib.sha256(repr((version("whichone"), scenes[0].folder.parent.name, len(scenes), key)).encode())
+    digest.update(source.vectors.table.vectors.tobytes())
+    path = setting.cache / f"paper-result-{digest.hexdigest()[:16]}.json"
+    if not path.exists():
+        with replacing(path) as partial:
+            partial.write_bytes(TypeAdapter(kind).dump_json(compute()))
+    return TypeAdapter(kind).validate_json(path.read_bytes())
+
+
+@cache
+def _simulation(folder: Path, quick: bool, objects: Path | None, glove: Path | None) -> Simulation:
+    catalogue = Catalogue.from_folder(objects) if objects else eight_categories()
+    return Simulation.of(catalogue, _QUICK_SCENES if quick else _SCENES, folder, glove=glove)
+
+
+@cache
+def _video(folder: Path, source: Simulation) -> Video:
+    return Video(folder, source.models)

@@ -1,0 +1,1 @@
+"""The model of Tziafas and Kasaei, as other parts for the one pipeline: `Grounder(preset="paper")`."""
