@@ -2,8 +2,11 @@
 
 import json
 
+import pytest
+from PIL import Image
 from typer.testing import CliRunner
 
+from whichone import Frame, InputError
 from whichone.apps.cli import build_app
 
 
@@ -32,3 +35,18 @@ def test_table4_tells_true_texts_from_false_ones(tmp_path):
 def test_attributes_single_out_an_unknown_object(tmp_path):
     figures = {row: sum(columns.values()) for row, columns in quick_figures("unknown", tmp_path).items()}
     assert figures["with the attribute factor"] > 2 * figures["without the attribute factor"]
+
+
+def test_attributes_are_scored_for_both_models_with_visual_genome_added(shared, tmp_path):
+    (genome := tmp_path / "genome").mkdir()
+    Image.fromarray(Frame.sample().rgb).save(genome / "1.jpg")
+    region = {"x": 100, "y": 100, "w": 80, "h": 80, "attributes": ["red"]}
+    (genome / "attributes.json").write_text(json.dumps([{"image_id": 1, "attributes": [region]}]))
+    figures = quick_figures("attributes", tmp_path, "--data", shared / "data", "--visual-genome", genome)
+    assert figures["mean of colour"]["whichone"] > 0.8
+    assert 0 < figures["mean of colour"]["one-vs-all"] < 1
+
+
+def test_an_experiment_on_real_frames_asks_for_them(tmp_path):
+    with pytest.raises(InputError, match="tabletop/ with --data"):
+        quick_figures("attributes", tmp_path)

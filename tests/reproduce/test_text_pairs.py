@@ -2,8 +2,11 @@
 
 import re
 
+from whichone import Frame
 from whichone.lab.reproduce.table4.pairs import draw_scene
+from whichone.lab.reproduce.table4.stock_siglip import StockSigLIP
 from whichone.lab.sim import Catalogue
+from whichone.models.siglip import SigLIP
 
 AXIS_AND_SIGN = {"to the left of": (0, -1), "to the right of": (0, 1), "behind": (1, 1), "in front of": (1, -1)}
 
@@ -23,3 +26,10 @@ def test_one_text_of_a_pair_is_true_and_the_other_false():
             axis, sign = AXIS_AND_SIGN[relation]
             holds.append(sign * (where_m[subject] - where_m[landmark])[axis] > 0)
         assert holds == [True, False]
+
+
+def test_the_baseline_embeds_as_our_own_graphs_do(models):
+    stock, ours = StockSigLIP(models), models.get(SigLIP)
+    text, crop = "a photo of the red mug", Frame.sample().rgb[120:344, 230:454].copy()
+    assert stock.embed_texts([text, "a longer text beside it in the batch"])[0] @ ours.embed_text(text) > 0.98
+    assert stock.embed_image(crop) @ ours.embed_image(crop) > 0.9

@@ -1,19 +1,17 @@
 """Repeats an experiment over seeds, and keeps each finished seed so that an interrupted run resumes."""
 
-import hashlib
 import json
 import math
 import statistics
 import sys
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.metadata import version
-from pathlib import Path
 from typing import Protocol
 
 from whichone.appearance.examples import ENCODER
-from whichone.errors import InputError
 from whichone.files import replacing
+from whichone.lab.reproduce.keys import files_at, key_of
 from whichone.lab.reproduce.setting import Figures, Setting, Spread, Summary
 from whichone.models.store import SHIPPED_WEIGHTS
 
@@ -29,7 +27,7 @@ class Experiment(Protocol):
 
 def run_seeds(name: str, experiment: Experiment, setting: Setting, seeds: int) -> list[Figures]:
     """The figures of seeds 0 to `seeds` - 1."""
-    folder = setting.cache / "seeds" / f"{name}-{_fingerprint(setting)}"
+    folder = setting.cache / "seeds" / f"{name}-{_key(setting)}"
     folder.mkdir(parents=True, exist_ok=True)
     runs = []
     for seed in range(seeds):
@@ -66,26 +64,7 @@ def _defined(figures: Figures) -> Figures:
     }
 
 
-def _fingerprint(setting: Setting) -> str:
-    """Changes with the release, the default's encoder and weights, the options and the files that they name."""
-    inputs = {
-        "--data": setting.data,
-        "--objects": setting.objects,
-        "--glove": setting.glove,
-        "--visual-genome": setting.visual_genome,
-    }
-    stamps = {option: _stamps(option, path) for option, path in inputs.items() if path}
-    digest = hashlib.sha256(repr((version("whichone"), ENCODER, setting.quick, stamps)).encode())
-    for path in _files(SHIPPED_WEIGHTS):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
-
-
-def _stamps(option: str, path: Path) -> list[tuple[str, int, int]]:
-    if not path.exists():
-        raise InputError(f"{option}: there is no {path}; check the path")
-    return [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in _files(path.resolve())]
-
-
-def _files(path: Path) -> list[Path]:
-    return [file for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
+def _key(setting: Setting) -> str:
+    weights = [zlib.crc32(path.read_bytes()) for path in files_at(SHIPPED_WEIGHTS)]
+    inputs = {option: getattr(setting, option) for option in ("data", "objects", "glove", "visual_genome")}
+    return key_of(ENCODER, weights, setting.quick, **inputs)

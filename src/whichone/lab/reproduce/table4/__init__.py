@@ -3,13 +3,11 @@
 from collections import defaultdict
 
 import numpy as np
-from tqdm import trange
 
 from whichone.grounder import Grounder
 from whichone.lab.reproduce.setting import Figures, Setting
-from whichone.lab.reproduce.table4.pairs import Text, draw_scene
-from whichone.lab.reproduce.table4.stock_siglip import StockSigLIP
-from whichone.lab.sim import Catalogue, Split
+from whichone.lab.reproduce.table4.cases import scenes_with_cases
+from whichone.lab.reproduce.table4.pairs import Text
 from whichone.scene import Scene
 
 TITLE = "Text pairs: percent with the true text first (Tziafas and Kasaei, table 4)"
@@ -31,16 +29,13 @@ _SCENES, _QUICK_SCENES = 80, 3
 
 
 def run(setting: Setting) -> Figures:
-    grounder, catalogue = Grounder(), Catalogue.from_option(setting.objects).split(Split.TEST)
-    siglip = StockSigLIP(grounder.models)
+    grounder = Grounder()
     ours, theirs = defaultdict(list), defaultdict(list)
-    for number in trange(_QUICK_SCENES if setting.quick else _SCENES, unit="scene", disable=None):
-        shot, pairs = draw_scene(catalogue, (setting.seed, number))
-        scene, image = grounder.look(shot.frame), siglip.embed_image(shot.frame.rgb)
-        for kind, pair in pairs.items():
-            true, false = siglip.embed_texts([f"a photo of {' and '.join(text)}" for text in pair]) @ image
-            theirs[kind].append(true > false)
-            ours[kind].append(_fit(scene, pair.true) > _fit(scene, pair.false))
+    for frame, cases in scenes_with_cases(setting, _QUICK_SCENES if setting.quick else _SCENES):
+        scene = grounder.look(frame)
+        for case in cases:
+            ours[case.kind].append(_fit(scene, case.pair.true) > _fit(scene, case.pair.false))
+            theirs[case.kind].append(case.siglip_is_right)
     rows = {"whichone": ours, "SigLIP, whole image": theirs}
     return {row: {kind: 100 * np.mean(own) for kind, own in hits.items()} for row, hits in rows.items()}
 
