@@ -69,6 +69,7 @@ def readings(parser, text):
         ("grab everything apart from the knife", "pick all[other_than([knife])]"),
         ("take anything but that knife", "pick a[other_than([knife])]"),
         ("get all the mugs but the blue one", "pick all[mug, other_than([+blue, mug])]"),
+        ("get a mug of any colour but red", "pick a[mug, not +red]"),
         ("get nothing but the knife", "pick [knife]"),
         ("not the blue mug", "[other_than([+blue, mug])]"),
         ("the mug with the handle, the red one", "[+red, mug, with handle]"),

@@ -83,6 +83,13 @@ def test_stop_is_marked_as_prohibited(parser, text):
     assert program.verb is None
 
 
+@pytest.mark.parametrize(
+    "text", ["take no mugs", "pick up none of the mugs", "pick up neither mug", "I already picked up the knife"]
+)
+def test_taking_none_or_having_taken_is_no_command(parser, text):
+    assert not verbs(parser, text)
+
+
 def test_generated_prohibitions_and_questions_have_no_verb(parser):
     rng = random.Random("safety")
     programs = (Sampler(Voice(rng)).program() for _ in itertools.count())
@@ -98,6 +105,8 @@ def test_generated_prohibitions_and_questions_have_no_verb(parser):
         "pick up the cup that isn't red",
         "grab the stop sign",
         "no, take the bowl",
+        "get the mug, no, the bowl",
+        "I need the mug",
         "what's under the book? hand me that",
     ],
 )

@@ -1,7 +1,9 @@
 """A second opinion on every command. It can only take a verb away, so a slip of the network moves no robot."""
 
+import re
 from collections.abc import Container
 from dataclasses import replace
+from itertools import takewhile
 
 from whichone.language.program import Relation, Verb
 from whichone.language.tags import CONCEPT_ROLES, FORBIDDEN, WORD, Logic, Mention, Role, Span, Tagging, plain
@@ -17,6 +19,11 @@ _MODAL = frozenset({"would", "could", "might", "may", "can", "must"})
 _ASKING = frozenset(
     {"who", "why", "how", "what", "where", "did", "does", "should", "shall", "was", "were", "is", "are"}
 )
+_NONE = re.compile(r"((up|me|us|to|at) )*(none|neither|no( (?!the\b|a\b|wait|sorry|actually|no\b|i\b)\w|$))")
+_PAST = re.compile(
+    r"(i|we|you|he|she|they)('ve| have)? (already |just )?"
+    r"(picked|grabbed|lifted|fetched|moved|placed|handed|passed|took|taken|brought|gave|given)( up)?"
+)
 
 
 def guarded(tagging: Tagging, command_probability: float, command_words: Container[str]) -> Tagging:
@@ -27,14 +34,15 @@ def guarded(tagging: Tagging, command_probability: float, command_words: Contain
     if not isinstance(tagging.act, Verb):
         return tagging
     spans = tagging.spans
-    if any(span.tag.role is Role.PROHIBITION for span in spans):
-        return replace(tagging, act=FORBIDDEN)
     verbs = [index for index, span in enumerate(spans) if span.tag.role is Role.VERB]
+    if any(span.tag.role is Role.PROHIBITION for span in spans) or any(_takes_none(tagging, verb) for verb in verbs):
+        return replace(tagging, act=FORBIDDEN)
     doubtful = (
         command_probability < MIN_COMMAND_PROBABILITY
         or not verbs
         or any(_refuses(tagging, span) and not _is_explained(tagging, span) for span in spans)
         or any(_is_undone(_lead_in(tagging, verb), command_words) for verb in verbs)
+        or all(_is_reported(tagging, verb) for verb in verbs)
         or [word for span in spans for word in _words(tagging, span) if word.isalpha()][-1:] == ["no"]
     )
     return replace(tagging, act=None) if doubtful else tagging
@@ -72,6 +80,17 @@ def _lead_in(tagging: Tagging, verb: int) -> list[str]:
         elif span.tag.role is Role.OTHER or _refuses(tagging, span):
             words += said
     return words
+
+
+def _takes_none(tagging: Tagging, verb: int) -> bool:
+    """ "Take no mugs" and "pick up neither", but not "get, no, the mug"."""
+    passed_over = takewhile(lambda span: span.tag.role not in CONCEPT_ROLES, tagging.spans[verb + 1 :])
+    return bool(_NONE.match(" ".join(word for span in passed_over for word in _words(tagging, span))))
+
+
+def _is_reported(tagging: Tagging, verb: int) -> bool:
+    """ "I already picked up the knife" orders nothing."""
+    return bool(_PAST.fullmatch(" ".join([*_lead_in(tagging, verb), tagging.words(verb)])))
 
 
 def _is_undone(lead_in: list[str], command_words: Container[str]) -> bool:

@@ -8,8 +8,8 @@ from whichone.language.nouns import singular
 
 EVERYTHING = frozenset({"everything", "all"})
 
-_WHOLES = EVERYTHING | {"every", "each", "any", "anything", "something", "whatever"}
-_EXCEPTING = {
+_WHOLES = EVERYTHING | {"every", "each", "any", "anything", "something", "whatever", "rest", "others"}
+_EXCEPTING: dict[tuple[str, ...], tuple[str, ...]] = {
     **{(word,): ("except",) for word in ("but", "except", "besides", "minus", "excluding")},
     **dict.fromkeys([("apart", "from"), ("aside", "from"), ("save", "for"), ("except", "for")], ("except", "for")),
     ("other", "than"): ("other", "than"),
@@ -47,7 +47,9 @@ def _show_exception(words: list[str], whole: int) -> None:
             return
         known = _EXCEPTING.get(tuple(words[start : start + 2])) or _EXCEPTING.get((words[start],), ())
         excepted = words[(stop := start + len(known)) :]
-        if known and excepted and (start == whole + 1 or _is_noun_phrase(excepted)):
+        if words[start] == "but" and words[start - 1] in ("colour", "color"):
+            words[start] = "not"
+        elif known and excepted and (start == whole + 1 or _is_noun_phrase(excepted)):
             words[start:stop] = known
             if excepted[0] in _DEMONSTRATIVES and excepted[1:2] not in ([], ["one"]):
                 words[stop] = "the"
