@@ -30,3 +30,10 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """A path as a user gave it, in which `~` is their home."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"a path is needed here, not {type(path).__name__}")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises for a name such as "~draft.png"

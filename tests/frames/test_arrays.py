@@ -105,3 +105,8 @@ def test_corners_that_the_lens_model_cannot_invert_lose_their_depth_and_nothing_
 def test_importing_frames_loads_no_heavy_library():
     code = "import sys, whichone.frames; print({'cv2', 'scipy', 'yaml', 'pydantic', 'onnxruntime'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_masked_depth_is_no_reading():
+    frame = replace(FRAME, depth_m=np.ma.masked_where(FRAME.depth_m > 0.8, FRAME.depth_m))
+    assert np.array_equal(frame.depth_m, np.where(FRAME.depth_m > 0.8, 0, FRAME.depth_m))

@@ -115,6 +115,11 @@ def test_grey_images(grey):
     assert np.array_equal(Frame.from_files(encoded(grey)).rgb, FRAME.rgb[..., [0, 0, 0]])
 
 
+def tiff_claiming(width):
+    tag = struct.pack("<HHI", 256, 4, 1)
+    return encoded(FRAME.depth_m, "TIFF").replace(tag + struct.pack("<I", 64), tag + struct.pack("<I", width))
+
+
 def png_claiming(width, height):
     header = b"IHDR" + struct.pack(">II", width, height) + DEPTH[24:29]
     return DEPTH[:12] + header + struct.pack(">I", zlib.crc32(header)) + DEPTH[33:]
@@ -139,6 +144,7 @@ BAD_FILES = {
     "large image": (COLOUR, png_claiming(6000, 6000), "16 megapixels"),
     "bomb": (png_claiming(12000, 12000), None, "52 megapixels"),
     "huge image": (png_claiming(60000, 60000), None, "52 megapixels"),
+    "huge tiff": (COLOUR, tiff_claiming(2**30), "megapixels"),
     "huge array": (COLOUR, npy_claiming((10**6, 10**6)), "megapixels"),
     "cloud and depth": (CLOUDS["binary"], DEPTH, "own depth"),
     "unorganised": (CLOUDS["binary"].replace(b"HEIGHT 48", b"HEIGHT 1"), None, "unorganised"),
@@ -216,3 +222,18 @@ def test_folders_that_lack_a_file(tmp_path):
     (tmp_path / "camera.json").unlink()
     with pytest.raises(InputError, match=r"camera\.json"):
         Frame.load(tmp_path)
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    FRAME.save("~/scene")
+    assert (tmp_path / "scene/color.png").exists()
+    assert_same(Frame.load("~/scene"))
+    assert_same(Frame.from_files("~/scene/color.png", "~/scene/depth.png", "~/scene/camera.json"))
+
+
+@pytest.mark.parametrize("per_metre", [1, 1e6])
+def test_a_unit_that_would_lose_the_depth_is_not_saved(tmp_path, per_metre):
+    with pytest.raises(InputError, match="would lose"):
+        FRAME.save(tmp_path, depth_units_per_metre=per_metre)
+    assert not any(tmp_path.iterdir())

@@ -105,3 +105,11 @@ def test_a_photo_gives_neither_a_place_nor_a_base_pose():
     assert plan_placement(view, 0, lambda places: places[:, 0]).reason == Refusal.NO_DEPTH
     with pytest.raises(NeedsDepthError):
         plan_base_pose(view, 0)
+
+
+def test_a_number_for_a_gripper_and_all_grasps_for_one_are_refused():
+    view = view_of(Block((0.04, 0.04, 0.04)))
+    with pytest.raises(InputError, match="Gripper"):
+        plan_grasps(view, 0, gripper=0.08)
+    with pytest.raises(InputError, match=r"\[0\]"):
+        plan_placement(view, 0, np.ones_like, grasp=plan_grasps(view, 0))

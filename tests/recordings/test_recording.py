@@ -165,3 +165,8 @@ def test_a_thousand_frames_stream_in_flat_memory(tmp_path, kind):
         tracemalloc.stop()
     assert count == 1000
     assert peak_bytes < storage_file(recording.path).stat().st_size / 3
+
+
+def test_a_folder_without_a_bag_is_not_called_a_broken_one(tmp_path):
+    with pytest.raises(InputError, match="holds no"):
+        Recording(tmp_path)

@@ -14,7 +14,7 @@ _BITS, _MORE, _SIGN = 0x1F, 0x20, 0x10
 
 def encode_rle(mask: Bools) -> str:
     """Runs go down the columns, and the first is of background, though it be empty."""
-    used = mask.any(axis=0)
+    used = mask.max(axis=0)
     first, stop = int(used.argmax()), len(used) - int(used[::-1].argmax())
     # Only the object's own columns are turned, which is the slow part.
     edges = np.flatnonzero(np.diff(mask[:, first:stop].T.ravel(), prepend=False, append=False)) + first * len(mask)

@@ -59,7 +59,7 @@ def _eight_bits(pixels: NDArray) -> Pixels:
 
 def own_depth(depth_m: ArrayLike, camera: Camera, colour_shape: tuple[int, int]) -> Floats:
     """A float32 copy with 0 wherever there is no usable reading."""
-    depth = _numeric("depth_m", depth_m)
+    depth = _numeric("depth_m", depth_m.filled(0) if isinstance(depth_m, np.ma.MaskedArray) else depth_m)
     if depth.dtype.kind != "f":
         raise InputError(
             f"depth_m is {depth.dtype}, but must be floats in metres; divide by the sensor's "

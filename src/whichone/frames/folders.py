@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PIL import Image
 
+from whichone.arrays import Floats
 from whichone.errors import InputError
 from whichone.files import replacing
 from whichone.frames.calibration import positive
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _COLOUR_NAMES = [f"{stem}.{suffix}" for stem in ("color", "colour", "rgb") for suffix in ("png", "jpg", "jpeg", "webp")]
 _DEPTH_NAMES = [f"depth.{suffix}" for suffix in ("png", "tif", "tiff", "npy", "npz")]
 _CAMERA_NAMES = [f"camera.{suffix}" for suffix in ("json", "yaml", "yml", "txt")]
+_SATURATED = 65535
 
 
 def scene_files(path: Path) -> tuple[Path, Path | None, Path | None]:
@@ -41,18 +43,26 @@ def write_scene(folder: Path, frame: "Frame", depth_units_per_metre: float) -> N
     units_per_metre = positive(depth_units_per_metre, "depth_units_per_metre")
     if frame.camera is None and frame.camera_to_base is not None:
         raise InputError("camera_to_base is saved with the intrinsics, and this frame has none; give it a camera")
+    if frame.depth_m is not None and not _holds(frame.depth_m, units_per_metre):
+        raise InputError(f"a 16-bit PNG would lose this depth at {units_per_metre:g} units a metre; save it at 1000")
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as files:  # no file takes its place until all are written
         Image.fromarray(frame.rgb).save(files.enter_context(replacing(folder / "color.png")))
         if frame.depth_m is not None:
             units = np.rint(frame.depth_m * units_per_metre)
-            depth = Image.fromarray(np.where(units < 65535, units, 0).astype(np.uint16))
+            depth = Image.fromarray(np.where(units < _SATURATED, units, 0).astype(np.uint16))
             depth.save(files.enter_context(replacing(folder / "depth.png")))
         if fields := _camera_fields(frame, depth_units_per_metre):
             files.enter_context(replacing(folder / "camera.json")).write_text(json.dumps(fields, indent=1) + "\n")
     for name, part in (("depth.png", frame.depth_m), ("camera.json", frame.camera)):
         if part is None:  # an earlier frame's file would be read as this one's
             (folder / name).unlink(missing_ok=True)
+
+
+def _holds(depth_m: Floats, units_per_metre: float) -> bool:
+    """Whether a unit is a centimetre or less, and reaches most readings."""
+    too_far = np.count_nonzero(depth_m * units_per_metre >= _SATURATED)
+    return units_per_metre >= 100 and bool(2 * too_far <= np.count_nonzero(depth_m))
 
 
 def _camera_fields(frame: "Frame", depth_units_per_metre: float) -> dict[str, Any]:

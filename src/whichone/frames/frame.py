@@ -8,6 +8,7 @@ import numpy as np
 
 from whichone.arrays import Floats, Pixels
 from whichone.errors import InputError
+from whichone.files import user_path
 from whichone.frames import checks, folders
 from whichone.frames.calibration import Numbers
 from whichone.frames.camera import Camera
@@ -85,7 +86,7 @@ class Frame:
         camera_to_base: Source | Numbers | None = None,
     ) -> Self:
         """From a scene folder, one colour image, or an organised PCD cloud."""
-        color, depth, camera = folders.scene_files(Path(path))
+        color, depth, camera = folders.scene_files(user_path(path))
         return read_frame(cls, color, depth, camera, depth_units_per_metre, camera_to_base)
 
     @classmethod
@@ -95,4 +96,4 @@ class Frame:
 
     def save(self, folder: str | Path, *, depth_units_per_metre: float = 1000) -> None:
         """Write a scene folder that `load` reads. Depth is rounded to the unit, and 65535 units is its far limit."""
-        folders.write_scene(Path(folder), self, depth_units_per_metre)
+        folders.write_scene(user_path(folder), self, depth_units_per_metre)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from whichone.arrays import Pixels
-from whichone.errors import InputError
+from whichone.errors import InputError, TooLargeError
 from whichone.frames.checks import MAX_COLOUR_PIXELS, MAX_DEPTH_PIXELS, check_size, own_rgb
 from whichone.frames.sources import File
 
@@ -68,6 +68,8 @@ def _decode(file: File, wanted: str, max_pixels: int) -> Image.Image:
         ImageOps.exif_transpose(image, in_place=True)
     except InputError:
         raise
+    except Image.DecompressionBombError:  # the TIFF reader checks the size before we can
+        raise TooLargeError(f"{file.name} is over the limit of {max_pixels // 10**6} megapixels; shrink it") from None
     except _DAMAGE as error:
         raise InputError(f"{file.name} is truncated or damaged ({error}); copy or save it again") from None
     return image

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from whichone.errors import InputError, TooLargeError
+from whichone.files import user_path
 
 Source = str | Path | bytes
 
@@ -26,7 +27,7 @@ def read(source: Source, role: str, *, max_bytes: int = MAX_FILE_BYTES) -> File:
     elif isinstance(source, str | os.PathLike):
         name = str(source)
         try:
-            with Path(source).open("rb") as stream:
+            with user_path(source).open("rb") as stream:
                 size = os.fstat(stream.fileno()).st_size  # 0 for a pipe
                 data = b"" if size > max_bytes else stream.read(size or max_bytes + 1)
         except (OSError, ValueError) as error:

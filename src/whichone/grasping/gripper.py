@@ -1,7 +1,7 @@
 """The size of a parallel-jaw gripper."""
 
-import math
 from dataclasses import dataclass, fields
+from numbers import Real
 
 from whichone.errors import InputError
 
@@ -33,5 +33,5 @@ class Gripper:
         for field in fields(self):
             value = getattr(self, field.name)
             smallest = 0.0 if field.name == "wrist_to_fingertips_m" else _SMALLEST_M
-            if not (isinstance(value, int | float) and math.isfinite(value) and smallest <= value <= _LARGEST_M):
+            if not (isinstance(value, Real) and smallest <= float(value) <= _LARGEST_M):
                 raise InputError(f"{field.name} is {value!r}; give metres, from {smallest} to {_LARGEST_M}")

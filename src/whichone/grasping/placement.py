@@ -121,6 +121,8 @@ def _carried_boxes(view: View, index: int, cloud: Cloud, grasp: Grasp | None) ->
     """Corners of the object, open fingers, palm and wrist, measured from the middle of the object's underside."""
     thing = view.objects[index]
     boxes_m = [box_corners(np.array(thing.size_m), box_to_table(thing, cloud.support))]
+    if not isinstance(grasp, Grasp | None):
+        raise InputError(f"grasp is a {type(grasp).__name__}; give the one that you use, such as scene.grasps(...)[0]")
     if grasp is not None:
         gripper, to_table = grasp.gripper, cloud.support.camera_to_table @ grasp.pose_in_camera.matrix
         finger_m, palm_m, wrist_m = gripper.finger_length_m, gripper.palm_length_m, gripper.wrist_width_m

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from whichone.arrays import Floats
+from whichone.errors import InputError
 from whichone.grasping.cloud import NOBODY, Cloud, box_to_table, cloud_around
 from whichone.grasping.completion import with_far_side
 from whichone.grasping.grasp import Grasp, GraspKind, Grasps
@@ -33,6 +34,8 @@ _TOO_FLAT = Grasps(reason=Refusal.TOO_FLAT, explanation="it is too flat or thin 
 def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Grasps:
     """Grasps of `view.objects[index]` that are clear of the table and of everything in the depth image."""
     gripper, target = gripper or Gripper(), view.objects[index]
+    if not isinstance(gripper, Gripper):
+        raise InputError(f"gripper is {gripper!r:.40}; give a whichone.Gripper(max_opening_m=...)")
     if view.support is None or target.position_m is None:
         return Grasps(reason=Refusal.NO_DEPTH, explanation="there is no depth on it")
     if not target.position_reliable:

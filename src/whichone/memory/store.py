@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from whichone.errors import InputError
+from whichone.files import user_path
 from whichone.memory.database import Database
 from whichone.memory.words import MAX_EXAMPLES, Example, Kind, Word, checked_text, key_of
 
@@ -25,7 +26,7 @@ class Memory:
     def __init__(self, path: str | Path | None = None) -> None:
         if not isinstance(path, str | Path | None) or path == "":
             raise InputError(f"memory is {path!r}; give the path of a file, or None to keep nothing on disk")
-        self.database = Database(None if path is None else Path(path).expanduser().absolute())
+        self.database = Database(None if path is None else user_path(path).absolute())
 
     @property
     def path(self) -> Path | None:

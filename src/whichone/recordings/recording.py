@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from whichone.errors import InputError, naming_missing_extras
+from whichone.files import user_path
 from whichone.frames import Camera
 from whichone.frames.calibration import Numbers, positive, read_calibration, read_extrinsics
 from whichone.frames.sources import Source, about
@@ -28,8 +29,12 @@ _log = logging.getLogger(__name__)
 def is_recording(path: Path) -> bool:
     """By its name, or a folder's file names."""
     if path.is_dir():
-        return any(file.name.endswith(_FOLDER_SUFFIXES) for file in path.iterdir()) and not any(path.glob("color.*"))
+        return _holds_bag_files(path) and not any(path.glob("color.*"))
     return path.suffix.lower() in _SUFFIXES
+
+
+def _holds_bag_files(folder: Path) -> bool:
+    return any(file.name.endswith(_FOLDER_SUFFIXES) for file in folder.iterdir())
 
 
 @dataclass
@@ -59,12 +64,14 @@ class Recording:
         camera_to_base: Source | Numbers | None = None,
         max_gap_s: float = MAX_GAP_S,
     ) -> None:
-        self.path = Path(path)
+        self.path = user_path(path)
         self.broke_off = False
         """Whether the last pass ended at damage, and not at the end of the bag."""
         self._max_gap_s = positive(max_gap_s, "max_gap_s")
         if not self.path.exists():
             raise InputError(f"cannot read the recording {path}: no such file or folder")
+        if self.path.is_dir() and not _holds_bag_files(self.path):
+            raise InputError(f"{path} holds no .db3 or .mcap file; name a bag, or read a scene folder with Frame.load")
         topics, infos = self._survey()
         with about(str(path)):
             self.topics = choose_topics(
