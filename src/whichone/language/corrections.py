@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from whichone.language.program import Relation, Scale
 from whichone.language.stand_ins import DETERMINERS, EVERYTHING
-from whichone.language.tags import Link, Mention, Role, Span, Tag, Tagging, Use
+from whichone.language.tags import CONCEPT_ROLES, Link, Mention, Role, Span, Tag, Tagging, Use
 
 _ASKING = frozenset({"what", "what's", "whats", "whatever", "which", "whichever"})
 _OTHER_THAN = Tag(Role.RELATION, Relation.OTHER_THAN)
@@ -52,8 +52,17 @@ def _leading_exception(tagging: Tagging) -> Tagging:
 
 
 def _all_excepted(tagging: Tagging) -> Tagging:
-    """The tagger was shown "anything" for the first word of "everything but the bowl"."""
-    for index, span in enumerate(tagging.spans):
+    """The tagger was shown "anything" for the first word of "everything but the knife"."""
+    spans = tagging.spans
+    for index, span in enumerate(spans):
         if span.mention is Mention.ANY and tagging.words(index) in EVERYTHING:
             tagging = tagging.with_span(index, replace(span, mention=Mention.ALL))
+            for excepted in (one.argument for one in spans if one.owner == index and one.tag == _OTHER_THAN):
+                # Where several knives fit, none is taken.
+                if excepted is not None and spans[excepted].mention is Mention.THE and _is_by_looks(spans, excepted):
+                    tagging = tagging.with_span(excepted, replace(spans[excepted], mention=Mention.ANY))
     return tagging
+
+
+def _is_by_looks(spans: tuple[Span, ...], head: int) -> bool:
+    return all(span.tag.role in CONCEPT_ROLES for index, span in enumerate(spans) if head in (index, span.owner))
