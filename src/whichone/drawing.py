@@ -92,11 +92,8 @@ def draw_objects(frame: Frame, objects: Iterable[SceneObject], longest_side_px: 
 def draw_result(result: Result, longest_side_px: int = LONGEST_SIDE_PX, *, grasps: Iterable[Grasp] = ()) -> Canvas:
     """What was found in green, or the candidates that a question is about in amber."""
     canvas = Canvas(result.scene.frame, longest_side_px)
-    for candidate in reversed(result.candidates):
-        if candidate.object in result.objects:
-            canvas.outline(candidate.object, GREEN, f"{candidate.probability:.0%}")
-        elif result.status == "ambiguous" and candidate.probability >= 0.08:
-            canvas.outline(candidate.object, AMBER, f"{candidate.probability:.0%}")
+    for candidate in reversed(result.shown):
+        canvas.outline(candidate.object, GREEN if result.objects else AMBER, f"{candidate.probability:.0%}")
     for grasp in grasps:
         canvas.grasp(grasp)
     return canvas

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
     from whichone.scene import Scene
 
+_WORTH_SHOWING = 0.08
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -130,6 +132,14 @@ class Result:
         belief = self.belief
         scores = belief.probabilities if belief.quantifier is Quantifier.THE else belief.fits
         return tuple(Candidate(self.scene.objects[index], float(scores[index])) for index in belief.ranking)
+
+    @property
+    def shown(self) -> tuple[Candidate, ...]:
+        """The candidates to show a person: those that were found, or those that a question is about."""
+        found, asks = self.objects, self.status is Status.AMBIGUOUS
+        return tuple(
+            one for one in self.candidates if one.object in found or (asks and one.probability >= _WORTH_SHOWING)
+        )
 
     @cached_property
     def action(self) -> Action | None:

@@ -29,7 +29,6 @@ class Bag:
     """
 
     def __init__(self, path: Path) -> None:
-        self._path = path
         self.broke_off = False
         self._reader: rosbag1.Reader | rosbag2.Reader | None = None
         # The kind of file is checked first, since rosbags would read all of a wrong one into memory.

@@ -11,15 +11,11 @@ if TYPE_CHECKING:
     from whichone.perception import SceneObject
     from whichone.result import Result
 
-_SHOWN_CANDIDATE = 0.08
-
 
 def print_result(result: "Result", *, explain: bool = False, grasps: "Grasps | None" = None) -> None:
     typer.echo(f"{result.status}: {result.message}")
-    for candidate in result.candidates:
-        in_question = result.status == "ambiguous" and candidate.probability >= _SHOWN_CANDIDATE
-        if in_question or candidate.object in result.objects:
-            typer.echo(f"  {candidate.probability:4.0%}  {_summary(candidate.object)}")
+    for candidate in result.shown:
+        typer.echo(f"  {candidate.probability:4.0%}  {_summary(candidate.object)}")
     if action := result.action:
         typer.echo(f"  action: {action.verb} {action.destination.text if action.destination else ''}".rstrip())
     if grasps:

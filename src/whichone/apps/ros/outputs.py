@@ -82,14 +82,12 @@ class Outputs:
 
 
 def _markers(result: Result, grasps: Sequence[grasping.Grasp]) -> list[Marker]:
-    boxes = [("target", thing, GREEN) for thing in result.objects]
-    if result.status == "ambiguous":
-        boxes = [("candidates", each.object, AMBER) for each in result.candidates if each.probability >= 0.08]
+    name, colour = ("target", GREEN) if result.objects else ("candidates", AMBER)
     markers = [
         Marker(
             ns=name, type=Marker.CUBE, pose=_pose(thing), scale=_xyz(Vector3, thing.size_m), color=_colour(colour, 0.45)
         )
-        for name, thing, colour in boxes
+        for thing in (each.object for each in result.shown)
         if thing.size_m
     ]
     for grasp in grasps[:_DRAWN_GRASPS]:
