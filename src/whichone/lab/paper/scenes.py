@@ -15,6 +15,7 @@ from tqdm import tqdm
 from whichone.arrays import Bools
 from whichone.frames import Frame
 from whichone.lab.cluster import ordered_map, usable_cores
+from whichone.lab.paper import rings
 from whichone.lab.sim import Catalogue, random_stage
 from whichone.lab.sim.graph import SceneGraph
 from whichone.lab.sim.layouts import Clutter
@@ -24,8 +25,9 @@ from whichone.paper.chain import RELATION_WORDS, Chain, chain_of
 from whichone.reasoning.judged import RELATION_OF_SCALE
 
 KINDS = (Kind.CATEGORY, Kind.COLOUR, Kind.LOCATION, Kind.ONE_HOP, Kind.TWO_HOP)
-_QUERIES_AN_OBJECT = 2
-"""Of each kind."""
+RING = "ring"
+"""The kind of the 2-hop queries that have no short cut."""
+_RING_EVERY = 4
 _TRUTH = "truth.json"
 _CATEGORY_OF_MODEL = {
     "bowl": "bowl",
@@ -51,7 +53,7 @@ class Thing:
 
 @dataclass(frozen=True)
 class Query:
-    kind: Kind
+    kind: str
     chain: Chain
     target: int
     """An index into the scene's things."""
@@ -103,20 +105,25 @@ def simulated_scenes(catalogue: Catalogue, count: int, cache: Path, *, seed: int
     return [LabelledScene(folder, reader.validate_json((folder / _TRUTH).read_bytes())) for folder in folders]
 
 
-def queries_about(graph: SceneGraph, rng: np.random.Generator) -> tuple[Query, ...]:
+def queries_about(graph: SceneGraph, rng: np.random.Generator, *, each: int = 2) -> tuple[Query, ...]:
+    """Up to `each` of each kind for each object."""
     describer = Describer(graph, rng)
     queries = (
         Query(kind, chain_of(phrase), index)
         for kind in KINDS
         for index in range(len(graph.objects))
-        for phrase in islice(describer.describe(index, kind), _QUERIES_AN_OBJECT)
+        for phrase in islice(describer.describe(index, kind), each)
     )
     return tuple(dict.fromkeys(queries))
 
 
 def _render(catalogue: Catalogue, seed: int, folder: Path) -> None:
     number = int(folder.name)
-    shot = random_stage(catalogue, (seed, number), count=(5, 10), clutter=Clutter.SPREAD).render()
+    is_ring = number % _RING_EVERY == _RING_EVERY - 1 and len(catalogue.by_category()) >= rings.CATEGORIES
+    if is_ring:
+        shot = rings.ring_shot(catalogue, np.random.default_rng((seed, number)))
+    else:
+        shot = random_stage(catalogue, (seed, number), count=(5, 10), clutter=Clutter.SPREAD).render()
     graph = SceneGraph(shot)
     graph.relations = {relation: graph.relations[relation] for relation in RELATION_WORDS}
     graph.orders = {scale: order for scale, order in graph.orders.items() if scale in RELATION_OF_SCALE}
@@ -125,7 +132,9 @@ def _render(catalogue: Catalogue, seed: int, folder: Path) -> None:
             Thing(seen.box, seen.item.category, seen.item.colours, bool(nameable), seen.item.other_names)
             for seen, nameable in zip(shot.objects, graph.nameable, strict=True)
         ),
-        queries_about(graph, np.random.default_rng((seed, number, 1))),
+        tuple(Query(RING, *query) for query in rings.ring_queries(graph))
+        if is_ring
+        else queries_about(graph, np.random.default_rng((seed, number, 1))),
         {name: np.where(pairs.sure, 1, -1 * pairs.possible).tolist() for name, pairs in graph.relations.items()},
     )
     unfinished = Path(tempfile.mkdtemp(dir=folder.parent, prefix="."))

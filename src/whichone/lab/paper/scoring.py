@@ -10,7 +10,7 @@ from tqdm import tqdm
 from whichone.arrays import Bools
 from whichone.frames import Frame
 from whichone.grounder import Grounder
-from whichone.lab.paper.scenes import KINDS
+from whichone.lab.paper.scenes import KINDS, RING
 from whichone.lab.paper.simulation import Simulation
 from whichone.lab.paper.wording import Sample
 from whichone.paper.weights import FILE, Weights
@@ -18,6 +18,7 @@ from whichone.scene import Scene
 
 COLUMN_OF_KIND = dict(zip(KINDS, ("Cat", "Col", "Loc", "1-Hop", "2-Hop"), strict=True))
 AVERAGE = "Average"
+_RING_COLUMN = "2-Hop, rings"
 
 
 def grounder_with(weights: Weights) -> Grounder:
@@ -43,12 +44,13 @@ def hits_in_scenes(samples: Sequence[Sample], look: Callable[[int], Scene]) -> B
 
 
 def by_kind(samples: Sequence[Sample], found: Bools) -> dict[str, float]:
-    """In percent. The average weighs the kinds equally."""
+    """In percent. The average weighs the paper's five kinds equally."""
     kinds = np.array([one.kind for one in samples])
     shares = {
         column: 100 * float(found[kinds == kind].mean()) for kind, column in COLUMN_OF_KIND.items() if kind in kinds
     }
-    return shares | {AVERAGE: float(np.mean(list(shares.values())))}
+    shares[AVERAGE] = float(np.mean(list(shares.values())))
+    return shares | ({_RING_COLUMN: 100 * float(found[kinds == RING].mean())} if RING in kinds else {})
 
 
 def held_out_row(grounder: Grounder, source: Simulation, *, with_depth: bool) -> dict[str, float]:

@@ -17,7 +17,7 @@ from whichone.lab.sim import Catalogue
 from whichone.models import Models
 from whichone.paper.vectors import WordVectors, words_of
 
-_TEST_SHARE, _DEVELOPMENT_SHARE = 0.1, 0.1
+_TEST_SHARE, _DEVELOPMENT_SHARE = 0.125, 0.075
 _CHECKED_OF_A_KIND = 200
 
 

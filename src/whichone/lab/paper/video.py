@@ -20,6 +20,7 @@ from whichone.lab.evaluation.benchmark import BenchmarkScene, load_benchmark
 from whichone.lab.paper.measured import MeasuredGraph
 from whichone.lab.paper.scenes import LabelledScene, Thing, Truth, queries_about
 from whichone.lab.paper.wording import Sample, samples_of
+from whichone.lab.sim.graph import MIN_VISIBLE_SHARE
 from whichone.lab.sim.paints import SHADES
 from whichone.models import Models
 from whichone.models.mobilenet import MobileNet
@@ -29,6 +30,7 @@ from whichone.perception import Perceiver, View
 LABELLED_A_CATEGORY = 5
 _ADAPTING_UNTIL, _TESTING_FROM = 0.42, 0.5
 _BORDER_PX = 2
+_QUERIES_OF_A_KIND = 4
 
 
 class _Identity(BaseModel):
@@ -43,14 +45,19 @@ class FewShots:
 
 
 class Video:
-    def __init__(self, folder: Path, models: Models) -> None:
+    def __init__(self, folder: Path, models: Models, *, most_tested: int | None = None) -> None:
         frames = sorted(load_benchmark(folder), key=lambda one: list(map(int, re.findall(r"\d+", one.folder.name))))
         if any(thing.name is None for frame in frames for thing in frame.objects) or len(frames) < 4:
             raise InputError(f"{folder} must have four frames or more, and a name for each object in objects.json")
         self._models, self._colours = models, _colours_of_instances(frames)
         self._early = frames[: round(_ADAPTING_UNTIL * len(frames))]
-        self._late = frames[round(_TESTING_FROM * len(frames)) :]
+        self._late = frames[round(_TESTING_FROM * len(frames)) :][:most_tested]
         self.classes = sorted({str(thing.name) for frame in frames for thing in frame.objects})
+        things = [thing for frame in frames for thing in frame.objects]
+        self._usual_areas = {
+            name: float(np.percentile([_area(one.box) for one in things if one.name == name], 75))
+            for name in self.classes
+        }
 
     @cached_property
     def scenes(self) -> list[LabelledScene]:
@@ -59,7 +66,9 @@ class Video:
         for number, scene in enumerate(self._late):
             frame = Frame.load(scene.folder)
             things = self._things(scene, frame)
-            queries = queries_about(MeasuredGraph(frame, things), np.random.default_rng(number))
+            queries = queries_about(
+                MeasuredGraph(frame, things), np.random.default_rng(number), each=_QUERIES_OF_A_KIND
+            )
             scenes.append(LabelledScene(scene.folder, Truth(things, queries, {})))
         return scenes
 
@@ -102,14 +111,19 @@ class Video:
         return [crop(rgb, thing.box) for rgb, thing in things], [str(thing.name) for _, thing in things]
 
     def _things(self, scene: BenchmarkScene, frame: Frame) -> tuple[Thing, ...]:
-        """One that the picture's edge cuts is a rival, but never a target or a landmark."""
+        """One of which the picture's edge cuts off too much is a rival, but never a target or a landmark."""
         things = []
         for thing, instance in zip(scene.objects, _instances(scene), strict=True):
             x0, y0, x1, y1 = np.clip(thing.box, 0, frame.shape[::-1] * 2).round().astype(int).tolist()
             is_whole = min(x0, y0, frame.shape[1] - x1, frame.shape[0] - y1) > _BORDER_PX
+            is_seen = is_whole or _area(thing.box) >= MIN_VISIBLE_SHARE * self._usual_areas[str(thing.name)]
             colours = thing.colour.split(";") if thing.colour else self._colours.get(instance, ())
-            things.append(Thing((x0, y0, x1, y1), str(thing.name), tuple(colours), is_whole))
+            things.append(Thing((x0, y0, x1, y1), str(thing.name), tuple(colours), is_seen))
         return tuple(things)
+
+
+def _area(box: Sequence[float]) -> float:
+    return (box[2] - box[0]) * (box[3] - box[1])
 
 
 def _instances(scene: BenchmarkScene) -> list[str | None]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from whichone.lab.grammar import Sentence, say
 from whichone.lab.grammar.lexicon import LISTS
 from whichone.lab.paper.scenes import LabelledScene
-from whichone.lab.sim.queries import Kind
 from whichone.language.program import Program, Ranked, Relation, Scale, Toward, Verb
 from whichone.language.tags import Role
 from whichone.paper.chain import MAX_LINKS, RELATION_WORDS, Chain, Link, phrase_of
@@ -40,7 +39,7 @@ class Sample:
     """One of the paper's image-query pairs."""
 
     scene: int
-    kind: Kind
+    kind: str
     sentence: Tagged
     target: int
 

@@ -12,6 +12,7 @@ from whichone.lab.adaptation.methods import Method, fit_recogniser
 from whichone.lab.paper.baselines import RATES, Baseline, Questions, SoftParser, hits
 from whichone.lab.paper.corpus import Corpus
 from whichone.lab.paper.modules import fit_modules
+from whichone.lab.paper.scenes import RING
 from whichone.lab.paper.scoring import AVERAGE, by_kind, grounder_with, hits_in_scenes
 from whichone.lab.paper.training import MODULE_STEPS
 from whichone.lab.reproduce.first_paper import kept, simulation, steps, washington
@@ -52,7 +53,7 @@ def _rows(setting: Setting) -> Figures:
         Method.DIRL, source.crops, shots.augmented, shots.unlabelled, steps=steps(STEPS, setting)
     ).encoder
     samples, development, test = (
-        [one for one in some if one.kind is not Kind.TWO_HOP]
+        [one for one in some if one.kind not in (Kind.TWO_HOP, RING)]
         for some in (source.training(setting.seed), source.development, video.generated)
     )
     checks = Questions(source.corpus, development, encoder, source.vectors)

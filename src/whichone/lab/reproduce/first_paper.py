@@ -17,8 +17,8 @@ from whichone.lab.reproduce.setting import Setting
 from whichone.lab.sim import Catalogue
 
 DEFAULT = "our default"
-_SCENES, _QUICK_SCENES = 2000, 20
-_QUICK_STEPS = 24
+_SCENES, _QUICK_SCENES = 2400, 20
+_QUICK_STEPS, _QUICK_FRAMES = 24, 3
 
 Kept = TypeVar("Kept")
 
@@ -33,7 +33,7 @@ def simulation(setting: Setting, objects: Path | None = None) -> Simulation:
 
 
 def washington(setting: Setting) -> Video:
-    return _video(setting.real_set("washington"), simulation(setting))
+    return _video(setting.real_set("washington"), simulation(setting), setting.quick)
 
 
 def kept(kind: type[Kept], compute: Callable[[], Kept], setting: Setting, source: Simulation, *key: object) -> Kept:
@@ -55,5 +55,5 @@ def _simulation(folder: Path, quick: bool, objects: Path | None, glove: Path | N
 
 
 @cache
-def _video(folder: Path, source: Simulation) -> Video:
-    return Video(folder, source.models)
+def _video(folder: Path, source: Simulation, quick: bool) -> Video:
+    return Video(folder, source.models, most_tested=_QUICK_FRAMES if quick else None)
