@@ -13,8 +13,8 @@ from whichone.paper.weights import FILE, Weights
 
 
 def through_another_camera(picture):
-    """A change of domain that the simulator never shows: upside down, and as a negative."""
-    return np.ascontiguousarray(255 - picture[::-1])
+    """A change of domain that the simulator never shows: a negative, cut into quarters that swap places."""
+    return np.fft.fftshift(255 - picture, axes=(0, 1))
 
 
 def write_crops(scenes, folder, *, change=np.asarray, labelled=1000):

@@ -22,7 +22,7 @@ from whichone.lab.sim.queries import Kind
 TITLE = "Top-1 accuracy (%) on the Washington scenes, without 2-hop queries, by simulated training queries"
 PUBLISHED: Figures = {}
 
-_SIZES, _QUICK_SIZES = (50, 200, 800, 3200, 12800), (20, 80)
+_SIZES, _QUICK_SIZES = (50, 250, 1250, 6250), (20, 80)
 _SOFT, _HARD = "soft parser", "hard parser"
 
 

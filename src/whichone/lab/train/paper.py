@@ -10,7 +10,7 @@ from whichone.lab.sim import Catalogue
 from whichone.models import Models
 from whichone.paper.weights import FILE
 
-_SCENES, _QUICK_SCENES = 1200, 20
+_SCENES, _QUICK_SCENES = 800, 20
 _QUICK_STEPS = 200
 
 
