@@ -96,6 +96,8 @@ class Scene(Surroundings):
         """
         index = self.index_of(thing)
         place = self._place_called(where, index) if isinstance(where, str) else where
+        if not isinstance(place, Place):
+            raise InputError(f'where is {where!r:.40}; give words such as "in the bowl", or the destination of a "put"')
         if place.relation in (Relation.ON, Relation.INSIDE):
             host, inside = self.index_of(place.objects[0]), place.relation is Relation.INSIDE
             return plan_placement_on(self.view, index, host, inside=inside, grasp=grasp)

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist
 
 from whichone.arrays import Floats
 from whichone.frames import Frame
@@ -25,6 +26,7 @@ class _Piece:
     points_m: Floats
     """In table coordinates."""
     top_m: float
+    centre_m: Floats
 
 
 def rejoin_halves(objects: Sequence[SceneObject], frame: Frame, support: Support) -> list[Region] | None:
@@ -33,7 +35,7 @@ def rejoin_halves(objects: Sequence[SceneObject], frame: Frame, support: Support
     for index, thing in enumerate(objects):
         if thing.position_reliable and thing.points_m is not None and len(thing.points_m) > 60:
             points = support.to_table(thing.points_m[::3])
-            pieces[index] = _Piece(points, float(np.quantile(points[:, 2], 0.98)))
+            pieces[index] = _Piece(points, float(np.quantile(points[:, 2], 0.98)), points.mean(axis=0))
     links = np.zeros((len(objects), len(objects)), bool)
     for first, second in combinations(pieces, 2):
         links[first, second] = _are_one_bar(pieces[first], pieces[second], frame, support)
@@ -49,8 +51,10 @@ def rejoin_halves(objects: Sequence[SceneObject], frame: Frame, support: Support
 
 def _are_one_bar(first: _Piece, second: _Piece, frame: Frame, support: Support) -> bool:
     """Of one height and width, in line, square at both ends, and with nothing but cover between them."""
-    apart = np.linalg.norm(first.points_m.mean(axis=0) - second.points_m.mean(axis=0))
+    apart = np.linalg.norm(first.centre_m - second.centre_m)
     if abs(first.top_m - second.top_m) > TOLERANCE_M or apart > 0.8 * MAX_LENGTH_M:
+        return False
+    if not _is_covered_between(first, second, frame, support):  # the cheaper test, and few pairs pass it
         return False
     whole = Footprint.enclosing(np.concatenate([first.points_m, second.points_m]))
     near, far = whole.local(first.points_m), whole.local(second.points_m)
@@ -65,13 +69,13 @@ def _are_one_bar(first: _Piece, second: _Piece, frame: Frame, support: Support) 
         end = points[reach > np.quantile(reach, 0.99) - min(0.012, 0.08 * width) - 0.002, 1 - along]
         if np.ptp(points[:, 1 - along]) < 0.85 * width - TOLERANCE_M or np.ptp(end) < 0.72 * width:
             return False
-    return _is_covered_between(first, second, frame, support)
+    return True
 
 
 def _is_covered_between(first: _Piece, second: _Piece, frame: Frame, support: Support) -> bool:
     """Lines from points of one piece to the nearest of the other pass behind something, and never over thin air."""
     starts, targets = (piece.points_m[:: max(1, len(piece.points_m) // 100)] for piece in (first, second))
-    distances = np.linalg.norm(starts[:, None] - targets, axis=2)
+    distances = cdist(starts, targets)
     if distances.min() > MAX_GAP_M:
         return False
     ends = targets[distances.argmin(axis=1)]
