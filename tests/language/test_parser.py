@@ -118,6 +118,10 @@ def test_an_unknown_word_is_not_dropped(parser, text, word):
     assert all(word in reading for reading in readings(parser, text))
 
 
+def test_the_looks_of_the_table_tell_no_objects_apart(parser):
+    assert readings(parser, "the tallest mug on the chequered table")[0] == readings(parser, "the tallest mug")[0]
+
+
 @pytest.mark.parametrize(
     "text", ["", "   ", "?!", "🙂🙂", "42", "把杯子给我", "дай чашку", "hello", "thank you", "\x00"]
 )

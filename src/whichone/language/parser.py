@@ -1,5 +1,6 @@
 """Text in, its likeliest readings out."""
 
+import re
 import unicodedata
 
 from whichone.errors import InputError
@@ -19,6 +20,8 @@ MAX_WORDS = 160
 MAX_READINGS = 6
 
 _OPEN_ROLES = frozenset({Role.OTHER, Role.UNKNOWN, Role.NAME, Role.ATTRIBUTE, Role.PART, Role.PRINT, Role.PURPOSE})
+_OF_THE_SUPPORT = re.compile(r"\bon (?:the|this|that) (\w+) (?:table|tablecloth|desk|counter|bench|floor)\b")
+"""All objects stand on it, so a word for its looks tells none of them apart."""
 
 
 class Parser:
@@ -64,7 +67,7 @@ class Parser:
             if span.tag.role is Role.OTHER and (begun or following):
                 long_words = (word for word in said.split() if word.isalpha() and len(word) > 3)
                 strange += [word for word in long_words if word not in self._tagger.plain_words]
-        return strange
+        return [word for word in strange if word not in _OF_THE_SUPPORT.findall(tagging.text.lower())]
 
 
 def _guesses_at(strange: list[str], tagging: Tagging) -> bool:
