@@ -4,9 +4,19 @@ import numpy as np
 
 from whichone.concepts import Aspect, Concept
 from whichone.language.program import Is, Parse, Phrase, Program, Related
-from whichone.reasoning import Layout
+from whichone.reasoning import Layout, Seat
+from whichone.reasoning.layout import BOX_SURFACE
+from whichone.reasoning.shapes import Shapes
 
 COLOURS = {"red", "green", "blue", "yellow"}
+
+
+def table_layout(centres_m, sizes_m, speaker="camera", robot="camera"):
+    """Boxes aligned with the table: x right, y away from the camera, z up."""
+    surfaces_m = np.reshape(centres_m, (-1, 1, 3)) + np.reshape(sizes_m, (-1, 1, 3)) * BOX_SURFACE
+    return Layout(
+        Shapes.from_points(list(surfaces_m)), surfaces_m, np.ones(len(surfaces_m)), Seat(speaker), Seat(robot)
+    )
 
 
 class Labels:
@@ -33,7 +43,7 @@ def table(*things, **seats):
     """Each thing is (label, x, y) in centimetres, then optionally its bottom and its three sides."""
     rows = [(*thing, *(0, (8, 8, 8))[len(thing) - 3 :]) for thing in things]
     centres = [(x, y, bottom + size[2] / 2) for _, x, y, bottom, size in rows]
-    layout = Layout.from_table(np.array(centres) / 100, np.array([row[4] for row in rows]) / 100, **seats)
+    layout = table_layout(np.array(centres) / 100, np.array([row[4] for row in rows]) / 100, **seats)
     return layout, Labels([row[0] for row in rows])
 
 

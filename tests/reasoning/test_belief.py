@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tabletops import parsed, related, table, the, word
 
 from whichone.errors import InputError
-from whichone.language.program import Person, Quantifier, Ranked, Toward, Unparsed
+from whichone.language.program import AnyOf, Not, Person, Quantifier, Ranked, Toward, Unparsed
 from whichone.language.program import Relation as R
 from whichone.language.program import Scale as S
 from whichone.reasoning import Layout, Status, say_mismatch
@@ -67,6 +67,8 @@ def test_an_unknown_seat_is_refused_with_the_valid_ones():
     [
         (the("banana"), "I see no banana."),
         (the("green mug"), "I see two mugs, but none is green."),
+        (the("mug", quantifier=Quantifier.ALL, count=3), "I see only two mugs."),
+        (the("mug", Not(AnyOf((word("red"), word("blue"))))), "I see two mugs, but they are all red or blue."),
         (the("mug", related(R.BEHIND, "bowl")), "I see no bowl."),
         (the("red mug", related(R.RIGHT_OF, "box")), "I see one red mug, but it is not to the right of the box."),
         (the("box", related(R.NEXT_TO, "box")), "I see one box, but it is not next to the box."),

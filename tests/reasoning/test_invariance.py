@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tabletops import Labels, parsed, related, table, the, word
+from tabletops import Labels, parsed, related, table, table_layout, the, word
 
 from whichone.language.program import (
     Alone,
@@ -74,7 +74,7 @@ def random_scene(seed, count, *, depth, mirrored=False, robot="opposite"):
     centres[:, 0] *= -1 if mirrored else 1
     labels = Labels([dict(zip(("mug", "box", "red"), rng.beta(0.3, 0.3, 3), strict=True)) for _ in range(count)])
     if depth:
-        return Layout.from_table(centres, sizes, robot=robot), labels
+        return table_layout(centres, sizes, robot=robot), labels
     boxes = np.hstack([centres[:, :2] - sizes[:, :2] / 2, centres[:, :2] + sizes[:, :2] / 2])
     return Layout.from_boxes(1000 * boxes + 500, robot=robot), labels
 

@@ -14,6 +14,8 @@ from whichone.language.program import Constraint, Parse, Phrase, Quantifier
 
 WRONG_PICK_COST = 3.25
 """How many questions one wrong pick is worth."""
+_ODDS_OF_ABSENCE = 2.0
+"""Sending the person away when the object is there costs more than asking about a near miss."""
 
 
 class Status(StrEnum):
@@ -41,7 +43,13 @@ class Mismatch:
     """What was true of something: "mug" of "green mug"."""
     objects: tuple[int, ...]
     """The objects that fit `met`; empty if the first constraint already failed."""
-    failed: Constraint
+    failed: Constraint | None
+    """None where all of it is met, but by fewer objects than were asked for."""
+
+
+def is_absent(absent: float, weights: Floats) -> bool:
+    """Whether "nothing here" clearly outweighs the two likeliest objects."""
+    return bool(absent >= _ODDS_OF_ABSENCE * np.sort(weights)[-2:].sum())
 
 
 def check_wrong_pick_cost(cost: float) -> float:
@@ -113,7 +121,7 @@ class Belief:
         present = float(self.probabilities.sum())
         if self.misunderstood > max(present, self.absent):
             return Status.NOT_UNDERSTOOD
-        if self.absent >= np.sort(self.probabilities)[-2:].sum():
+        if is_absent(self.absent, self.probabilities):
             return Status.NOT_FOUND
         if (1 - self.confidence) * self.wrong_pick_cost <= 1:
             return Status.FOUND

@@ -35,6 +35,9 @@ def _steps(phrase: Phrase, reading: Reading, depth: int, shown: set[Phrase]) -> 
 
 def mismatch(phrase: Phrase, reading: Reading) -> Mismatch | None:
     """The first constraint, from the noun outwards, that leaves no object."""
+    each = Phrase(phrase.constraints)
+    if phrase.count and 0 < len(fitting := np.flatnonzero(reading.match(each).fit.truth > 0.5)) < phrase.count:
+        return Mismatch(each, tuple(fitting.tolist()), None)
     met: list[Constraint] = []
     remaining = reading.layout.objectness
     parts = sorted(reading.match(phrase).parts.items(), key=lambda part: _generality(part[0]))

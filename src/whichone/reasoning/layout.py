@@ -22,7 +22,7 @@ from whichone.reasoning.pairs import Features, Pairs
 from whichone.reasoning.shapes import Shapes
 from whichone.reasoning.stacking import stacking_features, stacking_features_in_image
 
-_BOX_SURFACE = np.array(
+BOX_SURFACE = np.array(
     [point for point in itertools.product(np.linspace(-0.5, 0.5, 5), repeat=3) if np.abs(point).max() == 0.5]
 )
 _MOST_POINTS = 600
@@ -96,16 +96,6 @@ class Layout:
         seats = Seat.named(speaker, option="speaker"), Seat.named(robot, option="robot")
         return cls(shapes, None, np.ones(len(shapes)), *seats)
 
-    @classmethod
-    def from_table(
-        cls, centres_m: ArrayLike, sizes_m: ArrayLike, *, speaker: str = "camera", robot: str = "camera"
-    ) -> Self:
-        """From (n, 3) centres and sides of boxes aligned with the table: x right, y away from the camera, z up."""
-        centres = np.asarray(centres_m, float).reshape(-1, 1, 3)
-        surfaces_m = centres + np.asarray(sizes_m, float).reshape(-1, 1, 3) * _BOX_SURFACE
-        seats = Seat.named(speaker, option="speaker"), Seat.named(robot, option="robot")
-        return cls(Shapes.from_points(list(surfaces_m)), surfaces_m, np.ones(len(centres)), *seats)
-
     def __len__(self) -> int:
         return len(self.shapes)
 
@@ -166,5 +156,5 @@ def _surface_m(thing: SceneObject, support: Support) -> Floats:
     points = thing.points_m
     if thing.position_reliable and points is not None and len(points) >= _LEAST_POINTS:
         return support.to_table(points[:: 1 + len(points) // _MOST_POINTS])
-    box = Rotation.from_quat(thing.orientation_xyzw or (0, 0, 0, 1)).apply(_BOX_SURFACE * (thing.size_m or 0.05))
+    box = Rotation.from_quat(thing.orientation_xyzw or (0, 0, 0, 1)).apply(BOX_SURFACE * (thing.size_m or 0.05))
     return support.to_table(box + np.array(thing.position_m))

@@ -78,18 +78,23 @@ def say_constraint(constraint: Constraint, *, voice: Person = Person.SPEAKER) ->
             return " ".join(filter(None, ("the", *_around_noun(constraint, voice))))
         case Not(inner):
             return f"not {say_constraint(inner, voice=voice)}"
-    return " ".join(filter(None, _around_noun(constraint, voice)))
+    return " ".join(filter(None, _around_noun(constraint, voice))).removeprefix("that is ")
 
 
 def say_mismatch(mismatch: Mismatch) -> str:
     """ "I see two mugs, but none is green." """
     number, failed = len(mismatch.objects), mismatch.failed
+    if failed is None:
+        return f"I see only {say_number_of(mismatch.met, number)}."
     if not number:
         return f"I see no {_noun_phrase(Phrase((failed,)), Person.ROBOT, 'thing')}."
     seen = say_number_of(mismatch.met, number)
     if isinstance(failed, Is) and failed.concept.aspect in _AFTER_NOUN:
         return f"I see {seen}, but none {say_constraint(failed)}."
-    verb = "it is not" if number == 1 else "none is"
+    if isinstance(failed, Not):
+        failed, verb = failed.constraint, "it is" if number == 1 else "they are all"
+    else:
+        verb = "it is not" if number == 1 else "none is"
     return f"I see {seen}, but {verb} {say_constraint(failed, voice=Person.ROBOT)}."
 
 
