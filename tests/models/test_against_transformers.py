@@ -27,6 +27,16 @@ def test_image_tower(models, reference):
 
 
 @torch.inference_mode()
+def test_a_glance_comes_close_to_the_published_model_on_the_large_crop(models, reference, grounder):
+    scene = grounder.look(Frame.sample())
+    sights = [scene.evidence.sight(index) for index in range(len(scene.objects))]
+    pixels = torch.tensor(np.array([sight.crop for sight in sights]) / 127.5 - 1, dtype=torch.float32)
+    theirs = reference.vision_model(pixels.permute(0, 3, 1, 2)).pooler_output
+    # Without the adapter it is about 0.8.
+    assert np.mean([cosine(sight.glance.embedding, one) for sight, one in zip(sights, theirs, strict=True)]) > 0.9
+
+
+@torch.inference_mode()
 def test_text_tower(models, reference):
     text = "A box of Cheez-It crackers"
     ids = Tokenizer.from_file(str(models.source(siglip.CHECKPOINT) / "tokenizer.json")).encode(text).ids

@@ -20,12 +20,12 @@ from whichone.models import Models
 from whichone.models.siglip import SigLIP
 from whichone.perception.view import View
 
-CLOSE_LOOKS = 3
-"""For one concept; each costs a little more than two glances."""
-SETTLED_LOGIT = 4.0
-SETTLED_ALONE_LOGIT = 1.0
-HOPELESS_LOGIT = -5.0
-CLEAR_LEAD = 2.5
+CLOSE_LOOKS = 2
+"""For one concept; each costs three glances."""
+SETTLED_LOGIT = 1.5
+SETTLED_ALONE_LOGIT = 0.0
+HOPELESS_LOGIT = -3.0
+CLEAR_LEAD = 2.0
 PLAIN_TO_SEE_LOGIT = 3.5
 PERSON_SUSPICION = 0.04
 

@@ -15,8 +15,8 @@ from whichone.memory import Example
 from whichone.models.siglip import CHECKPOINT, unit
 from whichone.perception import SceneObject
 
-ENCODER = f"{CHECKPOINT.repository}@{CHECKPOINT.revision[:8]}/1"
-"""Names the stored embeddings. Raise the last number when a `Sight` embeds differently, and they are made anew."""
+ENCODER = f"{CHECKPOINT.repository}@{CHECKPOINT.revision[:8]}/2"
+"""Raise the last number when a `Sight` embeds differently, and the stored embeddings are made anew."""
 
 _HSV_RANGE = np.array([360, 1, 1.5], np.float32)
 _KEPT_PIXELS = 400
@@ -46,6 +46,11 @@ class Showing:
 
     def vector(self) -> bytes:
         return np.stack([self.sight.glance.embedding, self.sight.close_look.embedding]).astype("<f2").tobytes()
+
+
+def encoder_of(appearance: Appearance) -> str:
+    """The name under which its embeddings are stored."""
+    return f"{ENCODER}/{appearance.encoder.adapter}"
 
 
 def length_of(thing: SceneObject) -> float | None:

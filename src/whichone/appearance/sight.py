@@ -10,9 +10,7 @@ from whichone.appearance.adjectives import COLOURS
 from whichone.appearance.crops import resized
 from whichone.appearance.lexicon import Lexicon
 from whichone.arrays import Floats, Pixels
-from whichone.models.siglip import LOGIT_SCALE, PATCH_PX, SigLIP, unit
-
-GLANCE_GRID = 9
+from whichone.models.siglip import GLANCE_GRID, LOGIT_SCALE, PATCH_PX, SigLIP, unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +46,7 @@ class Sight:
 
     @cached_property
     def glance(self) -> Impression:
-        """From a small crop, at under half the cost."""
+        """From a small crop, at a third of the cost."""
         return Impression.of(self._encoder.embed_image(resized(self.crop, GLANCE_GRID * PATCH_PX)), self._lexicon)
 
     @cached_property

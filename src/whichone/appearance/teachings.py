@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from whichone.appearance.evidence import Appearance
-from whichone.appearance.examples import ENCODER, Showing, embeddings_of, hsv_of
+from whichone.appearance.examples import Showing, embeddings_of, encoder_of, hsv_of
 from whichone.appearance.gallery import Gallery
 from whichone.appearance.likeness import Portrait
 from whichone.arrays import Floats
@@ -45,7 +45,7 @@ class Teachings:
     def learn(self, word: Word, showings: Sequence[Showing] = ()) -> Word:
         """Store it for good; returns the word as the memory now lists it."""
         examples, vectors = [one.example() for one in showings], [one.vector() for one in showings]
-        self.memory.add([Lesson(word, examples, {ENCODER: vectors})])
+        self.memory.add([Lesson(word, examples, {encoder_of(self.appearance): vectors})])
         return self.memory.word(word.text)
 
     def guess(self, text: str, showing: Showing | None) -> None:
@@ -93,7 +93,7 @@ class Teachings:
 
     def _stored_vectors(self) -> dict[str, dict[str, bytes]]:
         if self._vectors is None:
-            self._vectors = self.memory.embeddings(ENCODER)
+            self._vectors = self.memory.embeddings(encoder_of(self.appearance))
         return self._vectors
 
     def _vectors_of(self, word: Word, examples: Sequence[Example]) -> list[bytes]:
@@ -106,7 +106,7 @@ class Teachings:
             known |= fresh
             # A memory that cannot be written to still works; it is only slower to start.
             with suppress(InputError):
-                self.memory.keep_embeddings(word.text, ENCODER, fresh)
+                self.memory.keep_embeddings(word.text, encoder_of(self.appearance), fresh)
         return [known[example.digest] for example in examples]
 
 

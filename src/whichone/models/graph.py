@@ -1,5 +1,6 @@
 """Builds int8 ONNX transformers straight from a safetensors file, so that no PyTorch is needed."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,9 @@ WEIGHT_LIMIT = 64
 class Graph:
     """An ONNX graph under construction. Values are referred to by the names that its methods return."""
 
-    def __init__(self, safetensors_file: Path) -> None:
+    def __init__(self, safetensors_file: Path, adapter: Mapping[str, Floats] | None = None) -> None:
         self._file = safetensors_file
+        self._adapter = adapter or {}
         self._nodes: list[onnx.NodeProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
         self._constants: list[onnx.TensorProto] = []
@@ -28,7 +30,10 @@ class Graph:
     def weight(self, name: str) -> Floats:
         # Opened each time, or every page that was read would stay mapped and count as memory in use.
         with safe_open(self._file, "numpy") as tensors:
-            return tensors.get_tensor(name).astype(np.float32, copy=False)
+            weight = tensors.get_tensor(name).astype(np.float32, copy=False)
+        if f"{name}.up" not in self._adapter:
+            return weight
+        return weight + (self._adapter[f"{name}.up"] @ self._adapter[f"{name}.down"]).reshape(weight.shape)
 
     def input(self, name: str, dtype: DTypeLike, shape: list[int | str]) -> str:
         self._inputs.append(

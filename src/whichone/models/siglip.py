@@ -1,7 +1,7 @@
 """SigLIP's image and text towers, in int8."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ from onnxruntime import InferenceSession
 from tokenizers import Tokenizer
 
 from whichone.arrays import Floats, Pixels
+from whichone.models.adapter import ADAPTER_FILE, fingerprint, load_adapter
 from whichone.models.store import Checkpoint, Models
 
 CHECKPOINT = Checkpoint(
@@ -17,7 +18,7 @@ CHECKPOINT = Checkpoint(
     ("model.safetensors", "tokenizer.json"),
 )
 PATCH_PX = 16
-FULL_GRID = 14
+FULL_GRID, GLANCE_GRID = 14, 8
 LOGIT_SCALE = 117.33
 TEXT_TOKENS = 64
 END_AND_PAD_ID = 1
@@ -28,8 +29,16 @@ class SigLIP:
 
     def __init__(self, models: Models) -> None:
         self._models = models
-        self._folder = models.prepared(CHECKPOINT, "siglip-v1", _prepare)
-        self._image_tower = models.open(self._folder / "image.onnx")
+        self._folder = models.prepared(CHECKPOINT, "siglip-v2", _prepare)
+        adapter_file = models.trained_file(ADAPTER_FILE)
+        self.adapter = fingerprint(adapter_file)
+        """Glances that were made with another adapter cannot be compared with these."""
+        adapted = models.prepared(CHECKPOINT, f"siglip-glance-{self.adapter}", partial(_prepare_glance, adapter_file))
+        self._glance_tower = models.open(adapted / "glance.onnx")
+
+    @cached_property
+    def _image_tower(self) -> InferenceSession:
+        return self._models.open(self._folder / "image.onnx")
 
     @cached_property
     def _text_tower(self) -> InferenceSession:
@@ -43,17 +52,13 @@ class SigLIP:
         return tokenizer
 
     def embed_image(self, rgb: Pixels) -> Floats:
-        """Embed a square image of up to 14 patches a side. The cost follows the number of patches."""
-        inputs = {"patches": patches_of(rgb)[None], "positions": grid_positions(rgb.shape[0] // PATCH_PX)}
-        return unit(self._image_tower.run(None, inputs)[0][0])
+        """Embed a square image of `FULL_GRID` patches a side, or at a third of the cost one of `GLANCE_GRID`."""
+        tower = self._glance_tower if len(rgb) == GLANCE_GRID * PATCH_PX else self._image_tower
+        return unit(tower.run(None, {"patches": patches_of(rgb)[None]})[0][0])
 
     def embed_text(self, text: str) -> Floats:
-        inputs = {
-            "ids": np.array([self._tokenizer.encode(text).ids]),
-            "positions": np.arange(TEXT_TOKENS)[None],
-            "attention_bias": np.zeros((1, 1, TEXT_TOKENS, TEXT_TOKENS), np.float32),
-        }
-        return unit(self._text_tower.run(None, inputs)[0][0])
+        # The padding cannot be left out: the model does much of its work in those tokens.
+        return unit(self._text_tower.run(None, {"ids": np.array([self._tokenizer.encode(text).ids])})[0][0])
 
 
 def patches_of(rgb: Pixels) -> Floats:
@@ -62,9 +67,9 @@ def patches_of(rgb: Pixels) -> Floats:
     return patches.astype(np.float32) / 127.5 - 1
 
 
-def grid_positions(grid: int) -> Sequence[int]:
-    """Rows of the position table for a smaller grid: the nearest ones, since interpolated rows ruin accuracy."""
-    nearest = np.round(np.linspace(0, FULL_GRID - 1, grid)).astype(np.int64)
+def glance_positions() -> Sequence[int]:
+    """Rows of the position table for the smaller grid: the nearest ones, since interpolated rows ruin accuracy."""
+    nearest = np.round(np.linspace(0, FULL_GRID - 1, GLANCE_GRID)).astype(np.int64)
     return (nearest[:, None] * FULL_GRID + nearest).ravel().tolist()
 
 
@@ -76,3 +81,9 @@ def _prepare(source: Path, out: Path) -> None:
     from whichone.models.siglip_graphs import prepare
 
     prepare(source, out)
+
+
+def _prepare_glance(adapter_file: Path, source: Path, out: Path) -> None:
+    from whichone.models.siglip_graphs import prepare_glance
+
+    prepare_glance(source, out, load_adapter(adapter_file), glance_positions())

@@ -1,35 +1,44 @@
-"""Turns the published SigLIP checkpoint into int8 ONNX towers that accept any subset of their token positions."""
+"""Turns the published SigLIP checkpoint into int8 ONNX towers."""
 
 import shutil
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from whichone.arrays import Floats
+from whichone.models.adapter import POSITION_SHIFTS
 from whichone.models.graph import Graph
 from whichone.models.transformer import encoder_layers
 
 WIDTH = 768
 HEADS = 12
 EPSILON = 1e-6
+POSITION_TABLE = "vision_model.embeddings.position_embedding.weight"
 
 
 def prepare(source: Path, out: Path) -> None:
-    _image_tower(Graph(source / "model.safetensors"), out / "image.onnx")
+    graph = Graph(source / "model.safetensors")
+    _image_tower(graph, graph.weight(POSITION_TABLE), out / "image.onnx")
     _text_tower(Graph(source / "model.safetensors"), out / "text.onnx")
     shutil.copyfile(source / "tokenizer.json", out / "tokenizer.json")
+
+
+def prepare_glance(source: Path, out: Path, adapter: Mapping[str, Floats], positions: Sequence[int]) -> None:
+    graph = Graph(source / "model.safetensors", adapter)
+    _image_tower(graph, graph.weight(POSITION_TABLE)[positions] + adapter[POSITION_SHIFTS], out / "glance.onnx")
 
 
 def _gelu(graph: Graph, x: str) -> str:
     return graph.op("FastGelu", x, domain="com.microsoft")
 
 
-def _image_tower(graph: Graph, path: Path) -> None:
-    patches = graph.input("patches", np.float32, [1, "tokens", 16 * 16 * 3])
-    positions = graph.input("positions", np.int64, ["tokens"])
+def _image_tower(graph: Graph, positions: Floats, path: Path) -> None:
+    patches = graph.input("patches", np.float32, [1, len(positions), 16 * 16 * 3])
     kernel, bias = graph.parameters("vision_model.embeddings.patch_embedding")
     x = graph.linear(patches, kernel.transpose(0, 2, 3, 1).reshape(WIDTH, -1), bias)
-    x = graph.op("Add", x, graph.lookup("vision_model.embeddings.position_embedding.weight", positions))
+    x = graph.op("Add", x, graph.constant(positions))
     gelu = partial(_gelu, graph)
     x = encoder_layers(
         graph, x, "vision_model.encoder.layers", activation=gelu, epsilon=EPSILON, linear=graph.linear_int8
@@ -57,23 +66,12 @@ def _attention_pool(graph: Graph, x: str) -> str:
 
 
 def _text_tower(graph: Graph, path: Path) -> None:
-    ids = graph.input("ids", np.int64, ["texts", "tokens"])
-    positions = graph.input("positions", np.int64, ["texts", "tokens"])
-    attention_bias = graph.input("attention_bias", np.float32, ["texts", 1, "tokens", "tokens"])
-    x = graph.op(
-        "Add",
-        graph.lookup("text_model.embeddings.token_embedding.weight", ids),
-        graph.lookup("text_model.embeddings.position_embedding.weight", positions),
-    )
-    # Blockwise throughout: a phrase's embedding must not depend on the others in its batch.
+    positions = graph.weight("text_model.embeddings.position_embedding.weight")
+    ids = graph.input("ids", np.int64, [1, len(positions)])
+    x = graph.op("Add", graph.lookup("text_model.embeddings.token_embedding.weight", ids), graph.constant(positions))
+    gelu = partial(_gelu, graph)
     x = encoder_layers(
-        graph,
-        x,
-        "text_model.encoder.layers",
-        activation=partial(_gelu, graph),
-        epsilon=EPSILON,
-        linear=graph.linear_blockwise,
-        attention_bias=attention_bias,
+        graph, x, "text_model.encoder.layers", activation=gelu, epsilon=EPSILON, linear=graph.linear_int8
     )
     last = graph.op("Gather", x, graph.constant(-1, np.int64), axis=1)
     last = graph.layer_norm(last, "text_model.final_layer_norm", EPSILON)

@@ -14,8 +14,19 @@ app = typer.Typer()
 @app.command()
 def train(
     module: Annotated[
-        Literal["parser", "spatial", "attributes", "calibration", "likeness", "lexicon", "segmenter", "paper", "all"],
-        typer.Argument(help="`all` is each of them but the segmenter, which takes far longer, and the paper preset."),
+        Literal[
+            "parser",
+            "spatial",
+            "attributes",
+            "calibration",
+            "likeness",
+            "lexicon",
+            "segmenter",
+            "adapter",
+            "paper",
+            "all",
+        ],
+        typer.Argument(help="`all` leaves out the segmenter and the adapter, which take long, and the paper."),
     ],
     *,
     out: Annotated[Path, typer.Option(help="Folder for the weights; load it with --weights.")] = Path(

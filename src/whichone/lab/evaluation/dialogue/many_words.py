@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from tqdm import trange
 
-from whichone.appearance.examples import ENCODER, Showing
+from whichone.appearance.examples import Showing, encoder_of
 from whichone.frames import Frame
 from whichone.grounder import Grounder
 from whichone.lab.evaluation.metrics import Figures
@@ -45,7 +45,8 @@ def _grounder_taught(count: int, path: Path) -> Grounder:
     grounder.teach(scene.find("the red mug").candidates[0].object, _NAME)
     showings = [Showing.of(thing, index, scene.evidence) for index, thing in enumerate(scene.objects[:3])]
     examples, vectors = [one.example() for one in showings], [one.vector() for one in showings]
-    grounder.memory.add(Lesson(Word(f"part number {n}"), examples, {ENCODER: vectors}) for n in range(1, count))
+    embeddings = {encoder_of(grounder.appearance): vectors}
+    grounder.memory.add(Lesson(Word(f"part number {n}"), examples, embeddings) for n in range(1, count))
     return grounder
 
 

@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 from tqdm import tqdm
 
 from whichone.files import replacing
-from whichone.lab.sim import Catalogue, Clutter, Placement, Shot, World
+from whichone.lab.sim import Catalogue, Clutter, Placement, Shot, Split, World
 from whichone.lab.sim.chance import Rng, pick
 from whichone.lab.sim.layouts import lay_out
 from whichone.lab.sim.scenes import draw_items, random_viewpoint
@@ -47,23 +47,24 @@ def render_shards(folder: Path, scenes: int, seed: int, objects: Path | None = N
 def _render_shard(job: tuple[Path, int, tuple[int, int], Path | None]) -> None:
     path, scenes, seed, objects = job
     rng = np.random.default_rng(seed)
-    catalogue, views = varied_catalogue(_catalogue(objects), rng), []
+    catalogue, views = varied_catalogue(training_catalogue(objects), rng), []
     for _ in range(scenes):
         crossed = rng.random() < 0.14
-        world = _random_world(catalogue, rng, crossed=crossed)
+        world = random_world(catalogue, rng, crossed=crossed)
         for _ in range(VIEWS_PER_SCENE):
-            _turn_objects(world, rng.normal(0, 10) if crossed else rng.uniform(0, 360))
+            turn_objects(world, rng.normal(0, 10) if crossed else rng.uniform(0, 360))
             views.append(_view(world.render(random_viewpoint(world.placements, rng, harsh=True), sensor=None), world))
     with replacing(path) as partial:
         np.savez(partial, *map(np.stack, zip(*views, strict=True)))
 
 
 @cache
-def _catalogue(objects: Path | None) -> Catalogue:
-    return Catalogue.procedural() + Catalogue.from_folder(objects) if objects else Catalogue.procedural()
+def training_catalogue(objects: Path | None) -> Catalogue:
+    built_in = Catalogue.procedural()
+    return built_in + Catalogue.from_folder(objects).split(Split.TRAIN) if objects else built_in
 
 
-def _random_world(catalogue: Catalogue, rng: Rng, *, crossed: bool) -> World:
+def random_world(catalogue: Catalogue, rng: Rng, *, crossed: bool) -> World:
     """Objects of glass come first, so that one number says which ids they have."""
     while True:
         placements = sorted(_random_layout(catalogue, rng, crossed=crossed), key=lambda at: not at.item.transparent)
@@ -87,7 +88,7 @@ def _random_layout(catalogue: Catalogue, rng: Rng, *, crossed: bool) -> list[Pla
     return lay_out(draw_items(catalogue, rng, count, clutter=clutter, harsh=True), clutter, rng, tipped_share=0.25)
 
 
-def _turn_objects(world: World, degrees: float) -> None:
+def turn_objects(world: World, degrees: float) -> None:
     """The camera keeps to one side of the room, so the objects turn instead."""
     turn = Rotation.from_euler("z", degrees, degrees=True)
     for index, at in enumerate(world.placements):
