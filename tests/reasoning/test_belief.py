@@ -1,6 +1,7 @@
 """How evidence, readings and costs turn into a status."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from whichone.errors import InputError
 from whichone.language.program import AnyOf, Not, Person, Quantifier, Ranked, Toward, Unparsed
 from whichone.language.program import Relation as R
 from whichone.language.program import Scale as S
-from whichone.reasoning import Layout, Status, say_mismatch
+from whichone.reasoning import Belief, Layout, Status, say_mismatch
 from whichone.reasoning.choice import AMBIGUOUS_SPEECH, Fit, count_distribution, meant
 
 THINGS = ("red mug", -20, 0), ("blue mug", 20, 15), ("box", 20, 0)
@@ -79,6 +80,16 @@ def test_not_found_says_which_part_failed(ground, phrase, explanation):
     belief = ground(phrase, MUGS)
     assert belief.status is Status.NOT_FOUND
     assert say_mismatch(belief.mismatch) == explanation
+
+
+def test_a_doubtful_relation_gets_a_question_where_a_doubtful_name_is_refused():
+    belief = Belief(np.array([0.4]), 0.6, np.array([0.4]))
+    assert (belief.status, replace(belief, misplaced=True).status) == (Status.NOT_FOUND, Status.AMBIGUOUS)
+
+
+def test_only_an_object_that_looks_right_counts_as_misplaced(ground):
+    wrong_side = related(R.RIGHT_OF, "box")
+    assert [ground(the(words, wrong_side), MUGS).misplaced for words in ("red mug", "green mug")] == [True, False]
 
 
 def test_passable_evidence_for_every_part_is_believed_and_one_false_part_is_not(ground):

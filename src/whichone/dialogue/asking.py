@@ -18,8 +18,8 @@ YES_OR_NO = ("yes", "no")
 _EFFORT = {
     Topic.COLOUR: 0.0,
     Topic.KIND: 0.12,
-    Topic.LOCATION: 0.18,
-    Topic.SIZE: 0.2,
+    Topic.LOCATION: 0.21,
+    Topic.SIZE: 0.22,
     Topic.CONFIRM: 0.22,
     Topic.RELATION: 0.28,
     Topic.DESCRIBE: 0.25,

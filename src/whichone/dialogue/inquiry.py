@@ -186,6 +186,7 @@ class Inquiry:
             quantifier=Quantifier.THE,
             count=None,
             mismatch=None,
+            misplaced=False,
             unparsed=(),
             wrong_pick_cost=self.scene.wrong_pick_cost / (1 if self.answers else _SECOND_QUESTION),
         )

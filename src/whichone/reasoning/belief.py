@@ -14,8 +14,8 @@ from whichone.language.program import Constraint, Parse, Phrase, Quantifier
 
 WRONG_PICK_COST = 3.25
 """How many questions one wrong pick is worth."""
-_ODDS_OF_ABSENCE = 2.0
-"""Sending the person away when the object is there costs more than asking about a near miss."""
+_ODDS_IF_MISPLACED = 3.0
+"""How clearly "nothing here" must win where only a relation fails: in a heap, those are often misjudged."""
 
 
 class Status(StrEnum):
@@ -47,11 +47,6 @@ class Mismatch:
     """None where all of it is met, but by fewer objects than were asked for."""
 
 
-def is_absent(absent: float, weights: Floats) -> bool:
-    """Whether "nothing here" clearly outweighs the two likeliest objects."""
-    return bool(absent >= _ODDS_OF_ABSENCE * np.sort(weights)[-2:].sum())
-
-
 def check_wrong_pick_cost(cost: float) -> float:
     if not (isinstance(cost, int | float) and math.isfinite(cost) and cost >= 1):
         raise InputError(
@@ -76,6 +71,8 @@ class Belief:
     """The reading that suits the scene best."""
     unparsed: tuple[str, ...] = ()
     mismatch: Mismatch | None = None
+    misplaced: bool = False
+    """Something looks as described, but seems not to be where it was said to be."""
     trace: tuple[Step, ...] = field(default=(), repr=False)
     wrong_pick_cost: float = WRONG_PICK_COST
     quantifier: Quantifier = Quantifier.THE
@@ -121,7 +118,8 @@ class Belief:
         present = float(self.probabilities.sum())
         if self.misunderstood > max(present, self.absent):
             return Status.NOT_UNDERSTOOD
-        if is_absent(self.absent, self.probabilities):
+        odds = _ODDS_IF_MISPLACED if self.misplaced else 1.0
+        if self.absent >= odds * np.sort(self.probabilities)[-2:].sum():
             return Status.NOT_FOUND
         if (1 - self.confidence) * self.wrong_pick_cost <= 1:
             return Status.FOUND

@@ -6,7 +6,7 @@ import numpy as np
 
 from whichone.arrays import Floats
 from whichone.concepts import Aspect
-from whichone.language.program import Constraint, Is, Phrase
+from whichone.language.program import Constraint, Is, Phrase, Related
 from whichone.reasoning.belief import Mismatch, Step
 from whichone.reasoning.choice import Fit
 from whichone.reasoning.looks import is_visual
@@ -52,6 +52,13 @@ def mismatch(phrase: Phrase, reading: Reading) -> Mismatch | None:
         met.append(constraint)
         remaining = narrowed
     return None
+
+
+def is_misplaced(phrase: Phrase, reading: Reading) -> bool:
+    """Of a phrase that nothing fits: whether it has a relation, and its looks alone do fit an object."""
+    parts = reading.match(phrase).parts
+    looks = [fit.truth for constraint, fit in parts.items() if is_visual(constraint)]
+    return any(isinstance(one, Related) for one in parts) and bool(np.max(np.prod(looks, axis=0)) > 0.5)
 
 
 def _generality(constraint: Constraint) -> int:

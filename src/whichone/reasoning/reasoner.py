@@ -11,7 +11,7 @@ from whichone.language.program import Parse, Person, Phrase, Quantifier, Ranked,
 from whichone.models import Models
 from whichone.models.store import SHIPPED_WEIGHTS
 from whichone.reasoning import explaining
-from whichone.reasoning.belief import WRONG_PICK_COST, Belief, Step, is_absent
+from whichone.reasoning.belief import WRONG_PICK_COST, Belief, Step
 from whichone.reasoning.choice import meant
 from whichone.reasoning.factors import WEIGHTS_FILE, Factors
 from whichone.reasoning.layout import Layout
@@ -149,6 +149,7 @@ def _combine(hypotheses: list[_Hypothesis]) -> Belief:
     probabilities = weights * scale
     steps = (*explaining.trace(best.target, best.reading), Step(say(best.target), tuple(probabilities.tolist())))
     said = best.parse.program.target or best.target
+    mismatch = explaining.mismatch(best.target, best.reading) if absent >= np.sort(weights)[-2:].sum() else None
     return Belief(
         probabilities,
         float(absent * scale),
@@ -156,7 +157,8 @@ def _combine(hypotheses: list[_Hypothesis]) -> Belief:
         misunderstood=1 - understood,
         parse=best.parse,
         unparsed=unparsed,
-        mismatch=explaining.mismatch(best.target, best.reading) if is_absent(absent, weights) else None,
+        mismatch=mismatch,
+        misplaced=mismatch is not None and explaining.is_misplaced(best.target, best.reading),
         trace=steps,
         quantifier=_quantifier(said),
         count=said.count if (said.count or 1) > 1 else None,
