@@ -95,6 +95,8 @@ def test_synonyms_stand_for_nouns_adjectives_and_taught_names(pupil, lesson_scen
         pupil.teach_synonym(words, means=means)
     assert lesson_scene.find("the cuppa").status is Status.AMBIGUOUS
     assert name_of(lesson_scene.find("the rouge mug")) == name_of(lesson_scene.find("the red brew")) == "mug_red"
+    pupil.teach_synonym("zorbly", means="blue")
+    assert name_of(lesson_scene.find("the zorbly mug")) == "mug_blue"
     assert name_of(lesson_scene.find("the nosh")) == "soup_can"
 
 

@@ -124,6 +124,14 @@ def is_ordinary(words: str, lexicon: Lexicon) -> bool:
     return key in nouns or all(word in nouns or _is_adjective(word) for word in key.split())
 
 
+def is_attribute(word: Word, words: Mapping[str, Word], lexicon: Lexicon) -> bool:
+    """Also true of a synonym for an adjective, taught or ordinary."""
+    meant = words.get(key_of(word.means), word) if word.means else word
+    if meant.means:
+        return _aspect_of(meant.means, lexicon, Aspect.NAME) is Aspect.ATTRIBUTE
+    return meant.kind is Kind.ATTRIBUTE
+
+
 def _is_adjective(words: str) -> bool:
     return colour_named(words) is not None or plain_adjective(words) in REPORTED
 

@@ -11,14 +11,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from whichone.appearance.lexicon import Lexicon
-from whichone.appearance.taught import is_ordinary, word_called
+from whichone.appearance.taught import is_attribute, is_ordinary, word_called
 from whichone.appearance.teachings import Teachings
 from whichone.language import Parser
 from whichone.language.nouns import plural, singular
 from whichone.language.parser import MAX_CHARACTERS
 from whichone.language.program import Parse
 from whichone.language.program import Word as SaidWord
-from whichone.memory import Kind, Word
+from whichone.memory import Word
 from whichone.memory.words import MAX_TOKENS, TOKEN, folded
 
 _NOUNS = ("stapler", "kettle", "wallet", "candle", "spatula", "sponge", "teapot", "whisk")
@@ -65,13 +65,14 @@ def _mentions(text: str, teachings: Teachings) -> Iterator[_Mention]:
     unused = {
         kind: (one for one in pool if one not in text.lower()) for kind, pool in ((False, _NOUNS), (True, _ADJECTIVES))
     }
-    first = 0
+    first, lexicon = 0, teachings.appearance.lexicon
     while first < len(keys):
-        length, word, many = _longest_name(keys[first : first + MAX_TOKENS], words, teachings.appearance.lexicon)
-        if word and (stand_in := next(unused[word.kind is Kind.ATTRIBUTE], None)):
+        length, word, many = _longest_name(keys[first : first + MAX_TOKENS], words, lexicon)
+        adjective = word is not None and is_attribute(word, words, lexicon)
+        if word and (stand_in := next(unused[adjective], None)):
             wording = plural(stand_in) if many else stand_in
             has_own_determiner = keys[first] in _DETERMINERS or "'" in tokens[first][0].replace("\u2019", "'")
-            bare = word.kind is not Kind.ATTRIBUTE and (not first or keys[first - 1] not in _DETERMINERS)
+            bare = not adjective and (not first or keys[first - 1] not in _DETERMINERS)
             wording = f"the {wording}" if has_own_determiner and bare else wording
             yield _Mention(tokens[first].start(), tokens[first + length - 1].end(), word, stand_in, wording)
         first += length
