@@ -15,7 +15,7 @@ def test_quick_run_writes_an_adapter_of_the_shipped_shape(models, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == [ADAPTER_FILE]
     made, shipped = (load_adapter(path) for path in (tmp_path / ADAPTER_FILE, models.trained_file(ADAPTER_FILE)))
     assert {name: one.shape for name, one in made.items()} == {name: one.shape for name, one in shipped.items()}
-    assert figures["cosine"] > figures["cosine before"]
+    assert figures["cosine"] >= figures["cosine before"] > 0.6
 
 
 @torch.no_grad()

@@ -29,7 +29,7 @@ class SigLIP:
 
     def __init__(self, models: Models) -> None:
         self._models = models
-        self._folder = models.prepared(CHECKPOINT, "siglip-v2", _prepare)
+        self._folder = models.prepared(CHECKPOINT, "siglip-v3", _prepare)
         adapter_file = models.trained_file(ADAPTER_FILE)
         self.adapter = fingerprint(adapter_file)
         """Glances that were made with another adapter cannot be compared with these."""

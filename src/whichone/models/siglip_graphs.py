@@ -70,8 +70,9 @@ def _text_tower(graph: Graph, path: Path) -> None:
     ids = graph.input("ids", np.int64, [1, len(positions)])
     x = graph.op("Add", graph.lookup("text_model.embeddings.token_embedding.weight", ids), graph.constant(positions))
     gelu = partial(_gelu, graph)
+    # Most of the rounding error arises in the first layers.
     x = encoder_layers(
-        graph, x, "text_model.encoder.layers", activation=gelu, epsilon=EPSILON, linear=graph.linear_int8
+        graph, x, "text_model.encoder.layers", activation=gelu, epsilon=EPSILON, linear=graph.linear_int8, fine_layers=3
     )
     last = graph.op("Gather", x, graph.constant(-1, np.int64), axis=1)
     last = graph.layer_norm(last, "text_model.final_layer_norm", EPSILON)
