@@ -13,6 +13,7 @@ from whichone.grasping import Refusal
 from whichone.grounder import Grounder
 from whichone.lab.cluster import ordered_map
 from whichone.lab.evaluation.dialogue import SimulatedUser, Truth
+from whichone.lab.evaluation.grounding import Setting
 from whichone.lab.picking.cell import Conditions
 from whichone.lab.picking.film import Film
 from whichone.lab.picking.session import Outcome, Person, Session
@@ -67,9 +68,9 @@ class Experiment:
         catalogue = Catalogue.from_option(self.objects)
         return Conditions(catalogue, self.clutter, self.rows_px, self.robot)
 
-    @cached_property
+    @property
     def grounder(self) -> Grounder:
-        return Grounder(weights=self.weights)
+        return Setting(weights=self.weights).grounder()
 
     def run(self, trials: int, *, workers: int = 1, film: Film | None = None) -> list[Trial]:
         """The first few trials are filmed."""
