@@ -26,7 +26,7 @@ from ros_messages import record
 from whichone import Frame, Grounder
 from whichone.apps.cli.printing import print_figures
 from whichone.apps.web import create_app
-from whichone.lab.evaluation.dialogue.many_words import _grounder_taught
+from whichone.lab.evaluation.dialogue.many_words import grounder_taught
 from whichone.lab.evaluation.serving import files_of
 
 SENTENCE = "the mug behind the red box"
@@ -134,7 +134,7 @@ def main(runs: int = 3, only: str = "", json: bool = False) -> None:
     figures: dict[str, dict[str, int]] = {}
     for column, times in (("usual_ms", 1), ("ten_times_ms", 10)):
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            grounder = _grounder_taught(100 * times, Path("words.sqlite"))
+            grounder = grounder_taught(100 * times, Path("words.sqlite"))
             inputs = (
                 finer(Frame.sample(), times),
                 blocks(8 * times),

@@ -7,7 +7,7 @@ _MODULES_OF_EXTRA = {
     "web": ("fastapi", "fastapi_offline", "starlette", "uvicorn"),
     "bags": ("rosbags", "lz4", "backports"),
     "sim": ("mujoco", "mink", "trimesh"),
-    "train": ("torch", "transformers", "matplotlib", "onnxscript"),
+    "train": ("torch", "transformers", "matplotlib", "onnxscript", "sklearn"),
     "ray": ("ray",),
 }
 

@@ -22,7 +22,7 @@ def fingerprint(path: Path) -> str:
 
 def save_adapter(matrices: Mapping[str, Floats], path: Path) -> None:
     """As small integers, with a scale for each line along a matrix's longer side."""
-    stored = {}
+    stored: dict[str, np.ndarray] = {}
     for name, matrix in matrices.items():
         scale = np.abs(matrix).max(axis=int(np.argmax(matrix.shape)), keepdims=True) / _LEVELS + 1e-12
         stored |= {name: np.round(matrix / scale).astype(np.int8), f"{name}.scale": scale}

@@ -28,11 +28,12 @@ class Setting:
 
     given: bool = False
     depth: bool = True
+    preset: str = "default"
     device: str = "cpu"
     weights: Path | None = None
 
     def grounder(self) -> Grounder:
-        return _grounder(self.device, self.weights)
+        return _grounder(self.preset, self.device, self.weights)
 
     def shown(self, frame: Frame) -> Frame:
         return frame if self.depth else Frame(rgb=frame.rgb)
@@ -45,8 +46,8 @@ class Setting:
 
 
 @cache
-def _grounder(device: str, weights: Path | None) -> Grounder:
-    return Grounder(device=device, weights=weights)
+def _grounder(preset: str, device: str, weights: Path | None) -> Grounder:
+    return Grounder(preset=preset, device=device, weights=weights)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ ALL = ("lexicon", "calibration", "attributes", "likeness", "spatial", "parser")
 
 def train_modules(which: str, out: Path, *, overwrite: bool, **options: Any) -> dict[str, dict[str, float]]:
     """Each trainer gets those of the options that it takes. An interrupted `all` goes on at the next module."""
-    names = ALL if which == "all" else (which,)
+    names: tuple[str, ...] = ALL if which == "all" else (which,)
     trainers = {name: import_module(f"whichone.lab.train.{name}").train for name in names}
     accepted = {name: inspect.signature(trainer).parameters for name, trainer in trainers.items()}
     for option, value in options.items():

@@ -44,12 +44,12 @@ def evaluate(
     from whichone.lab.evaluation.failure_page import describe_failure, write_failure_page
     from whichone.lab.evaluation.grounding import Setting, figures_by_kind, run_benchmark
     from whichone.lab.evaluation.segmentation import score_segmentation
-    from whichone.lab.paper.setting import PaperSetting
 
     if segmentation + attributes + describe + dialogue > 1:
         raise InputError("choose one of --segmentation, --attributes, --describe and --dialogue")
-    kind = PaperSetting if preset == "paper" else Setting
-    setting = kind(given=given, depth=not no_depth, device=device, weights=weights and weights.resolve())
+    setting = Setting(
+        given=given, depth=not no_depth, preset=preset, device=device, weights=weights and weights.resolve()
+    )
     if segmentation:
         figures = score_segmentation(folder, lambda frame: setting.grounder().look(setting.shown(frame)).objects)
     elif attributes:

@@ -10,10 +10,11 @@ def fetch() -> None:
     """Download and prepare all pretrained models, so that no later command needs a network."""
     from whichone.models import Models
     from whichone.models.minilm import MiniLM
+    from whichone.models.mobilenet import MobileNet
     from whichone.models.owlvit import OwlViT
     from whichone.models.siglip import SigLIP
 
     models = Models()
-    for network in (MiniLM, SigLIP, OwlViT):
+    for network in (MiniLM, SigLIP, OwlViT, MobileNet):
         models.get(network)
     typer.echo(f"The models are ready in {models.cache}")

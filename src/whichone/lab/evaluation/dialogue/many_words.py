@@ -22,7 +22,7 @@ _SENTENCES = {"plain sentence": "the mug behind the red box", "taught name": f"p
 def time_many_words(*, words: int = 1000, repeats: int = 15) -> Figures:
     """Median processor time on the sample frame, with one taught name and with many. The two take turns."""
     with TemporaryDirectory() as folder:
-        few, many = (_grounder_taught(count, Path(folder) / f"{count}.sqlite") for count in (1, max(words, 2)))
+        few, many = (grounder_taught(count, Path(folder) / f"{count}.sqlite") for count in (1, max(words, 2)))
         view = few.look(Frame.sample()).view
         figures: Figures = {}
         for name, text in _SENTENCES.items():
@@ -38,7 +38,7 @@ def time_many_words(*, words: int = 1000, repeats: int = 15) -> Figures:
     return figures
 
 
-def _grounder_taught(count: int, path: Path) -> Grounder:
+def grounder_taught(count: int, path: Path) -> Grounder:
     """The other names share the sample's objects, three views each; what they show does not change the time."""
     grounder = Grounder(memory=path)
     scene = grounder.look(Frame.sample())
