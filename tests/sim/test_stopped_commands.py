@@ -11,12 +11,11 @@ from whichone.lab.sim.dataset import generate
 
 # Runs the command line, and signals itself just after the named writer has written its file.
 STOPPED_WHILE_WRITING = """
-import os, pkgutil, signal, sys
+import os, pkgutil, sys
 from whichone.apps.cli import main
 
 number, owner, name = sys.argv[1:4]
 del sys.argv[1:4]
-signal.signal(signal.SIGINT, signal.default_int_handler)
 owner = pkgutil.resolve_name(owner)
 write = getattr(owner, name)
 setattr(owner, name, lambda *arguments, **options: (write(*arguments, **options), os.kill(os.getpid(), int(number))))
