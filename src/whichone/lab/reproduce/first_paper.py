@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,6 +12,7 @@ from whichone.files import replacing
 from whichone.lab.paper.scenes import eight_categories
 from whichone.lab.paper.simulation import Simulation
 from whichone.lab.paper.video import Video
+from whichone.lab.reproduce.keys import key_of
 from whichone.lab.reproduce.setting import Setting
 from whichone.lab.sim import Catalogue
 
@@ -39,9 +39,8 @@ def washington(setting: Setting) -> Video:
 def kept(kind: type[Kept], compute: Callable[[], Kept], setting: Setting, source: Simulation, *key: object) -> Kept:
     """A result that the default's encoder has no part in, and that therefore outlives a change of it."""
     scenes = source.corpus.scenes
-    digest = hashlib.sha256(repr((version("whichone"), scenes[0].folder.parent.name, len(scenes), key)).encode())
-    digest.update(source.vectors.table.vectors.tobytes())
-    path = setting.cache / f"paper-result-{digest.hexdigest()[:16]}.json"
+    vectors = hashlib.sha256(source.vectors.table.vectors.tobytes()).hexdigest()
+    path = setting.cache / f"paper-result-{key_of(scenes[0].folder.parent.name, len(scenes), vectors, key)}.json"
     if not path.exists():
         with replacing(path) as partial:
             partial.write_bytes(TypeAdapter(kind).dump_json(compute()))

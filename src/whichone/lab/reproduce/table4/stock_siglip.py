@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import torch
-import transformers
-from transformers import AutoImageProcessor, PreTrainedTokenizerFast, SiglipModel
+from transformers import AutoImageProcessor, PreTrainedTokenizerFast
 
 from whichone.arrays import Floats, Pixels
+from whichone.lab.published_siglip import published_siglip
 from whichone.models import Models
 from whichone.models.siglip import CHECKPOINT, TEXT_TOKENS, unit
 
@@ -17,8 +17,7 @@ _STOCK_FILES = ("config.json", "preprocessor_config.json")
 class StockSigLIP:
     def __init__(self, models: Models) -> None:
         folder = models.source(replace(CHECKPOINT, files=CHECKPOINT.files + _STOCK_FILES))
-        transformers.logging.set_verbosity_error()  # It warns of token ids that SigLIP never uses.
-        self._model = SiglipModel.from_pretrained(folder).eval()
+        self._model = published_siglip(models).eval()
         self._images = AutoImageProcessor.from_pretrained(folder)
         # The model's own tokenizer class gives the same ids, but needs SentencePiece.
         self._tokenizer = PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"), pad_token="</s>")

@@ -1,16 +1,15 @@
 """SigLIP's image tower on the glance's grid, with low-rank updates beside its frozen weights."""
 
-from dataclasses import replace
 from typing import Any
 
 import torch
-import transformers
 from torch import Tensor, nn
 from torch.nn import functional
 
+from whichone.lab.published_siglip import published_siglip
 from whichone.models import Models
 from whichone.models.adapter import POSITION_SHIFTS
-from whichone.models.siglip import CHECKPOINT, PATCH_PX, glance_positions
+from whichone.models.siglip import PATCH_PX, glance_positions
 
 RANK = 16
 
@@ -31,10 +30,8 @@ class _Updated(nn.Module):
 class Student(nn.Module):
     def __init__(self, models: Models) -> None:
         super().__init__()
-        folder = models.source(replace(CHECKPOINT, files=(*CHECKPOINT.files, "config.json")))
-        transformers.logging.set_verbosity_error()  # It warns of token ids that SigLIP never uses.
         # The fused attention's backward pass is the slower one on a CPU.
-        model = transformers.SiglipModel.from_pretrained(folder, attn_implementation="eager")
+        model = published_siglip(models, attn_implementation="eager")
         self.vision_model: Any = model.vision_model.requires_grad_(False)
         for name, layer in list(self.named_modules()):
             if type(layer) in (nn.Linear, nn.Conv2d):
