@@ -1,10 +1,9 @@
 """A running conversation, in which any line may be a request, an answer or a question."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from numpy.typing import ArrayLike
 
-from whichone.dialogue.conversation import Hold
 from whichone.errors import InputError
 from whichone.perception import SceneObject
 from whichone.reasoning import Status
@@ -31,12 +30,15 @@ class Chat:
         """One that is ambiguous, but whose question was never asked, since naming all candidates answered it."""
 
     def say(self, line: str | SceneObject | ArrayLike) -> Turn:
-        """Words, a pixel (x, y) or an object. After a prohibition, the next words begin a new request."""
-        last = None if self.result is self._answered else self.result
-        if last and last.conversation.hold not in (Hold.FORBIDDEN, Hold.WITHDRAWN):
-            result = last.answer(line)
-        elif isinstance(line, str):
-            result = self.scene.find(line)
+        """Words, a pixel (x, y) or an object. A line that does not say that it goes on begins a new request."""
+        last = self.result
+        if isinstance(line, str):
+            asks_of_it = last is not self._answered or self.scene.parse(line)[0].program.refers_back
+            goes_on = last and asks_of_it and last.conversation.is_continued_by(line)
+            result = last.answer(line) if last and goes_on else self.scene.find(line)
+        elif last and last is not self._answered and not (last.prohibited or last.cancelled):
+            # Pointing may correct or confirm a choice, but it does not say that the command is to be repeated.
+            result = (replace(last, conversation=last.conversation.without_command()) if last.action else last).answer(line)
         elif self.scene.objects:
             result = self.scene.find("the thing").answer(line)
         else:

@@ -85,7 +85,7 @@ class Result:
         conversation = self.conversation
         if conversation.hold:
             # A caller that acts on whatever is found must not be handed the knife of "don't pick the knife".
-            return Status.NOT_FOUND if conversation.hold in (Hold.WITHDRAWN, Hold.EXHAUSTED) else Status.NOT_UNDERSTOOD
+            return Status.NOT_FOUND if conversation.hold is Hold.EXHAUSTED else Status.NOT_UNDERSTOOD
         if self.belief.status is Status.NOT_FOUND or conversation.open is None:
             return self.belief.status
         still_open = conversation.inquiries[conversation.open]
@@ -96,6 +96,11 @@ class Result:
     def prohibited(self) -> bool:
         """Whether something was forbidden, as by "don't pick the knife" and "stop". No answer lifts it."""
         return self.conversation.hold is Hold.FORBIDDEN
+
+    @property
+    def cancelled(self) -> bool:
+        """Whether the request was taken back, as by "cancel" and "never mind"."""
+        return self.conversation.hold is Hold.WITHDRAWN
 
     @property
     def question(self) -> Question | None:
@@ -143,19 +148,20 @@ class Result:
 
     @cached_property
     def action(self) -> Action | None:
-        """None unless the sentence tells the robot to do something, and every object that it names was found."""
+        """None unless the sentence is understood in full and orders something done now to one object that was found."""
         program, conversation = self.conversation.program, self.conversation
-        if self.object is None or program.verb is None or conversation.open is not None:
+        if self.object is None or len(self.objects) > 1 or program.verb is None or conversation.open is not None:
             return None
         if (destination := destination_in(self.scene, self.belief, conversation.answered_landmarks)) is None:
             return None if program.verb is Verb.PLACE else Action(program.verb, self.object)
-        place = self.scene.place_of(destination, program.destination)
+        place = self.scene.place_of(destination, conversation.destination)
         return Action(program.verb, self.object, place) if place else None
 
     @property
     def unparsed(self) -> tuple[str, ...]:
         """The words that were not understood."""
-        return self.belief.unparsed
+        unexplained = self.conversation.program.unexplained
+        return unexplained + tuple(words for words in self.belief.unparsed if words not in " ".join(unexplained))
 
     @property
     def trace(self) -> Trace:
@@ -165,7 +171,7 @@ class Result:
     @property
     def message(self) -> str:
         """What to tell the person."""
-        return message_of(self.conversation, self.belief, self.text)
+        return message_of(self.conversation, self.belief, self.text, acts=self.action is not None)
 
     def to_json(self) -> str:
         """The documented, versioned form that the command line, ROS and HTTP give."""

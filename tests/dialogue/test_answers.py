@@ -73,7 +73,7 @@ def test_an_answer_that_settles_nothing_picks_nothing(scene, reply):
 def test_either_takes_one_and_neither_or_never_mind_takes_none(scene):
     assert name_of(talk(scene, "the mug", "either")) in ("mug_red", "mug_blue")
     assert talk(scene, "the mug", "neither").status is Status.NOT_FOUND
-    assert talk(scene, "the mug", "never mind").status is Status.NOT_FOUND
+    assert talk(scene, "the mug", "never mind").cancelled
     assert talk(scene, "pick up the mug", "never mind", "yes", ON_THE_RED_MUG).object is None
 
 

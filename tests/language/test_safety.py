@@ -5,17 +5,19 @@ import random
 from dataclasses import replace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from whichone.lab.grammar import say
 from whichone.lab.grammar.sampling import Sampler
 from whichone.lab.grammar.templates import Voice
 from whichone.language import Parser
+from whichone.language.coverage import PHRASEBOOK, Phrasebook
 from whichone.language.program import Verb
-from whichone.language.safety import guarded
+from whichone.language.safety import checked_program
 from whichone.language.tags import WORD, Mention, Role, Span, Tag, Tagging
 
 ORDERS = ["pick up the knife", "grab the red mug on the left", "put the cup in the bowl", "go to the stove", "take it"]
-KNOWN = {"you", "must", "never", "ever", "no", "need", "to", "did", "why", "it", "is", "don't"}
 NOT_ORDERS = [
     "don't {}",
     "Don\u2019t {}!",
@@ -123,22 +125,26 @@ def fooled(text):
     return Tagging(text, tuple(spans), knife, Verb.PICK, None)
 
 
+@pytest.fixture(scope="module")
+def phrasebook(models):
+    return Phrasebook(models.trained_file(PHRASEBOOK))
+
+
 @pytest.mark.parametrize(
     "wording",
-    [
-        "don't {}",
-        "you must never , ever {}",
-        "{} - stop",
-        "no need to {}",
-        "did you {}",
-        "why {} ?",
-        "it is rude to {}",
-    ],
+    ["don't {}", "you must never , ever {}", "{} - stop", "no need to {}", "did you {}", "why {} ?", "it is rude to {}"],
 )
-def test_the_guard_holds_even_if_the_network_is_sure_and_wrong(wording):
-    assert guarded(fooled(wording.format("take the knife")), 1.0, KNOWN).act is None
+def test_the_guard_holds_even_if_the_network_is_sure_and_wrong(wording, phrasebook):
+    assert checked_program(fooled(wording.format("take the knife")), [], 1.0, phrasebook).verb is None
 
 
-def test_the_guard_passes_a_sure_command_only():
-    assert guarded(fooled("take the knife"), 0.99, KNOWN).act is Verb.PICK
-    assert guarded(fooled("take the knife"), 0.7, KNOWN).act is None
+def test_the_guard_passes_a_sure_command_only(phrasebook):
+    assert checked_program(fooled("take the knife"), [], 0.99, phrasebook).verb is Verb.PICK
+    assert checked_program(fooled("take the knife"), [], 0.7, phrasebook).verb is None
+
+
+@given(st.sampled_from(ORDERS), st.sampled_from(["{} {}", "{}, {}", "{1} {0}"]), st.data())
+def test_a_word_that_the_grammar_lacks_is_never_passed_over(parser, order, form, data):
+    word = data.draw(st.sampled_from(["tonight", "eventually", "backwards", "hypothetically", "thrice", "yesterday"]))
+    program = parser.parse(form.format(order, word))[0].program
+    assert program.verb is None

@@ -1,13 +1,11 @@
 """Objects that the robot cannot name, and nouns that name nothing it has heard of."""
 
-from functools import cache
-
 import numpy as np
 from scipy.special import expit
-from spellchecker import SpellChecker
 
 from whichone.appearance.lexicon import ANY_OBJECT, Lexicon, noun_prompt
 from whichone.appearance.sight import Sight
+from whichone.english import dictionary
 
 _LIKE_A_KNOWN_THING = 0.055
 """By how much a brand's embedding is nearer to some everyday thing than to "an object"; nonsense is near both."""
@@ -29,9 +27,4 @@ def is_made_up(noun: str, lexicon: Lexicon) -> bool:
     embedding = lexicon.embedding(noun_prompt(noun))
     if (lexicon.things @ embedding).max() - lexicon.embedding(ANY_OBJECT) @ embedding > _LIKE_A_KNOWN_THING:
         return False
-    return head not in _dictionary()
-
-
-@cache
-def _dictionary() -> SpellChecker:
-    return SpellChecker(language="en")
+    return head not in dictionary()

@@ -15,13 +15,14 @@ from whichone.dialogue.question import Question
 from whichone.dialogue.replies import after_reply, description_in, names_something_else, option_named
 from whichone.dialogue.strange import ground_as_unknown, strange_noun
 from whichone.dialogue.surroundings import Surroundings
-from whichone.language.program import Asked, Parse, Phrase, Program, Reply
-from whichone.memory import key_of
+from whichone.language.follow_ups import is_assent, is_thanks, is_wish, names_only_a_place
+from whichone.language.program import Asked, Parse, Phrase, Program, Related, Reply, Toward, Verb
+from whichone.language.tags import Role
 from whichone.reasoning import Status
+from whichone.reasoning.wording import quoted
 from whichone.reasoning.tree import is_plural
 
 _TARGET = 0
-_THANKS = ("thanks", "thank you", "thanks a lot", "thank you very much", "cheers")
 
 
 class Hold(Enum):
@@ -44,6 +45,8 @@ class Conversation:
     hold: Hold | None = None
     remark: str = ""
     """What the robot has to say of the last turn."""
+    halted: bool = False
+    """Whether the prohibition named no object: "stop"."""
     answered_landmarks: tuple[Inquiry, ...] = ()
     last: int = _TARGET
     """Which of `inquiries` the last turn was about."""
@@ -56,7 +59,9 @@ class Conversation:
         belief = scene.ground(parses)
         program = belief.parse.program if belief.parse else Program(None)
         if program.prohibited or parses[0].program.prohibited:
-            return cls(Inquiry.begun(scene, belief), Hold.FORBIDDEN)
+            return cls(Inquiry.begun(scene, belief), Hold.FORBIDDEN, halted=program.target is None)
+        if program.reply is Reply.NEVER_MIND and not description_in(program):
+            return cls(Inquiry.begun(scene, belief), Hold.WITHDRAWN)
         if noun := None if program.asked else strange_noun(scene, belief):
             belief = ground_as_unknown(scene, parses, belief)
         wider = scene.ground(parses, scene.lenient) if belief.status is Status.AMBIGUOUS and not noun else None
@@ -80,6 +85,14 @@ class Conversation:
         return tuple(Inquiry.begun(self.scene, belief) for belief in destination.landmarks)
 
     @property
+    def destination(self) -> Related | Toward | None:
+        """As it was said, but for landmarks that have been corrected since."""
+        place, corrected = self.program.destination, [one.said for one in self.answered_landmarks]
+        if not corrected or not isinstance(place, Related):
+            return place
+        return replace(place, landmarks=tuple(corrected.pop(0) if isinstance(one, Phrase) else one for one in place.landmarks))
+
+    @property
     def inquiries(self) -> tuple[Inquiry, ...]:
         return self.target, *self.landmarks
 
@@ -92,21 +105,38 @@ class Conversation:
     def question(self) -> Question | None:
         return None if self.hold or self.open is None else self.inquiries[self.open].question
 
+    def is_continued_by(self, text: str) -> bool:
+        """Any words answer an open question. Once a request is settled, only words that say so go on from it."""
+        if self.hold in (Hold.FORBIDDEN, Hold.WITHDRAWN):
+            return False
+        if self.question or is_thanks(text) or is_assent(text):
+            return True
+        program = self.scene.parse(text)[0].program
+        if program.reply is Reply.YES and description_in(program):
+            return self.hold is Hold.PUZZLED  # else it is the "ok" of "ok, now the bowl"
+        return program.refers_back or program.reply is not None
+
     def hearing(self, text: str) -> Conversation:
         parses = self.scene.parse(text)
         program = parses[0].program
         if self.hold is Hold.FORBIDDEN or program.prohibited:
-            return replace(self, hold=Hold.FORBIDDEN, remark="")
+            return replace(self, hold=Hold.FORBIDDEN, remark="", halted=program.prohibited and program.target is None)
         if self.hold is Hold.WITHDRAWN:
             return Conversation.begun(self.scene, parses) if description_in(program) else self
         if (option := option_named(text, self.question)) is not None:
             return self._with(self._about(program), self.inquiries[self._about(program)].chosen(option))
         if program.reply is Reply.NEVER_MIND and not description_in(program):
             return replace(self, hold=Hold.WITHDRAWN, remark="")
-        if key_of(text) in _THANKS and self.open is None:
-            # Without the command, so that it is not carried out twice.
-            return replace(self._going_on(replace(parses[0], program=Program(None))), remark="You are welcome.")
+        if is_assent(text) and (self.hold is Hold.PUZZLED or self.question):
+            return self._hearing([replace(parses[0], program=Program(None, reply=Reply.YES))])
+        if self.question is None and not self.hold and (is_thanks(text) or is_assent(text)):
+            return replace(self.without_command(), remark="You are welcome." if is_thanks(text) else "All right.")
         return self._hearing(parses)
+
+    def without_command(self) -> Conversation:
+        """The same choice with nothing to do, so that a command is not carried out twice."""
+        parse = self.target.belief.parse
+        return self._going_on(replace(parse, program=Program(None))) if parse else self
 
     def shown(self, index: int | None) -> Conversation:
         """The person pointed at this object; None if at nothing."""
@@ -120,20 +150,55 @@ class Conversation:
     def _hearing(self, parses: Sequence[Parse]) -> Conversation:
         program = parses[0].program
         about, description = self._about(program), description_in(program)
-        inquiry, goes_on = self.inquiries[about], bool(program.verb or program.asked or program.taught)
+        inquiry, commands = self.inquiries[about], bool(program.verb or program.withheld)
+        goes_on = commands or bool(program.asked or program.taught)
         if program.asked is Asked.COUNT:
             return Conversation.begun(self.scene, parses)
-        if description and (self._starts_over(inquiry, program) or program.asked or (goes_on and self.open is None)):
+        if program.unexplained and not commands and (self.program.verb or self.program.taught):
+            return self._puzzled(f"I did not understand {quoted(program.unexplained)}.")
+        if self._is_told_another_place(parses[0]):
+            return self._with_destination(parses[0])
+        is_other = program.reply is Reply.OTHER and not program.asked
+        if description and (self._starts_over(inquiry, program) or program.asked or (goes_on and self.open is None and not is_other)):
             return self._restarted(about, parses)
         if description is None and program.reply is None:
             says_it = program.taught or (goes_on and program.target and not program.target.constraints)
             return self._going_on(parses[0]) if says_it else self._puzzled("I did not understand that.")
         if not self.scene.objects:
             return self
-        confirmed = program.reply is Reply.YES and bool(inquiry.pointed_out)
+        confirmed = program.reply is Reply.YES and bool(inquiry.pointed_out) and not program.unexplained
         answered = self._with(about, after_reply(inquiry, program), confirmed=confirmed)
-        commands = program.destination or (program.verb and not self.program.verb)
-        return answered._going_on(parses[0]) if about == _TARGET and (program.taught or commands) else answered
+        # "I want the red one" and "take the red one" only say which, where something was to be put somewhere.
+        only_chooses = program.verb is Verb.PICK and self.program.verb and self.question
+        keeps_command = only_chooses and (is_wish(parses[0]) or self.program.verb is Verb.PLACE)
+        if about != _TARGET and commands and not keeps_command:
+            return self._puzzled("I did not understand that.")
+        if about == _TARGET and (program.taught or (commands and not keeps_command)):
+            return answered._going_on(parses[0])
+        return answered._unless_unchanged(self) if program.reply in (Reply.NO, Reply.OTHER) else answered
+
+    def _is_told_another_place(self, parse: Parse) -> bool:
+        """While a question is open, a bare place answers it, unless it comes with a "no"."""
+        if self.program.destination is None or self.target.status is not Status.FOUND or not names_only_a_place(parse):
+            return False
+        return self.question is None or (parse.program.reply is Reply.NO and self.question.object is None)
+
+    def _with_destination(self, parse: Parse) -> Conversation:
+        """The words are read again as a whole command, so that they meet every test of one."""
+        start = next(word.start for word in parse.words if word.role not in (Role.OTHER, Role.RETRACTED))
+        words = " ".join(word.text for word in parse.words if word.start >= start or word.text in ("in", "on", "at"))
+        again = self.scene.parse(f"put it {words}")[0]
+        place = again.program.destination
+        # "No, on the right" may mean of the table, or of the bowl.
+        if not again.program.verb or (isinstance(place, Toward) and isinstance(self.program.destination, Related)):
+            return self._puzzled("I did not understand where to put it.")
+        return self._going_on(replace(parse, program=again.program))
+
+    def _unless_unchanged(self, before: Conversation) -> Conversation:
+        """After a "no", the action that was refused does not stand."""
+        chosen, refused = ([one.belief.members for one in talk.inquiries] for talk in (self, before))
+        stands = self.open is None and before.open is None and chosen == refused
+        return self._puzzled("I did not understand what to change.") if stands else self
 
     def _about(self, program: Program) -> int:
         if self.open is not None:
@@ -151,13 +216,13 @@ class Conversation:
     def _restarted(self, about: int, parses: Sequence[Parse]) -> Conversation:
         """A correction replaces the description and keeps what was to be done; anything else is a new request."""
         inquiry, said = self.inquiries[about], parses[0].program
-        if said.verb or said.asked or said.taught:
+        if said.verb or said.withheld or said.asked or said.taught:
             return Conversation.begun(self.scene, parses)
         if not names_in(said.target):
             parses = [_with_nouns_of(inquiry, parse) for parse in parses]
         if about != _TARGET:
             return self._with(about, Inquiry.begun(self.scene, self.scene.ground(parses)))
-        if said.reply or inquiry.status is Status.AMBIGUOUS:
+        if said.reply or said.refers_back or inquiry.status is Status.AMBIGUOUS:
             parses = [replace(parse, program=replace(self.program, target=parse.program.target)) for parse in parses]
         learning.withdraw_guess(self.target)
         return Conversation.begun(self.scene, parses)

@@ -2,8 +2,9 @@
 
 from whichone.dialogue.conversation import Conversation, Hold
 from whichone.dialogue.names import in_robots_words
-from whichone.language.program import Person
+from whichone.language.program import Person, Program
 from whichone.reasoning import Belief, Status, say, say_mismatch
+from whichone.reasoning.wording import quoted
 
 _OF_HOLD = {
     Hold.FORBIDDEN: "I will not do that.",
@@ -13,17 +14,30 @@ _OF_HOLD = {
 }
 
 
-def message_of(conversation: Conversation, belief: Belief, text: str) -> str:
-    """`belief` is about the target on the latest frame, and `text` is the first sentence."""
+def message_of(conversation: Conversation, belief: Belief, text: str, *, acts: bool) -> str:
+    """`belief` is about the target on the latest frame, `text` is the first sentence, and `acts` whether to act."""
     if conversation.hold:
-        sentences = _OF_HOLD[conversation.hold]
+        sentences = "All right, stopping." if conversation.halted else _OF_HOLD[conversation.hold]
     elif belief is not conversation.target.belief and belief.status is Status.NOT_FOUND:
         sentences = _not_found(belief)
     elif conversation.open is None:
-        return in_robots_words(conversation.remark or _found(conversation))
+        sentences = "" if conversation.remark else _found(conversation)
+        sentences += "" if acts else _why_no_action(conversation.program, belief)
     else:
         sentences = _still_open(conversation, conversation.open, text)
-    return in_robots_words(f"{conversation.remark} {sentences}").strip()
+        if (lead := _why_no_action(conversation.program)) and conversation.target.status is not Status.NOT_UNDERSTOOD:
+            sentences = f"{lead.strip()} {sentences}"
+    return in_robots_words(f"{conversation.remark} {sentences.strip()}").strip()
+
+
+def _why_no_action(program: Program, found: Belief | None = None) -> str:
+    if program.unexplained:
+        return f" I did not understand {quoted(program.unexplained)}{', so I will not act' * bool(program.withheld)}."
+    if found is None or program.verb is None:
+        return ""
+    if len(found.members) > 1:
+        return " I can act on only one thing at a time, so tell me one of them."
+    return " I cannot tell where to put it."
 
 
 def _found(conversation: Conversation) -> str:
@@ -41,7 +55,8 @@ def _still_open(conversation: Conversation, about: int, text: str) -> str:
     if inquiry.status is Status.NOT_FOUND:
         missing = "Then I do not see the one you mean." if inquiry.answers else _not_found(inquiry.belief)
         return f"I cannot tell where to put it. {missing}" if about else missing
-    return f'I did not understand "{", ".join(inquiry.belief.unparsed) or text.strip()}".'
+    unknown = conversation.program.unexplained or inquiry.belief.unparsed or [text.strip()]
+    return f"I did not understand {quoted(unknown)}."
 
 
 def _not_found(belief: Belief) -> str:

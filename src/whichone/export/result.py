@@ -90,9 +90,13 @@ class ResultJson(Json):
     """Every object in view, best first, whatever the status."""
     question: QuestionJson | None
     action: ActionJson | None
-    """Null unless the sentence tells the robot to do something, and every object that it names was found."""
+    """Null unless the sentence is understood in full and orders something done now to one object that was found."""
     unparsed: list[str]
     """Words that were not understood."""
+    prohibited: bool = False
+    """Whether something was forbidden, as by "stop"."""
+    cancelled: bool = False
+    """Whether the request was taken back, as by "never mind"."""
     grasps: GraspsJson | None = None
     """Of `object`, where they were asked for."""
     trace: TraceJson
@@ -128,6 +132,8 @@ class ResultJson(Json):
             question=QuestionJson.of(result.question) if result.question else None,
             action=ActionJson.of(result.action) if result.action else None,
             unparsed=list(result.unparsed),
+            prohibited=result.prohibited,
+            cancelled=result.cancelled,
             grasps=None if grasps is None else GraspsJson.model_validate(grasps),
             trace=TraceJson.model_validate(result.trace),
             stamp_ns=stamp_ns,

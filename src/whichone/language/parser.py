@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 from whichone.errors import InputError
-from whichone.language.assembly import assemble
 from whichone.language.corrections import corrected
+from whichone.language.coverage import PHRASEBOOK, Phrasebook
 from whichone.language.decoding import Scores, taggings
+from whichone.language.follow_ups import with_follow_up
 from whichone.language.program import Parse, Program, Verb, Word
-from whichone.language.safety import guarded
+from whichone.language.safety import checked_program
 from whichone.language.stand_ins import stand_ins
 from whichone.language.tagger import Tagger
 from whichone.language.tags import ACTS, WORD, Mention, Role, Tagging, plain
@@ -29,6 +31,7 @@ class Parser:
 
     def __init__(self, models: Models) -> None:
         self._tagger = models.get(Tagger)
+        self._phrasebook = Phrasebook(models.trained_file(PHRASEBOOK))
 
     def parse(self, text: str) -> tuple[Parse, ...]:
         """At least one reading, best first; their probabilities sum to one."""
@@ -48,13 +51,16 @@ class Parser:
         for tagging, weight in rivals:
             if weight < 1 and _guesses_at(strange, tagging):
                 continue
-            safe = guarded(tagging, commands, self._tagger.command_words)
-            program = assemble(safe, self._strange_words(tagging))
+            program = checked_program(tagging, self._strange_words(tagging), commands, self._phrasebook)
+            program = with_follow_up(program, tagging)
             odds[program] = odds.get(program, 0.0) + weight
             labelled.setdefault(program, tagging)
         best = sorted(odds, key=odds.__getitem__, reverse=True)[:MAX_READINGS]
         total = sum(odds[program] for program in best)
-        return tuple(Parse(program, odds[program] / total, _words(labelled[program])) for program in best)
+        return tuple(
+            Parse(_no_bolder_than(best[0], program), odds[program] / total, _words(labelled[program]))
+            for program in best
+        )
 
     def _strange_words(self, tagging: Tagging) -> list[str]:
         """Words beside a description that the tagger passed over, though it never met them or their like."""
@@ -68,6 +74,13 @@ class Parser:
                 long_words = (word for word in said.split() if word.isalpha() and len(word) > 3)
                 strange += [word for word in long_words if word not in self._tagger.plain_words]
         return [word for word in strange if word not in _OF_THE_SUPPORT.findall(tagging.text.lower())]
+
+
+def _no_bolder_than(best: Program, rival: Program) -> Program:
+    """The scene chooses among the readings, and must not choose one that explains away what the best could not."""
+    if not best.unexplained:
+        return rival
+    return replace(rival, verb=None, withheld=rival.verb or rival.withheld, taught=None, unexplained=best.unexplained)
 
 
 def _guesses_at(strange: list[str], tagging: Tagging) -> bool:

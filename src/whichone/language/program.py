@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
@@ -219,6 +220,12 @@ class Program:
     taught: str | None = None
     """The name that "this is my travel mug" gives, without "a" or "the". The target is None for "this" and "it"."""
     reply: Reply | None = None
+    unexplained: tuple[str, ...] = ()
+    """Words that the program leaves out, and that might change what is to be done. With any, there is no verb."""
+    withheld: Verb | None = None
+    """The verb that the sentence would have had without them."""
+    refers_back: bool = False
+    """Whether the words say that they go on from the last request: "pick it up", "the bowl instead"."""
 
 
 @dataclass(frozen=True)
@@ -256,3 +263,35 @@ CONVERSE = (
     | {Relation.BETWEEN: Relation.NEXT_TO, Relation.SURROUNDED_BY: Relation.NEXT_TO}
 )
 """What "A is R of B" says of B."""
+
+Node = Phrase | Constraint | Person
+
+
+def walk(node: Node | None) -> Iterator[Node]:
+    """The node and everything below it."""
+    if node is not None:
+        yield node
+        for child in _children(node):
+            yield from walk(child)
+
+
+def phrases_below(node: Node) -> Iterator[Phrase]:
+    """The landmarks, anchors and groups that a constraint names itself."""
+    for child in _children(node):
+        if isinstance(child, Phrase):
+            yield child
+        elif child is not None:
+            yield from phrases_below(child)
+
+
+def _children(node: Node) -> tuple[Node | None, ...]:
+    match node:
+        case Phrase(children) | AnyOf(children):
+            return children
+        case Related(landmarks=landmarks, viewpoint=viewpoint):
+            return (*landmarks, viewpoint)
+        case Ranked(anchor=other, viewpoint=viewpoint) | Bearing(landmark=other, viewpoint=viewpoint):
+            return other, viewpoint
+        case Toward(viewpoint=only) | MemberOf(only) | Not(only):
+            return (only,)
+    return ()

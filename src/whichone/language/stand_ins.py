@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from whichone.language import idioms
 from whichone.language.nouns import singular
 
 EVERYTHING = frozenset({"everything", "all"})
@@ -24,7 +25,7 @@ _NUMBERS = (
     | {word: 10 * tens for tens, word in enumerate(_TENS, 2)}
     | {"hundred": 100, "thousand": 1000}
 )
-_UNIT = re.compile(r"[cm]?[ml]|k?g|oz|lbs?|(milli|centi)?(met|lit)(re|er)s?|inch(es)?|grams?|ounces?|degrees?")
+UNIT = re.compile(r"[cm]?[ml]|k?g|oz|lbs?|(milli|centi)?(met|lit)(re|er)s?|inch(es)?|grams?|ounces?|degrees?")
 
 
 def stand_ins(words: Sequence[str]) -> list[str]:
@@ -33,6 +34,8 @@ def stand_ins(words: Sequence[str]) -> list[str]:
     for index, word in enumerate(words):
         if word in _WHOLES:
             _show_exception(shown, index)
+        elif word in ("other", "another") and words[index + 1 : index + 2] == ["one"]:
+            _show_thing(shown, index)
         elif large_number(word) and word.endswith("teenth"):
             shown[index] = "twelfth"
         elif large_number(word) and not word.endswith(("st", "nd", "rd", "th")):
@@ -58,6 +61,14 @@ def _show_exception(words: list[str], whole: int) -> None:
             return
 
 
+def _show_thing(words: list[str], other: int) -> None:
+    """The grammar has "the other one" as a whole reply, and not as the object of a verb."""
+    start = other - (words[other - 1 : other] == ["the"])
+    is_reply = idioms.consists_of(idioms.bare(words[:start]), "replies", "mentions", "courtesy")
+    if not is_reply and not {*DETERMINERS, "not"} & set(words[:start]):
+        words[start : other + 2] = ["the", "same", "thing"][start - other - 2 :]
+
+
 def _is_noun_phrase(words: list[str]) -> bool:
     """And no new clause, as in "I like all the mugs but the red one is mine"."""
     return words[0] in DETERMINERS and not any(
@@ -74,4 +85,4 @@ def large_number(word: str) -> int | None:
 
 def _are_counted(words: Sequence[str]) -> bool:
     """ "40 red mugs", but not "40 ml bottles" or "409 spray"."""
-    return any(singular(word) != word for word in words) and not _UNIT.fullmatch(words[0])
+    return any(singular(word) != word for word in words) and not UNIT.fullmatch(words[0])

@@ -35,8 +35,6 @@ class Tagger:
         if metadata.get("tags") != str(len(TAGS)):
             raise SetupError(f"{path} was trained for another version of whichone; run `whichone train parser` again")
         self.plain_words = Vocabulary(metadata["plain_words"].split())
-        self.command_words = Vocabulary(metadata["command_words"].split())
-        """Those of the plain words that were met in commands."""
 
     def probabilities(self, words: Sequence[str]) -> dict[str, Floats]:
         """For each output, a row for the start of the sentence and then one for each word."""

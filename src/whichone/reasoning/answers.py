@@ -13,7 +13,7 @@ from whichone.reasoning.describing import Describer, WordsFor
 from whichone.reasoning.layout import Layout
 from whichone.reasoning.reasoner import Reasoner
 from whichone.reasoning.tree import unparsed_in
-from whichone.reasoning.wording import listed, say, say_constraint, say_mismatch, say_number_of, with_article
+from whichone.reasoning.wording import listed, quoted, say, say_constraint, say_mismatch, say_number_of, with_article
 
 
 @dataclass(frozen=True)
@@ -140,5 +140,5 @@ def _unanswered(belief: Belief) -> Answer:
 
 
 def _not_understood(words: tuple[str, ...]) -> Answer:
-    what = " or ".join(f'"{clause}"' for clause in words) or "the question"
+    what = quoted(words) or "the question"
     return Answer(f"I did not understand {what}.", None, (), 0.0, Status.NOT_UNDERSTOOD)

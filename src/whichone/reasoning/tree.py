@@ -1,6 +1,5 @@
 """Walking a program, and the readings that its words leave open."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +10,7 @@ from whichone.language.program import (
     Bearing,
     Constraint,
     Degree,
-    MemberOf,
+    Node,
     Not,
     Person,
     Phrase,
@@ -22,10 +21,9 @@ from whichone.language.program import (
     Scale,
     Toward,
     Unparsed,
+    walk,
 )
 from whichone.reasoning.layout import Layout
-
-Node = Phrase | Constraint | Person
 
 # Log odds that a word without "my" or "your" is meant from the robot's side of the table.
 _SIDEWAYS, _DEPTH, _DISTANCE, _PICTURE = 0.6, 0.8, 1.5, 0.2
@@ -45,36 +43,6 @@ _SIDE_OF_PERSON = {
     Relation.FURTHER_THAN: (Scale.FAR,),
     Relation.BEHIND: (Scale.FAR,),
 }
-
-
-def walk(node: Node | None) -> Iterator[Node]:
-    """The node and everything below it."""
-    if node is not None:
-        yield node
-        for child in _children(node):
-            yield from walk(child)
-
-
-def phrases_below(node: Node) -> Iterator[Phrase]:
-    """The landmarks, anchors and groups that a constraint names itself."""
-    for child in _children(node):
-        if isinstance(child, Phrase):
-            yield child
-        elif child is not None:
-            yield from phrases_below(child)
-
-
-def _children(node: Node) -> tuple[Node | None, ...]:
-    match node:
-        case Phrase(children) | AnyOf(children):
-            return children
-        case Related(landmarks=landmarks, viewpoint=viewpoint):
-            return (*landmarks, viewpoint)
-        case Ranked(anchor=other, viewpoint=viewpoint) | Bearing(landmark=other, viewpoint=viewpoint):
-            return other, viewpoint
-        case Toward(viewpoint=only) | MemberOf(only) | Not(only):
-            return (only,)
-    return ()
 
 
 def is_group(phrase: Phrase) -> bool:

@@ -109,6 +109,11 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
     return f" {conjunction} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
+def quoted(stretches: Sequence[str]) -> str:
+    """ '"later" or "by the handle"', to follow "I did not understand"."""
+    return " or ".join(f'"{words}"' for words in stretches)
+
+
 def number_word(number: int) -> str:
     return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
 

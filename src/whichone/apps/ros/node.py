@@ -150,17 +150,16 @@ class WhichoneNode(Node):
         return result is not None and result.conversation.question is not None
 
     def _is_answer(self, request: Request) -> bool:
-        """Any text answers a question. Without one, only a reply such as "no, the other one" continues."""
-        if request.new or time.monotonic() >= self._answerable_until:
+        if request.new or time.monotonic() >= self._answerable_until or (last := self._watch.result) is None:
             return False
-        return self._question_is_open or self._grounder.parser.parse(request.text)[0].program.reply is not None
+        return last.conversation.is_continued_by(request.text)
 
     def _respond(self, request: Request) -> None:
         self._request_id = None
         capture = self._newest(wait_s=_WAIT_FOR_FRAME_S)
         self._watch.look(capture.frame)
         result = self._watch.answer(request.text) if self._is_answer(request) else self._watch.find(request.text)
-        self._answerable_until = 0.0 if result.prohibited else time.monotonic() + self._settings.answer_within_s
+        self._answerable_until = time.monotonic() + self._settings.answer_within_s
         self._request_id = request.id if self._settings.follow and result.status == "found" else None
         self._publish(result, capture, request.id, ask=True)
         self.get_logger().info(f"{request.id}: {result.status}: {result.message}")

@@ -29,7 +29,7 @@ _ASPECTS = {Aspect.NAME: "", Aspect.ATTRIBUTE: "+", Aspect.PART: "with ", Aspect
 def outline(program: Program) -> str:
     parts = [
         program.reply,
-        "forbid" if program.prohibited else program.verb,
+        "forbid" if program.prohibited else program.verb or program.withheld,
         program.asked and f"{program.asked}?",
         program.target and _phrase(program.target),
         program.destination and f"-> {_constraints((program.destination,))}",

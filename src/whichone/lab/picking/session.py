@@ -61,14 +61,14 @@ class Session:
     def _understand(self, frame: Frame, text: str) -> Result:
         """ "Put it there" means what was just lifted and put back."""
         lifted, self._just_lifted = self._just_lifted, None
-        if lifted and (target := lifted.scene.parse(text)[0].program.target) and not target.constraints:
+        if lifted and lifted.scene.parse(text)[0].program.refers_back:
             return lifted.answer(text)
         return self._grounder.look(frame, workspace=self._cell.workspace_m).find(text)
 
     def _act(self, result: Result) -> Outcome:
         program, action = result.trace.program, result.action
         # Said to a picking robot, a bare description is an order to pick.
-        is_description = program is not None and program.verb is None and program.asked is None
+        is_description = program is not None and not (program.verb or program.asked or program.unexplained)
         verb = action.verb if action else Verb.PICK if is_description else None
         if result.object is None or verb in (None, Verb.POINT_AT):
             return Outcome(result, result.scene.ask(result.text).text if program and program.asked else result.message)

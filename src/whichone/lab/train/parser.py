@@ -15,8 +15,8 @@ from whichone.lab.grammar.templates import Voice
 from whichone.lab.train.parser_checks import accuracy, free_sentences, generated
 from whichone.lab.train.parser_data import BATCHES_A_POOL, IGNORED, Batch, Pools
 from whichone.lab.train.parser_network import Encoder, Head, export
+from whichone.lab.train.phrasebook import PROGRAMS, write_phrasebook
 from whichone.language import Parser
-from whichone.language.program import Verb
 from whichone.language.tagger import OUTPUTS, WEIGHTS
 from whichone.language.tags import Role
 from whichone.models.minilm import CHECKPOINT, MiniLM
@@ -52,6 +52,7 @@ def train(
             if index == held_out_count:
                 figures = _held_out_figures(learner.head, vocabularies, seed, tests)
     export(learner.head, vocabularies, out / WEIGHTS)
+    write_phrasebook(out, seed=seed, programs=200 if quick else PROGRAMS)
     parser, free = Parser(Models(weights=out)), free_sentences()[: tests if quick else None]
     return figures | {
         "generated_exact": accuracy(parser, generated(tests, seed=seed)),
@@ -102,15 +103,12 @@ class _Learner:
 
 
 def _vocabularies(seed: int, count: int) -> dict[str, str]:
-    """The words that the grammar uses without meaning, in any sentence and in commands."""
+    """The words that the grammar uses without meaning."""
     voice = Voice(random.Random(f"plain {seed}"))
-    seen: dict[str, set[str]] = {"plain_words": set(), "command_words": set()}
+    seen: set[str] = set()
     for tagging in (noisy_sentence(voice, typos=False) for _ in range(count)):
-        words = {tagging.text[span.start : span.end].lower() for span in tagging.spans if span.tag.role is Role.OTHER}
-        seen["plain_words"] |= words
-        if isinstance(tagging.act, Verb):
-            seen["command_words"] |= words
-    return {name: " ".join(sorted(words)) for name, words in seen.items()}
+        seen |= {tagging.text[span.start : span.end].lower() for span in tagging.spans if span.tag.role is Role.OTHER}
+    return {"plain_words": " ".join(sorted(seen))}
 
 
 def _held_out_figures(head: Head, vocabularies: dict[str, str], seed: int, tests: int) -> dict[str, float]:

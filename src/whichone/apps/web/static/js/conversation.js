@@ -63,7 +63,7 @@ export class Conversation {
   #show(turn) {
     const { message, result, answer } = (this.#latest = turn);
     log.setThinking(false);
-    log.robot(message, answer ? "" : result.status, actionText(result.action));
+    log.robot(message, answer ? "" : statusOf(result), actionText(result.action));
     log.offer(result.question?.options ?? [], (text) => this.say(text));
     showTrace(result.trace);
     stage.mark(marksOf(turn), result.question ? "Click the object that you mean, or answer in words." : undefined);
@@ -74,6 +74,10 @@ export class Conversation {
     const grasps = await api.grasps(this.#scene, thing);
     if (!this.#ended) stage.showGrasp(grasps.outlines_px[0] ?? [], graspCaption(grasps));
   }
+}
+
+function statusOf(result) {
+  return ["prohibited", "cancelled"].find((flag) => result[flag]) ?? result.status;
 }
 
 function actionText(action) {

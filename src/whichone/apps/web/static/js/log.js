@@ -7,6 +7,8 @@ const STATUS = {
   ambiguous: "Not sure yet",
   not_found: "Not found",
   not_understood: "Nothing chosen",
+  prohibited: "Stopped",
+  cancelled: "Cancelled",
   error: "That did not work",
 };
 
