@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from whichone.terminal import printable
+
 _MODULES_OF_EXTRA = {
     "web": ("fastapi", "fastapi_offline", "starlette", "uvicorn"),
     "bags": ("rosbags", "lz4", "backports"),
@@ -14,6 +16,9 @@ _MODULES_OF_EXTRA = {
 
 class WhichoneError(Exception):
     """Base of every error that whichone raises on purpose."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())  # messages quote files and people, and end up in terminals and logs
 
 
 class InputError(WhichoneError, ValueError):
