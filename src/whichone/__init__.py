@@ -1,5 +1,6 @@
 """Find the object that a person means in a camera frame, or ask which one."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
     from whichone.result import Answer, Candidate, Result, Trace
     from whichone.scene import Scene
     from whichone.streams import Watch
+
+# Both libraries report on their use unless told otherwise, and read these once, when they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 # Names resolve on first use, so that `import whichone` loads no heavy library.
 _HOMES = {

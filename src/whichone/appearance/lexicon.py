@@ -1,6 +1,7 @@
 """Embeddings of words: the vocabulary's ship with the package, and all others are made once."""
 
 from functools import lru_cache
+from zipfile import BadZipFile
 
 import numpy as np
 from scipy.special import expit
@@ -8,6 +9,7 @@ from scipy.special import expit
 from whichone.appearance.adjectives import COLOURS, MATERIALS, SHAPES
 from whichone.appearance.vocabulary import Vocabulary
 from whichone.arrays import Floats
+from whichone.errors import InputError
 from whichone.models import Models
 from whichone.models.minilm import MiniLM
 from whichone.models.siglip import LOGIT_SCALE, SigLIP, unit
@@ -42,11 +44,15 @@ class Lexicon:
     def __init__(self, models: Models) -> None:
         self._models = models
         self.vocabulary = Vocabulary()
-        with np.load(models.trained_file(LEXICON_FILE)) as stored:
-            self._row_of_prompt = {prompt: row for row, prompt in enumerate(stored["prompts"].tolist())}
-            self._rows = stored["embeddings"]
-            self._usual_image = stored["usual_image"]
-            self._purposes = unit(stored["purposes"].astype(np.float32))
+        path = models.trained_file(LEXICON_FILE)
+        try:
+            with np.load(path) as stored:
+                self._row_of_prompt = {prompt: row for row, prompt in enumerate(stored["prompts"].tolist())}
+                self._rows = stored["embeddings"]
+                self._usual_image = stored["usual_image"]
+                self._purposes = unit(stored["purposes"].astype(np.float32))
+        except (ValueError, KeyError, EOFError, BadZipFile) as error:
+            raise InputError(f"{path} is damaged; make it again with `whichone train lexicon`") from error
         self.embedding = lru_cache(REMEMBERED_PHRASES)(self._embed)
         self.fit_of_purpose = lru_cache(REMEMBERED_PHRASES)(self._fit_of_purpose)
         self.known_noun = lru_cache(REMEMBERED_PHRASES)(self.vocabulary.known_noun)

@@ -120,7 +120,8 @@ def _join_ray(address: str) -> None:
         ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError) as error:
         raise SetupError(
-            f"cannot join a Ray cluster at {address!r} ({error}); run `ray start --head` and give its HOST:PORT"
+            f"cannot join a Ray cluster at {address!r} ({error}); "
+            "run `ray start --head --disable-usage-stats` and give its HOST:PORT"
         ) from error
 
 

@@ -30,15 +30,30 @@ class Checkpoint:
 
 
 class Models:
-    """Opens each network once, preparing it in the user's cache on first use."""
+    """Opens each network once, preparing it in the user's cache on first use.
+
+    Args:
+        weights: a folder whose files replace the shipped ones.
+        for_paper: that folder holds the paper preset's file, and so need replace none.
+    """
 
     def __init__(
-        self, *, device: str = "cpu", pretrained: str | Path | None = None, weights: str | Path | None = None
+        self,
+        *,
+        device: str = "cpu",
+        pretrained: str | Path | None = None,
+        weights: str | Path | None = None,
+        for_paper: bool = False,
     ) -> None:
+        if os.environ.get("ORT_DISABLE_TELEMETRY") == "1":
+            # The variable comes too late for a program that imported ONNX Runtime before whichone.
+            onnxruntime.disable_telemetry_events()
         self._providers = _providers(device)
         self._threads = _thread_count()
         self._pretrained = _existing_folder(pretrained or os.environ.get("WHICHONE_PRETRAINED"), "pretrained")
         self._weights = _existing_folder(weights, "weights")
+        if self._weights and not for_paper:
+            _check_replaces_something(self._weights)
         self._networks: dict[Callable[..., Any], Any] = {}
         self._loading = threading.RLock()
         self.cache = Path(os.environ.get("WHICHONE_CACHE") or user_cache_path("whichone"))
@@ -134,6 +149,15 @@ def _thread_count() -> int:
     if not count.isdecimal():
         raise InputError(f"WHICHONE_THREADS is {count!r}; set it to a whole number, or 0 for one thread a core")
     return int(count)
+
+
+def _check_replaces_something(weights: Path) -> None:
+    names = sorted(path.name for path in SHIPPED_WEIGHTS.iterdir())
+    if not any((weights / name).is_file() for name in names):
+        raise InputError(
+            f"weights: {weights} holds none of {', '.join(names)}; name the folder that `whichone train` wrote, "
+            "and for the paper's model also choose the preset `paper`"
+        )
 
 
 def _existing_folder(path: str | Path | None, option: str) -> Path | None:

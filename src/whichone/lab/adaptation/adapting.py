@@ -18,6 +18,7 @@ from whichone.models import Models
 from whichone.models.mobilenet import MobileNet
 from whichone.paper.vectors import WordVectors
 from whichone.paper.weights import FILE, Weights
+from whichone.terminal import printable
 
 STEPS = 900
 _HELD_OUT_SHARE = 0.3
@@ -42,7 +43,7 @@ def adapt(
         raise InputError(f"--out: {out} is a file; name a folder")
     if (out / FILE).exists() and not overwrite:
         raise InputError(f"{out / FILE} exists; add --overwrite or name another --out")
-    models, rng = Models(weights=weights), np.random.default_rng(seed)
+    models, rng = Models(weights=weights, for_paper=True), np.random.default_rng(seed)
     before = Weights.load(models.trained_file(FILE))
     vectors, trunk = WordVectors(models, before.table), models.get(MobileNet)
     training, held_out = _split(read_photos(real, "--real"), rng)
@@ -59,7 +60,7 @@ def adapt(
         steps,
     )
     if lost := sorted(set(before.names.tolist()) - set(after.names.tolist())):
-        _log.warning("the adapted model no longer knows: %s", ", ".join(lost))
+        _log.warning("the adapted model no longer knows: %s", printable(", ".join(lost)))
     out.mkdir(parents=True, exist_ok=True)
     after.save(out / FILE)
     return _figures({"before": before, "after": after}, crops_of(*held_out.labelled(), trunk), vectors)
@@ -99,7 +100,7 @@ def _check_classes(method: Method, sim: set[str], real: set[str], vectors: WordV
             raise InputError(f"the model's word vectors lack {name.split()[-1]!r}; rename that class")
     if unmatched := real - sim if method is not Method.REAL else None:
         fate = "learnt from the real photos alone" if unmatched <= classes else f"not learnt by the method {method}"
-        _log.warning("not in --sim, and so %s: %s", fate, ", ".join(sorted(unmatched)))
+        _log.warning("not in --sim, and so %s: %s", fate, printable(", ".join(sorted(unmatched))))
 
 
 def _figures(models: dict[str, Weights], held_out: Crops, vectors: WordVectors) -> dict[str, dict[str, float]]:
