@@ -12,7 +12,7 @@ from whichone.dialogue.learning import teachable
 from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.language import Parser
-from whichone.memory import Kind, Memory, Word, key_of
+from whichone.memory import Kind, Memory, Word
 from whichone.memory.words import checked_text
 from whichone.models import Models
 from whichone.paper.preset import NO_TEACHING, PaperParts, PaperScene
@@ -39,7 +39,7 @@ class Grounder:
         pointing: whether the person can see what the robot points at or highlights, so that it may ask "this one?".
         wrong_pick_cost: how many questions a wrong pick is worth; the higher, the more readily it asks.
         device: an ONNX Runtime provider, such as "cuda".
-        weights: a folder written by `whichone train`, whose files replace the shipped ones.
+        weights: a folder written by `whichone train`, whose files replace the shipped ones; it must hold at least one.
         pretrained: a folder with copies of the Hub's repositories, such as `google/siglip-base-patch16-224/`.
     """
 
@@ -61,7 +61,7 @@ class Grounder:
         self.wrong_pick_cost = check_wrong_pick_cost(wrong_pick_cost)
         self.pointing = pointing
         self.memory = Memory(memory)
-        self.models = Models(device=device, weights=weights, pretrained=pretrained)
+        self.models = Models(device=device, weights=weights, pretrained=pretrained, for_paper=preset == "paper")
         self.perceiver = Perceiver(self.models)
         self._paper = PaperParts(self.models) if preset == "paper" else None
         self.appearance = self._paper.appearance if self._paper else Appearance(self.models)
@@ -117,14 +117,13 @@ class Grounder:
         return self.teachings.learn(word, showings_of(shown, self.perceiver, self.appearance))
 
     def teach_synonym(self, words: str, *, means: str) -> Word:
-        """Learn another way to say a noun, an adjective or a taught name."""
+        """Learn another way to say a noun, an adjective or a taught name. Teaching it again changes its meaning.
+
+        Raises:
+            InputError: the words are a command or an answer, or `means` leads back to them.
+        """
         self._check_teachable()
-        means = checked_text(means)
-        if (meant := self.teachings.words().get(key_of(means))) and meant.means:
-            means = meant.means
-        if key_of(words := teachable(words, self.parser)) == key_of(means):
-            raise InputError(f"{words!r} cannot be a synonym of itself; give another word")
-        return self.teachings.learn(Word(words, Kind.SYNONYM, means))
+        return self.teachings.learn(Word(teachable(words, self.parser), Kind.SYNONYM, checked_text(means)))
 
     def scene_of(
         self, view: View, *, carried: Mapping[int, Sight] | None = None, speaker: str = "camera", robot: str = "camera"

@@ -135,7 +135,7 @@ def run_sql(path, statement):
         (lambda path: path.write_bytes(b"x"), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:4096].ljust(path.stat().st_size, b"\xff")), "damaged"),
-        (lambda path: run_sql(path, "PRAGMA user_version = 2"), "newer"),
+        (lambda path: run_sql(path, "PRAGMA user_version = 3"), "newer"),
         (lambda path: run_sql(path, "PRAGMA application_id = 7"), "not a whichone memory"),
         (lambda path: run_sql(path, "DROP TABLE examples"), "damaged"),
     ],

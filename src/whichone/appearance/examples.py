@@ -62,6 +62,15 @@ def embeddings_of(vector: bytes) -> Floats:
     return unit(np.frombuffer(vector, "<f2").astype(np.float32).reshape(2, -1))
 
 
+def is_intact(vector: object) -> bool:
+    """Whether a stored vector still holds two embeddings of unit length, to the precision of half floats."""
+    if not isinstance(vector, bytes) or len(vector) % 4:
+        return False
+    with np.errstate(invalid="ignore"):
+        lengths = np.linalg.norm(np.frombuffer(vector, "<f2").astype(np.float32).reshape(2, -1), axis=1)
+    return bool((np.abs(lengths - 1) < np.finfo(np.float16).eps).all())
+
+
 def hsv_of(example: Example) -> Floats:
     return np.frombuffer(example.colours, np.uint8).reshape(-1, 3) * (_HSV_RANGE / 255)
 

@@ -3,16 +3,18 @@
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from whichone.appearance.evidence import Appearance
-from whichone.appearance.examples import Showing, embeddings_of, encoder_of, hsv_of
+from whichone.appearance.examples import Showing, embeddings_of, encoder_of, hsv_of, is_intact
 from whichone.appearance.gallery import Gallery
 from whichone.appearance.likeness import Portrait
 from whichone.arrays import Floats
 from whichone.errors import InputError
 from whichone.memory import Example, Kind, Lesson, Memory, Word, key_of
+from whichone.memory.words import meanings_of
 
 _MOST_GUESSES = 256
 _PATIENCE_S = 2
@@ -35,7 +37,7 @@ class Teachings:
         """By key, guesses included. Do not change it; a new one comes whenever anything is taught or forgotten."""
         with self._lock:
             if (revision := self.memory.database.revision) != self._revision:
-                stored = {key_of(word.text): word for word in self.memory.words()}
+                stored = _by_key(self.memory.words())
                 self._guesses = {key: guess for key, guess in self._guesses.items() if key not in stored}
                 self._words = {key: word for key, (word, _) in self._guesses.items()} | stored
                 self._portraits = {key: portrait for key, (_, portrait) in self._guesses.items()}
@@ -45,7 +47,7 @@ class Teachings:
     def learn(self, word: Word, showings: Sequence[Showing] = ()) -> Word:
         """Store it for good; returns the word as the memory now lists it."""
         examples, vectors = [one.example() for one in showings], [one.vector() for one in showings]
-        self.memory.add([Lesson(word, examples, {encoder_of(self.appearance): vectors})])
+        self.memory.add([Lesson(word, examples, {encoder_of(self.appearance): vectors})], redefine=True)
         return self.memory.word(word.text)
 
     def guess(self, text: str, showing: Showing | None) -> None:
@@ -93,11 +95,14 @@ class Teachings:
 
     def _stored_vectors(self) -> dict[str, dict[str, bytes]]:
         if self._vectors is None:
-            self._vectors = self.memory.embeddings(encoder_of(self.appearance))
+            self._vectors = {
+                key: {digest: vector for digest, vector in vectors.items() if is_intact(vector)}
+                for key, vectors in self.memory.embeddings(encoder_of(self.appearance)).items()
+            }
         return self._vectors
 
     def _vectors_of(self, word: Word, examples: Sequence[Example]) -> list[bytes]:
-        """After an import or a change of encoder, they are made from the pictures."""
+        """After an import, a change of encoder or damage, they are made from the pictures."""
         known = self._stored_vectors().setdefault(key_of(word.text), {})
         fresh = {
             one.digest: Showing.restored(one, self.appearance).vector() for one in examples if one.digest not in known
@@ -108,6 +113,13 @@ class Teachings:
             with suppress(InputError):
                 self.memory.keep_embeddings(word.text, encoder_of(self.appearance), fresh)
         return [known[example.digest] for example in examples]
+
+
+def _by_key(words: Sequence[Word]) -> dict[str, Word]:
+    """A synonym whose meaning has itself become a synonym gets that one's meaning."""
+    by_key = {key_of(word.text): word for word in words}
+    means = {key: word.means for key, word in by_key.items() if word.means}
+    return by_key | {key: replace(by_key[key], means=meanings_of(text, means.get)[-1]) for key, text in means.items()}
 
 
 def portrait_of(showings: Sequence[Showing]) -> Portrait:

@@ -19,7 +19,7 @@ from whichone.language.parser import MAX_CHARACTERS
 from whichone.language.program import Parse
 from whichone.language.program import Word as SaidWord
 from whichone.memory import Word
-from whichone.memory.words import MAX_TOKENS, TOKEN, folded
+from whichone.memory.spelling import Token, tokens_of
 
 _NOUNS = ("stapler", "kettle", "wallet", "candle", "spatula", "sponge", "teapot", "whisk")
 _ADJECTIVES = ("striped", "shiny", "fluffy", "dotted", "glossy", "rusty", "dusty", "furry")
@@ -60,22 +60,35 @@ def _mentions(text: str, teachings: Teachings) -> Iterator[_Mention]:
     """From left to right, the longest name first."""
     if not (words := teachings.words()):
         return
-    tokens = list(TOKEN.finditer(text))
-    keys = [folded(token[0]) for token in tokens]
+    tokens = tokens_of(text)
+    keys, most = [token.key for token in tokens], 1 + max(key.count(" ") for key in words)
     unused = {
         kind: (one for one in pool if one not in text.lower()) for kind, pool in ((False, _NOUNS), (True, _ADJECTIVES))
     }
-    first, lexicon = 0, teachings.appearance.lexicon
+    first, taken, lexicon = 0, 0, teachings.appearance.lexicon
     while first < len(keys):
-        length, word, many = _longest_name(keys[first : first + MAX_TOKENS], words, lexicon)
+        length, word, many = _longest_name(keys[first : first + most], words, lexicon)
         adjective = word is not None and is_attribute(word, words, lexicon)
         if word and (stand_in := next(unused[adjective], None)):
             wording = plural(stand_in) if many else stand_in
-            has_own_determiner = keys[first] in _DETERMINERS or "'" in tokens[first][0].replace("\u2019", "'")
+            opening = text[tokens[first].start : tokens[first].end]
+            has_own_determiner = keys[first] in _DETERMINERS or "'" in opening.replace("\u2019", "'")
             bare = not adjective and (not first or keys[first - 1] not in _DETERMINERS)
             wording = f"the {wording}" if has_own_determiner and bare else wording
-            yield _Mention(tokens[first].start(), tokens[first + length - 1].end(), word, stand_in, wording)
-        first += length
+            low, taken = _with_signs(tokens, first, first + length, taken)
+            start, end = tokens[low].start, tokens[taken - 1].end
+            # With further signs it is another name: "C++" is not the taught "C".
+            yield _Mention(start, end, word if taken - low == length else Word(text[start:end]), stand_in, wording)
+        first = max(first + length, taken)
+
+
+def _with_signs(tokens: list[Token], low: int, high: int, lowest: int) -> tuple[int, int]:
+    """The slice of tokens, widened by the signs that touch it."""
+    while low > lowest and tokens[low - 1].is_sign and tokens[low - 1].end == tokens[low].start:
+        low -= 1
+    while high < len(tokens) and tokens[high].is_sign and tokens[high].start == tokens[high - 1].end:
+        high += 1
+    return low, high
 
 
 def _longest_name(keys: list[str], words: Mapping[str, Word], lexicon: Lexicon) -> tuple[int, Word | None, bool]:

@@ -1,4 +1,4 @@
-"""The SQLite file: its schema, its version, and transactions that a kill or a second writer cannot harm."""
+"""The SQLite file: transactions that a kill or a second writer cannot harm, on a file that is known to be sound."""
 
 import sqlite3
 import threading
@@ -7,48 +7,35 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from whichone.errors import InputError
+from whichone.memory import schema
 
-VERSION = 1
-APPLICATION_ID = int.from_bytes(b"WHI1")
 _PATIENCE_S = 60
-
-_TABLES = (
-    "CREATE TABLE words (key TEXT PRIMARY KEY, text TEXT NOT NULL, kind TEXT NOT NULL, means TEXT)",
-    """CREATE TABLE examples (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        key TEXT NOT NULL REFERENCES words ON DELETE CASCADE,
-        digest TEXT NOT NULL,
-        length_m REAL,
-        colours BLOB NOT NULL,
-        picture BLOB NOT NULL,
-        UNIQUE (key, digest))""",
-    """CREATE TABLE embeddings (
-        example INTEGER NOT NULL REFERENCES examples ON DELETE CASCADE,
-        encoder TEXT NOT NULL,
-        vector BLOB NOT NULL,
-        PRIMARY KEY (example, encoder))""",
-)
+_BLANK = 0
+"""The version of a file in which nothing was ever stored."""
 
 
 class Database:
-    """The file is made by the first write. Without a path, everything stays in this process."""
+    """The file is made, or upgraded, by the first write. Without a path, everything stays in this process."""
 
     def __init__(self, path: Path | None) -> None:
         if path and path.is_dir():
             raise InputError(f"the memory {path} is a folder; name a file, such as {path / 'memory.sqlite'}")
         self.path = path
         self._lock = threading.RLock()
-        self._private = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        self._private, self._upgraded = (
+            sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False) for _ in range(2)
+        )
         self._writes = 0
-        _create_tables(self._private)
-        with self.reading() as connection:
-            if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                raise self.damaged(" ".join(verdict.split()))
-            connection.execute("SELECT 1 FROM words, examples, embeddings LIMIT 0")
+        self._checked: tuple[int, ...] = ()
+        self._upgraded.execute("PRAGMA foreign_keys = ON")
+        schema.create(self._private)
+        with self.reading():
+            pass
 
     def __del__(self) -> None:
-        if private := getattr(self, "_private", None):
-            private.close()
+        if hasattr(self, "_private"):
+            self._private.close()
+            self._upgraded.close()
 
     @property
     def revision(self) -> tuple[int, ...]:
@@ -61,20 +48,30 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """A consistent snapshot; a file that is not there yet reads as empty."""
+        """A consistent snapshot; a file that is not there yet reads as empty, and an older one as if upgraded."""
         with self._transaction("BEGIN", on_disk=bool(self.path and self.path.exists())) as connection:
-            yield self._private if self._is_blank(connection) else connection
+            version, revision = self._version(connection), self.revision
+            if self._check(connection, version, revision) and version < schema.VERSION:
+                connection.backup(self._upgraded)
+                schema.upgrade(self._upgraded)
+            self._checked = revision
+            yield {_BLANK: self._private, schema.VERSION: connection}.get(version, self._upgraded)
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """All of the block is stored, or none. Other writers wait for their turn."""
-        with self._transaction("BEGIN IMMEDIATE", on_disk=self.path is not None) as connection:
-            if self._is_blank(connection):
-                _create_tables(connection)
-            self._writes += 1
-            yield connection
+        with self._lock:
+            with self._transaction("BEGIN IMMEDIATE", on_disk=self.path is not None) as connection:
+                self._check(connection, version := self._version(connection), self.revision)
+                if version == _BLANK:
+                    schema.create(connection)
+                elif version < schema.VERSION:
+                    schema.upgrade(connection)
+                self._writes += 1
+                yield connection
+            self._checked = self.revision
 
-    def damaged(self, cause: object) -> InputError:
+    def _damaged(self, cause: object) -> InputError:
         return InputError(
             f"the memory {self.path} is damaged or not a whichone memory ({cause}), and was left as it is; "
             "restore it from a copy, or move it away to start afresh"
@@ -89,9 +86,12 @@ class Database:
                 connection.execute("PRAGMA secure_delete = ON")
                 connection.execute(begin)
                 yield connection
+        except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged bytes
+            raise self._damaged("its tables are unreadable") from error
         except (sqlite3.Error, OSError) as error:
-            if getattr(error, "sqlite_errorname", "") in ("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"):
-                raise self.damaged(error) from error
+            code = getattr(error, "sqlite_errorname", "")
+            if code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR")) or "decode" in str(error):
+                raise self._damaged(error) from error
             raise InputError(
                 f"cannot use the memory {self.path} ({error}); check its folder, permissions and free space"
             ) from error
@@ -105,25 +105,30 @@ class Database:
         with closing(sqlite3.connect(self.path, timeout=_PATIENCE_S, isolation_level=None)) as connection:
             yield connection
 
-    def _is_blank(self, connection: sqlite3.Connection) -> bool:
-        """Whether nothing was ever stored. Refuses a file of another program or of a later version."""
-        application, version, tables = (
-            connection.execute(query).fetchone()[0]
-            for query in ("PRAGMA application_id", "PRAGMA user_version", "SELECT count(*) FROM sqlite_master")
+    def _version(self, connection: sqlite3.Connection) -> int:
+        """Refuses a file that is cut short, or is of another program or a later version."""
+        tables = {sql for (sql,) in connection.execute("SELECT sql FROM sqlite_master")}
+        application, version, page_bytes = (
+            connection.execute(f"PRAGMA {name}").fetchone()[0]
+            for name in ("application_id", "user_version", "page_size")
         )
-        if application == APPLICATION_ID and version > VERSION:
+        # SQLite notices whole pages that are missing, but fills up part of one with zeros.
+        if self.path and connection is not self._private and self.path.stat().st_size % page_bytes:
+            raise self._damaged("it is cut short")
+        if application == schema.APPLICATION_ID and version > schema.VERSION:
             raise InputError(
-                f"the memory {self.path} is of version {version}, newer than this whichone reads ({VERSION}), "
+                f"the memory {self.path} is of version {version}, newer than this whichone reads ({schema.VERSION}), "
                 "and was left as it is; upgrade whichone or name another file"
             )
-        if (application, version) != (APPLICATION_ID, VERSION) and (application or version or tables):
-            raise self.damaged("its tables are not ours")
-        # SQLite takes a file of one byte for an empty one.
-        if not tables and self.path and self.path.stat().st_size == 1:
-            raise self.damaged("file is not a database")
-        return not tables
+        is_ours = application == schema.APPLICATION_ID and tables.issuperset(schema.TABLES.get(version, ["none"]))
+        if not is_ours and (application or version or tables):
+            raise self._damaged("its tables are not ours")
+        return int(version)
 
-
-def _create_tables(connection: sqlite3.Connection) -> None:
-    for statement in (*_TABLES, f"PRAGMA application_id = {APPLICATION_ID}", f"PRAGMA user_version = {VERSION}"):
-        connection.execute(statement)
+    def _check(self, connection: sqlite3.Connection, version: int, revision: tuple[int, ...]) -> bool:
+        """Reads the whole file, so only after something else has changed it. Returns whether it did."""
+        if version == _BLANK or connection is self._private or revision == self._checked:
+            return False
+        if cause := schema.damage_in(connection, version):
+            raise self._damaged(cause)
+        return True

@@ -1,6 +1,7 @@
 """Taught words as one JSON file, for backups and for other robots. It holds pictures, and no embeddings."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -87,8 +88,12 @@ def export_memory(memory: Memory, path: Path) -> int:
     return len(words)
 
 
-def import_memory(memory: Memory, path: Path) -> int:
-    """Add the file's words to those that are there: all of them, or none. Returns their number."""
+def import_memory(memory: Memory, path: Path, check: Callable[[str], object] = checked_text) -> int:
+    """Add the file's words to those that are there: all of them, or none. Returns their number.
+
+    Args:
+        check: raises InputError for a word that may not be taught.
+    """
     if not path.is_file():
         raise InputError(f"{path} is not a file; name one that `whichone memory export` wrote")
     if path.stat().st_size > MAX_BYTES:
@@ -103,5 +108,12 @@ def import_memory(memory: Memory, path: Path) -> int:
             raise InputError(f"{path} was exported by a newer whichone; upgrade this one") from error
         cause = ": ".join(filter(None, (".".join(map(str, first["loc"])), first["msg"])))
         raise InputError(f"{path} is not as `whichone memory export` wrote it ({cause}); export it again") from error
-    memory.add(word.lesson() for word in words)
+    try:
+        for word in words:
+            check(word.text)
+        # First apart, so that a file which contradicts itself does not even create the memory.
+        Memory().add(word.lesson() for word in words if word.means)
+        memory.add(word.lesson() for word in words)
+    except InputError as error:
+        raise InputError(f"nothing was imported from {path}: {error}") from error
     return len(words)

@@ -9,7 +9,9 @@ from pathlib import Path
 from whichone.errors import InputError
 from whichone.files import user_path
 from whichone.memory.database import Database
-from whichone.memory.words import MAX_EXAMPLES, Example, Kind, Word, checked_text, key_of
+from whichone.memory.schema import insert_examples, update_checksum
+from whichone.memory.spelling import accents_of, key_of
+from whichone.memory.words import MAX_EXAMPLES, Example, Kind, Word, checked_text, meanings_of
 
 
 @dataclass(frozen=True)
@@ -35,29 +37,36 @@ class Memory:
     def words(self) -> tuple[Word, ...]:
         """All that was taught, in alphabetical order."""
         with self.database.reading() as connection:
-            return self._words(connection, "ORDER BY key")
+            return _words(connection, "ORDER BY key")
 
     def lessons(self) -> list[Lesson]:
         """Every word with its examples, as they stood at one moment."""
         with self.database.reading() as connection:
-            words = self._words(connection, "ORDER BY key")
-            return [Lesson(word, self._examples(connection, word.text)) for word in words]
+            words = _words(connection, "ORDER BY key")
+            return [Lesson(word, _examples(connection, word.text)) for word in words]
 
     def word(self, text: str) -> Word:
         """The word that is spelled like this, whatever the case and punctuation."""
         with self.database.reading() as connection:
-            if found := self._words(connection, "WHERE key = ?", key_of(text)):
+            if found := _words(connection, "WHERE key = ?", key_of(text)):
                 return found[0]
         alike = difflib.get_close_matches(text, [word.text for word in self.words()], n=1)
         remedy = f"did you mean {alike[0]!r}?" if alike else "`whichone memory list` shows what was"
         raise InputError(f"{text!r} was never taught; {remedy}")
 
-    def add(self, lessons: Iterable[Lesson]) -> None:
-        """Store all of the lessons or none. Examples join those that the word has; a repeated one counts once."""
+    def add(self, lessons: Iterable[Lesson], *, redefine: bool = False) -> None:
+        """Store all of the lessons or none. Examples join those that the word has; a repeated one counts once.
+
+        Args:
+            redefine: whether a synonym may lose the meaning that it has.
+
+        Raises:
+            InputError: a word is unusable, clashes with a stored one, or leads back to itself through synonyms.
+        """
         checked = [(checked_text(lesson.word.text), lesson) for lesson in lessons]
         with self.database.writing() as connection:
             for text, lesson in checked:
-                _add(connection, text, lesson)
+                _add(connection, text, lesson, redefine=redefine)
 
     def forget(self, text: str) -> Word:
         """Remove a word with its pictures, and return it."""
@@ -68,7 +77,7 @@ class Memory:
 
     def examples(self, text: str) -> list[Example]:
         with self.database.reading() as connection:
-            return self._examples(connection, text)
+            return _examples(connection, text)
 
     def embeddings(self, encoder: str) -> dict[str, dict[str, bytes]]:
         """Those that this encoder has made, by the word's key and then the example's digest."""
@@ -84,39 +93,49 @@ class Memory:
         with self.database.writing() as connection:
             _keep_embeddings(connection, key_of(text), encoder, by_digest.items())
 
-    def _examples(self, connection: sqlite3.Connection, text: str) -> list[Example]:
-        rows = connection.execute(
-            "SELECT digest, picture, colours, length_m FROM examples WHERE key = ? ORDER BY id", (key_of(text),)
-        ).fetchall()
-        examples = [Example(*row[1:]) for row in rows]
-        if any(example.digest != row[0] for example, row in zip(examples, rows, strict=True)):
-            raise self.database.damaged(f"a picture of {text!r} has changed")
-        return examples
 
-    def _words(self, connection: sqlite3.Connection, clause: str, *values: str) -> tuple[Word, ...]:
-        views = "SELECT count(*) FROM examples WHERE key = words.key"
-        rows = connection.execute(f"SELECT text, kind, means, ({views}) FROM words {clause}", values).fetchall()
-        if not all(isinstance(text, str) and kind in tuple(Kind) for text, kind, *_ in rows):
-            raise self.database.damaged("a word is unreadable")
-        return tuple(Word(text, Kind(kind), means, views) for text, kind, means, views in rows)
+def _examples(connection: sqlite3.Connection, text: str) -> list[Example]:
+    query = "SELECT picture, colours, length_m FROM examples WHERE key = ? ORDER BY id"
+    return [Example(*row) for row in connection.execute(query, (key_of(text),))]
 
 
-def _add(connection: sqlite3.Connection, text: str, lesson: Lesson) -> None:
+def _words(connection: sqlite3.Connection, clause: str, *values: str) -> tuple[Word, ...]:
+    views = "SELECT count(*) FROM examples WHERE key = words.key"
+    rows = connection.execute(f"SELECT text, kind, means, ({views}) FROM words {clause}", values)
+    return tuple(Word(text, Kind(kind), means, views) for text, kind, means, views in rows)
+
+
+def _add(connection: sqlite3.Connection, text: str, lesson: Lesson, *, redefine: bool) -> None:
     key, word = key_of(text), lesson.word
-    (kind,) = connection.execute(
-        "INSERT INTO words VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET means = excluded.means RETURNING kind",
-        (key, text, word.kind.value, word.means),
+    means = None if word.means is None else _meaning(connection, text, checked_text(word.means), redefine=redefine)
+    kind, spelled = connection.execute(
+        "INSERT INTO words VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET means = excluded.means RETURNING kind, text",
+        (key, text, word.kind.value, means),
     ).fetchone()
     if kind != word.kind:
         raise InputError(f"{text!r} was taught before as another kind of word ({kind}); forget it first")
-    connection.executemany(
-        "INSERT OR IGNORE INTO examples (key, digest, length_m, colours, picture) VALUES (?, ?, ?, ?, ?)",
-        [(key, one.digest, one.length_m, one.colours, one.picture) for one in lesson.examples],
-    )
+    if len({tuple(accents) for one in (text, spelled) if (accents := accents_of(one))}) > 1:
+        raise InputError(f"{text!r} differs from {spelled!r} only in accents, which are ignored; choose another name")
+    insert_examples(connection, key, list(lesson.examples))
     if connection.execute("SELECT count(*) FROM examples WHERE key = ?", (key,)).fetchone()[0] > MAX_EXAMPLES:
         raise InputError(f"{text!r} would have more than {MAX_EXAMPLES} views; forget it and teach it from fewer")
+    update_checksum(connection, key)
     for encoder, vectors in lesson.embeddings.items():
         _keep_embeddings(connection, key, encoder, zip((one.digest for one in lesson.examples), vectors, strict=True))
+
+
+def _meaning(connection: sqlite3.Connection, text: str, means: str, *, redefine: bool) -> str:
+    """What to store for a synonym: the word at the end of any other synonyms."""
+
+    def means_of(key: str) -> str | None:
+        return next((word.means for word in _words(connection, "WHERE key = ?", key)), None)
+
+    old, new = meanings_of(text, means_of), meanings_of(means, means_of)
+    if key_of(text) == key_of(means) or key_of(text) == key_of(new[-1]):
+        raise InputError(f"{text!r} cannot be a synonym of itself ({' -> '.join([text, *new])}); give another word")
+    if len(old) > 1 and key_of(old[-1]) != key_of(new[-1]) and not redefine:
+        raise InputError(f"{text!r} already means {old[1]!r}, not {means!r}; forget it first")
+    return new[-1]
 
 
 def _keep_embeddings(

@@ -1,20 +1,18 @@
 """A taught word, and the examples that it was taught from."""
 
 import hashlib
-import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from whichone.errors import InputError
+from whichone.memory.spelling import ARTICLES, key_of
 
 MAX_CHARACTERS = 80
-MAX_TOKENS = 8
+MAX_WORDS = 8
 MAX_EXAMPLES = 64
 """Of one word."""
-
-TOKEN = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*")
-_ARTICLES = ("the", "a", "an")
 
 
 class Kind(StrEnum):
@@ -50,16 +48,16 @@ class Example:
         return hashlib.sha256(self.picture + self.colours).hexdigest()
 
 
-def folded(token: str) -> str:
-    """One spelling whatever the case, accents and apostrophes."""
-    letters = unicodedata.normalize("NFKD", token).casefold()
-    return "".join(letter for letter in letters if letter.isalnum())
+def meanings_of(text: str, means_of: Callable[[str], str | None]) -> list[str]:
+    """The text, what it is a synonym of, and so on to the last meaning. `means_of` takes a key."""
+    chain = {key_of(text): text}
+    while (means := means_of(key_of(text))) and key_of(means) not in chain:
+        chain[key_of(means)] = text = means
+    return list(chain.values())
 
 
-def key_of(text: str) -> str:
-    """What two spellings of one name share: "The Travel-Mug." gives "travel mug"."""
-    tokens = [folded(token) for token in TOKEN.findall(unicodedata.normalize("NFC", text))]
-    return " ".join(tokens[1:] if len(tokens) > 1 and tokens[0] in _ARTICLES else tokens)
+def has_controls(text: str) -> bool:
+    return any(unicodedata.category(character) in ("Cc", "Cs") for character in text)
 
 
 def checked_text(text: str) -> str:
@@ -67,12 +65,11 @@ def checked_text(text: str) -> str:
     if not isinstance(text, str):
         raise InputError(f"the words to teach are a {type(text).__name__}; pass a str")
     text = " ".join(text.split())
-    if len(text) > MAX_CHARACTERS or len(key_of(text).split()) > MAX_TOKENS:
-        raise InputError(
-            f"{text[:30]!r}... is too long; use at most {MAX_TOKENS} words and {MAX_CHARACTERS} characters"
-        )
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+    words = [word for word in text.split() if any(map(str.isalnum, word))]
+    if len(unicodedata.normalize("NFC", text)) > MAX_CHARACTERS or len(words) > MAX_WORDS:
+        raise InputError(f"{text[:30]!r}... is too long; use at most {MAX_WORDS} words and {MAX_CHARACTERS} characters")
+    if has_controls(text):
         raise InputError(f"{text!r} holds control characters or invalid UTF-8; use plain words")
-    if key_of(text) in ("", *_ARTICLES):
+    if key_of(text) in ARTICLES or not any(map(str.isalnum, key_of(text))):
         raise InputError(f"{text!r} has no word to remember; give a name such as 'my travel mug'")
     return text
