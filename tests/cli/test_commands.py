@@ -4,45 +4,6 @@ import sys
 
 import pytest
 from PIL import Image
-from sample_truth import BOXES
-
-from whichone import Frame
-from whichone.apps.cli import main
-
-
-@pytest.fixture
-def whichone(monkeypatch, capsys, tmp_path):
-    """Runs the command in an empty folder, and gives its exit code, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["whichone", *map(str, arguments)])
-        with pytest.raises(SystemExit) as exit_:
-            main()
-        return exit_.value.code, *capsys.readouterr()
-
-    return run
-
-
-@pytest.fixture(scope="module")
-def benchmark(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("benchmark")
-    Frame.sample().save(folder / "table")
-    ids = {name: number for number, name in enumerate(BOXES, 1)}
-    (folder / "table/objects.json").write_text(json.dumps([{"id": ids[name], "box": BOXES[name]} for name in BOXES]))
-    queries = [
-        ("the banana", "name", ["banana"]),
-        ("the red mug", "name", ["mug_blue"]),  # mislabelled on purpose
-        ("the mug", "ambiguous", ["mug_red", "mug_blue"]),
-        ("the <b>stapler</b>", "absent", ["banana"]),
-        ("the scissors", "absent", []),
-    ]
-    lines = [
-        {"scene": "table", "text": text, "kind": kind, "targets": [ids[name] for name in names]}
-        for text, kind, names in queries
-    ]
-    (folder / "queries.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    return folder
 
 
 def test_find_prints_explains_and_draws(whichone, benchmark):
@@ -119,3 +80,38 @@ def test_trained_weights_load_and_are_not_overwritten_unasked(whichone, benchmar
     )
     assert json.loads(own)["candidates"][0]["object"] == json.loads(shipped)["object"]
     assert own != shipped
+
+
+@pytest.mark.parametrize("content", [None, "notes.txt", "paper.npz", "run/parser.onnx", "lexicon.npz"])
+def test_weights_that_replace_nothing_or_are_damaged_are_refused(whichone, benchmark, tmp_path, content):
+    (tmp_path / "mine/run").mkdir(parents=True)
+    if content:
+        (tmp_path / "mine" / content).touch()
+    code, out, err = whichone("find", benchmark / "table", "the banana", "--weights", "mine")
+    assert (code, out) == (2, "")
+    assert "whichone train" in err
+
+
+@pytest.mark.parametrize(
+    ("synonyms", "cause"),
+    [
+        ([("stop", "banana")], "another name"),
+        ([("leftmost", "banana")], "another name"),
+        ([("wug", "Wug!")], "itself"),
+        ([("wug", "dax"), ("dax", "blicket"), ("blicket", "wug")], "itself"),
+        ([("mug", "cuppa")], "itself"),
+        ([("Cuppa", "bowl")], "already means 'mug'"),
+        ([("wug", "bowl"), ("wug", "box")], "already means 'bowl'"),
+    ],
+)
+def test_an_import_obeys_the_rules_of_teaching_or_stores_nothing(whichone, tmp_path, synonyms, cause):
+    def imported(*pairs):
+        words = [{"text": text, "kind": "synonym", "means": means} for text, means in pairs]
+        (tmp_path / "words.json").write_text(json.dumps({"whichone_memory": 1, "words": words}))
+        return whichone("memory", "import", "words.json")
+
+    assert imported(("cuppa", "mug"))[0] == 0
+    before = (tmp_path / "memory.sqlite").read_bytes()
+    code, _, err = imported(("nana", "banana"), *synonyms)
+    assert (code, (tmp_path / "memory.sqlite").read_bytes()) == (2, before)
+    assert cause in err

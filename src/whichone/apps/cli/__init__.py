@@ -5,11 +5,14 @@ import gc
 import logging
 import pkgutil
 import sys
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from whichone.apps.cli import commands
+from whichone.apps.cli.overwriting import protect_inputs
 from whichone.errors import WhichoneError, naming_missing_extras
+from whichone.terminal import PrintableStream, printable
 
 if TYPE_CHECKING:
     import typer
@@ -18,6 +21,7 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 
+@cache
 def build_app() -> "typer.Typer":
     import typer  # here, so that Ctrl-C during start-up already reaches `main`
 
@@ -30,10 +34,12 @@ def build_app() -> "typer.Typer":
     )
     for module in pkgutil.iter_modules(commands.__path__):
         app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
+    protect_inputs(app)
     return app
 
 
 def main() -> None:
+    sys.stdout, sys.stderr = PrintableStream(sys.stdout), PrintableStream(sys.stderr, progress_bars=True)
     logging.basicConfig(format="whichone: %(message)s")
     # Python would otherwise spend a tenth of a `find` on collecting the libraries' objects as it exits.
     atexit.register(gc.freeze)
@@ -56,5 +62,5 @@ def _is_interruption(error: BaseException | None) -> bool:
 
 
 def _fail(message: str) -> None:
-    print(f"whichone: {message}", file=sys.stderr)
+    print(f"whichone: {printable(message)}", file=sys.stderr)
     sys.exit(BAD_INPUT)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -38,7 +39,7 @@ def forget(name: str, *, memory: MemoryFile = None, as_json: AsJson = False) -> 
 
 @commands.command()
 def export(
-    file: Annotated[Path, typer.Argument(help="The JSON file to write.")],
+    out: Annotated[Path, typer.Argument(metavar="FILE", help="The JSON file to write.")],
     *,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
     memory: MemoryFile = None,
@@ -47,10 +48,10 @@ def export(
     """Write all words, with their pictures, to one file."""
     from whichone.memory.exchange import export_memory
 
-    if file.exists() and file.stat().st_size and not overwrite:
-        raise InputError(f"{file} exists; name a new file or pass --overwrite")
-    count = export_memory(_opened(memory), file)
-    typer.echo(json.dumps({"words": count}) if as_json else f"Words written to {file}: {count}")
+    if out.exists() and out.stat().st_size and not overwrite:
+        raise InputError(f"{out} exists; name a new file or pass --overwrite")
+    count = export_memory(_opened(memory), out)
+    typer.echo(json.dumps({"words": count}) if as_json else f"Words written to {out}: {count}")
 
 
 @commands.command("import")
@@ -60,10 +61,13 @@ def import_words(
     memory: MemoryFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Add the words of an export to those that are there."""
+    """Add the words of an export to those that are there, by the rules of teaching."""
+    from whichone.dialogue.learning import teachable
+    from whichone.language import Parser
     from whichone.memory.exchange import import_memory
+    from whichone.models import Models
 
-    count = import_memory(_opened(memory), file)
+    count = import_memory(_opened(memory), file, partial(teachable, parser=Parser(Models())))
     typer.echo(json.dumps({"words": count}) if as_json else f"Words read from {file}: {count}")
 
 
