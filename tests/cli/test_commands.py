@@ -82,11 +82,13 @@ def test_trained_weights_load_and_are_not_overwritten_unasked(whichone, benchmar
     assert own != shipped
 
 
-@pytest.mark.parametrize("content", [None, "notes.txt", "paper.npz", "run/parser.onnx", "lexicon.npz"])
+@pytest.mark.parametrize(
+    "content", [None, "notes.txt", "paper.npz", "run/parser.onnx", "lexicon.npz", "calibration.json"]
+)
 def test_weights_that_replace_nothing_or_are_damaged_are_refused(whichone, benchmark, tmp_path, content):
     (tmp_path / "mine/run").mkdir(parents=True)
     if content:
-        (tmp_path / "mine" / content).touch()
+        (tmp_path / "mine" / content).write_text('{"fx": 600}')
     code, out, err = whichone("find", benchmark / "table", "the banana", "--weights", "mine")
     assert (code, out) == (2, "")
     assert "whichone train" in err

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from whichone.errors import InputError
 from whichone.models import Models
+from whichone.models.store import SHIPPED_WEIGHTS
 
 NAME_FACTORS_FILE = "calibration.json"
 ATTRIBUTE_FACTORS_FILE = "attributes.json"
@@ -21,9 +22,12 @@ class Factors:
         for name in (NAME_FACTORS_FILE, ATTRIBUTE_FACTORS_FILE, LIKENESS_FACTORS_FILE):
             path = models.trained_file(name)
             try:
-                self._weights |= json.loads(path.read_bytes())
+                factors = dict(json.loads(path.read_bytes()))
             except (ValueError, TypeError) as error:
                 raise InputError(f"{path} is damaged ({error}); make it again with `whichone train`") from error
+            if factors.keys().isdisjoint(json.loads((SHIPPED_WEIGHTS / name).read_bytes())):
+                raise InputError(f"{path} holds no factors; name the folder that `whichone train` wrote")
+            self._weights |= factors
 
     def logit(self, factor: str, cues: Mapping[str, float]) -> float:
         weights = self._weights[factor] | {LOG_ODDS: 1.0}
