@@ -38,7 +38,9 @@ class Chat:
             result = last.answer(line) if last and goes_on else self.scene.find(line)
         elif last and last is not self._answered and not (last.prohibited or last.cancelled):
             # Pointing may correct or confirm a choice, but it does not say that the command is to be repeated.
-            result = (replace(last, conversation=last.conversation.without_command()) if last.action else last).answer(line)
+            result = (replace(last, conversation=last.conversation.without_command()) if last.action else last).answer(
+                line
+            )
         elif self.scene.objects:
             result = self.scene.find("the thing").answer(line)
         else:

@@ -152,6 +152,8 @@ class Result:
         program, conversation = self.conversation.program, self.conversation
         if self.object is None or len(self.objects) > 1 or program.verb is None or conversation.open is not None:
             return None
+        if conversation.unseen_parts:
+            return None
         if (destination := destination_in(self.scene, self.belief, conversation.answered_landmarks)) is None:
             return None if program.verb is Verb.PLACE else Action(program.verb, self.object)
         place = self.scene.place_of(destination, conversation.destination)

@@ -68,7 +68,9 @@ def test_another_place_replaces_the_destination(scene, line, relation, landmark)
     assert (action.destination.relation, NAMES[action.destination.objects[0].id]) == (relation, landmark)
 
 
-@pytest.mark.parametrize("line", ["no", "no, not there", "no, further left", "no, outside the bowl", "no, on the right"])
+@pytest.mark.parametrize(
+    "line", ["no", "no, not there", "no, further left", "no, outside the bowl", "no, on the right"]
+)
 def test_a_refused_place_does_not_stand(scene, line):
     assert chat(scene, "put the ball left of the bowl", line).result.action is None
 
@@ -86,7 +88,9 @@ def test_cancel_and_stop_are_neither_absence_nor_refusal(scene, before):
     assert (stopped.prohibited, stopped.message) == (True, "All right, stopping.")
 
 
-@pytest.mark.parametrize("reply", ["the red one is dangerous", "the red one is hot", "red, but later", "either, but not yet"])
+@pytest.mark.parametrize(
+    "reply", ["the red one is dangerous", "the red one is hot", "red, but later", "either, but not yet"]
+)
 def test_an_answer_with_more_to_it_chooses_nothing(scene, reply):
     result = scene.find("pick up the mug").answer(reply)
     assert (result.status, result.action) == (Status.AMBIGUOUS, None)

@@ -4,6 +4,7 @@ import itertools
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,9 +14,10 @@ from whichone.lab.grammar.sampling import Sampler
 from whichone.lab.grammar.templates import Voice
 from whichone.language import Parser
 from whichone.language.coverage import PHRASEBOOK, Phrasebook
+from whichone.language.decoding import Scores
 from whichone.language.program import Verb
 from whichone.language.safety import checked_program
-from whichone.language.tags import WORD, Mention, Role, Span, Tag, Tagging
+from whichone.language.tags import ACTS, WORD, Mention, Role, Span, Tag, Tagging
 
 ORDERS = ["pick up the knife", "grab the red mug on the left", "put the cup in the bowl", "go to the stove", "take it"]
 NOT_ORDERS = [
@@ -125,6 +127,11 @@ def fooled(text):
     return Tagging(text, tuple(spans), knife, Verb.PICK, None)
 
 
+def verb_of(text, command_probability, phrasebook):
+    acts = command_probability * (np.array(ACTS) == Verb.PICK)[None]
+    return checked_program(fooled(text), [], Scores(text, [], {"act": acts}), phrasebook).verb
+
+
 @pytest.fixture(scope="module")
 def phrasebook(models):
     return Phrasebook(models.trained_file(PHRASEBOOK))
@@ -132,15 +139,23 @@ def phrasebook(models):
 
 @pytest.mark.parametrize(
     "wording",
-    ["don't {}", "you must never , ever {}", "{} - stop", "no need to {}", "did you {}", "why {} ?", "it is rude to {}"],
+    [
+        "don't {}",
+        "you must never , ever {}",
+        "{} - stop",
+        "no need to {}",
+        "did you {}",
+        "why {} ?",
+        "it is rude to {}",
+    ],
 )
 def test_the_guard_holds_even_if_the_network_is_sure_and_wrong(wording, phrasebook):
-    assert checked_program(fooled(wording.format("take the knife")), [], 1.0, phrasebook).verb is None
+    assert verb_of(wording.format("take the knife"), 1.0, phrasebook) is None
 
 
 def test_the_guard_passes_a_sure_command_only(phrasebook):
-    assert checked_program(fooled("take the knife"), [], 0.99, phrasebook).verb is Verb.PICK
-    assert checked_program(fooled("take the knife"), [], 0.7, phrasebook).verb is None
+    assert verb_of("take the knife", 0.99, phrasebook) is Verb.PICK
+    assert verb_of("take the knife", 0.7, phrasebook) is None
 
 
 @given(st.sampled_from(ORDERS), st.sampled_from(["{} {}", "{}, {}", "{1} {0}"]), st.data())

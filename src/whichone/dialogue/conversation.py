@@ -7,6 +7,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
+import numpy as np
+
+from whichone.concepts import Aspect
 from whichone.dialogue import learning
 from whichone.dialogue.destination import destination_in
 from whichone.dialogue.doubt import names_in
@@ -16,13 +19,14 @@ from whichone.dialogue.replies import after_reply, description_in, names_somethi
 from whichone.dialogue.strange import ground_as_unknown, strange_noun
 from whichone.dialogue.surroundings import Surroundings
 from whichone.language.follow_ups import is_assent, is_thanks, is_wish, names_only_a_place
-from whichone.language.program import Asked, Parse, Phrase, Program, Related, Reply, Toward, Verb
+from whichone.language.program import Asked, Is, Parse, Phrase, Program, Related, Reply, Toward, Verb
 from whichone.language.tags import Role
 from whichone.reasoning import Status
-from whichone.reasoning.wording import quoted
 from whichone.reasoning.tree import is_plural
+from whichone.reasoning.wording import quoted
 
 _TARGET = 0
+_PART_IS_SEEN = 0.2
 
 
 class Hold(Enum):
@@ -90,7 +94,20 @@ class Conversation:
         place, corrected = self.program.destination, [one.said for one in self.answered_landmarks]
         if not corrected or not isinstance(place, Related):
             return place
-        return replace(place, landmarks=tuple(corrected.pop(0) if isinstance(one, Phrase) else one for one in place.landmarks))
+        return replace(
+            place, landmarks=tuple(corrected.pop(0) if isinstance(one, Phrase) else one for one in place.landmarks)
+        )
+
+    @cached_property
+    def unseen_parts(self) -> tuple[str, ...]:
+        """Said to be on the chosen object, but not seen there: "with the tongs" may name a tool."""
+        chosen = np.isin(range(len(self.scene.objects)), self.target.belief.members)
+        parts = (one.concept for one in self.target.said.constraints if isinstance(one, Is))
+        return tuple(
+            part.words
+            for part in parts
+            if part.aspect is Aspect.PART and self.scene.knowledge.probability(part, chosen).max() < _PART_IS_SEEN
+        )
 
     @property
     def inquiries(self) -> tuple[Inquiry, ...]:
@@ -159,7 +176,9 @@ class Conversation:
         if self._is_told_another_place(parses[0]):
             return self._with_destination(parses[0])
         is_other = program.reply is Reply.OTHER and not program.asked
-        if description and (self._starts_over(inquiry, program) or program.asked or (goes_on and self.open is None and not is_other)):
+        if description and (
+            self._starts_over(inquiry, program) or program.asked or (goes_on and self.open is None and not is_other)
+        ):
             return self._restarted(about, parses)
         if description is None and program.reply is None:
             says_it = program.taught or (goes_on and program.target and not program.target.constraints)

@@ -7,7 +7,7 @@ from whichone.dialogue.inquiry import Inquiry
 from whichone.errors import InputError
 from whichone.language import Parser
 from whichone.language.program import Is, Ranked, Scale, Toward
-from whichone.memory import Kind, Word, key_of
+from whichone.memory import Kind, Word, key_of, words_of
 from whichone.memory.words import checked_text
 from whichone.reasoning import Status
 
@@ -23,7 +23,7 @@ def teachable(text: str, parser: Parser) -> str:
     """The words, unless teaching them would change what commands and answers mean."""
     text = checked_text(text)
     alone = parser.parse(text)[0].program
-    words = set(key_of(text).split())
+    words = set(words_of(text).split())
     # The parser alone would not do, since it makes what it can of a strange word with nothing round it.
     if (alone.prohibited and words & (_ANSWER_WORDS | _HALTING_WORDS)) or (alone.reply and words <= _ANSWER_WORDS):
         raise InputError(f"{text!r} would be taken for an answer or a prohibition; choose another name")

@@ -2,7 +2,7 @@
 
 from whichone.dialogue.conversation import Conversation, Hold
 from whichone.dialogue.names import in_robots_words
-from whichone.language.program import Person, Program
+from whichone.language.program import Person
 from whichone.reasoning import Belief, Status, say, say_mismatch
 from whichone.reasoning.wording import quoted
 
@@ -22,21 +22,24 @@ def message_of(conversation: Conversation, belief: Belief, text: str, *, acts: b
         sentences = _not_found(belief)
     elif conversation.open is None:
         sentences = "" if conversation.remark else _found(conversation)
-        sentences += "" if acts else _why_no_action(conversation.program, belief)
+        sentences += "" if acts else _why_no_action(conversation, belief)
     else:
         sentences = _still_open(conversation, conversation.open, text)
-        if (lead := _why_no_action(conversation.program)) and conversation.target.status is not Status.NOT_UNDERSTOOD:
+        if (lead := _why_no_action(conversation)) and conversation.target.status is not Status.NOT_UNDERSTOOD:
             sentences = f"{lead.strip()} {sentences}"
     return in_robots_words(f"{conversation.remark} {sentences.strip()}").strip()
 
 
-def _why_no_action(program: Program, found: Belief | None = None) -> str:
+def _why_no_action(conversation: Conversation, found: Belief | None = None) -> str:
+    program = conversation.program
     if program.unexplained:
         return f" I did not understand {quoted(program.unexplained)}{', so I will not act' * bool(program.withheld)}."
     if found is None or program.verb is None:
         return ""
     if len(found.members) > 1:
         return " I can act on only one thing at a time, so tell me one of them."
+    if conversation.unseen_parts:
+        return f" I do not see {quoted(conversation.unseen_parts)} on it, so I will not act."
     return " I cannot tell where to put it."
 
 

@@ -8,7 +8,7 @@ from whichone.dialogue.doubt import just, names_in
 from whichone.dialogue.inquiry import Inquiry
 from whichone.dialogue.question import Question, Topic
 from whichone.language.program import Is, Phrase, Program, Ranked, Reply, Scale, Toward
-from whichone.memory import key_of
+from whichone.memory import words_of
 from whichone.reasoning import Status
 from whichone.reasoning.tree import understood, unparsed_in
 
@@ -20,7 +20,7 @@ def option_named(text: str, question: Question | None) -> int | None:
     """The option that the text repeats, or gives the place of: "2", "the latter"."""
     if question is None or question.topic is Topic.CONFIRM:
         return None
-    said, options = key_of(text), [key_of(option) for option in question.options]
+    said, options = words_of(text), [words_of(option) for option in question.options]
     if said in options:
         return options.index(said)
     place = int(said) if said.isdecimal() and len(said) < 3 else _PLACES.get(said.removesuffix(" one"), 0)

@@ -5,7 +5,6 @@ its opposite. So no list of dangerous words could be complete. Here the burden i
 or be used as the grammar uses it. A *usage* is one such fact about a word, and the phrasebook holds the grammar's.
 """
 
-import difflib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -29,7 +28,6 @@ _OPEN_ROLES = CONCEPT_ROLES | {Role.RETRACTED, Role.TAUGHT, Role.UNKNOWN}
 _NOUN_ROLES = CONCEPT_ROLES | {Role.ONE, Role.THING}
 _COMPARING = re.compile(r"\w{2,}(est|most|er than)\b")
 """The ending says that such a word compares, even if the grammar lacks it."""
-_MIN_LIKENESS = 0.75
 
 Characters = tuple[int, int]
 
@@ -50,11 +48,14 @@ class Phrasebook:
 
     def __init__(self, path: Path) -> None:
         self._usages = frozenset(path.read_text(encoding="utf-8").splitlines())
-        self._words = idioms.words_of_idioms() | set(re.findall(r"\b[a-z]+\b", " ".join(self._usages)))
+        self._words = (
+            idioms.words_of_idioms() | idioms.ARTICLES | set(re.findall(r"\b[a-z]+\b", " ".join(self._usages)))
+        )
 
     def unaccounted(self, tagging: Tagging) -> list[Characters]:
         """The stretches of the text that are neither idioms nor used as the grammar uses them."""
         tokens = [Token(self._respelt(token), token.place, token.span) for token in tokens_of(tagging)]
+        tokens = [token for token in tokens if token.word not in idioms.ARTICLES]
         unknown = (quoted for key, quoted in usages(tagging, tokens) if key.removeprefix(LEAD_IN) not in self._usages)
         return [(quoted[0].place[0], quoted[-1].place[1]) for quoted in unknown]
 
@@ -63,8 +64,9 @@ class Phrasebook:
         word = token.word
         if word in self._words or token.span.tag.role in _OPEN_ROLES or not word.isalpha():
             return word
-        nearest = difflib.get_close_matches(word, sorted(self._words), 1, _MIN_LIKENESS)
-        return nearest[0] if nearest and word not in dictionary() else word
+        if word in dictionary():
+            return word
+        return max(sorted(dictionary().edit_distance_1(word) & self._words), key=dictionary().__getitem__, default=word)
 
 
 def tokens_of(tagging: Tagging) -> list[Token]:
@@ -90,6 +92,8 @@ def usages(tagging: Tagging, tokens: Sequence[Token]) -> Iterator[Usage]:
             continue
         if before == _START and words:
             run = _without_reply(tagging, run, is_command=role is Role.VERB)
+        elif before == Role.RETRACTED.name:
+            run = _without_idioms(run, "retractions", "corrections")
         is_wish = False
         if role is Role.VERB:
             run, is_wish = _without_lead_in(run, words)
@@ -148,7 +152,9 @@ def _without_reply(tagging: Tagging, run: list[Token], *, is_command: bool) -> l
     """ "No, take the bowl" is a correction; without its comma it might forbid."""
     for end in range(len(run), 0, -1):
         set_off = not tagging.text[run[end - 1].place[1] :].lstrip()[:1].isalnum()
-        if (set_off or (tagging.reply and not is_command)) and idioms.consists_of(_said(run[:end]), "replies", "courtesy"):
+        if (set_off or (tagging.reply and not is_command)) and idioms.consists_of(
+            _said(run[:end]), "replies", "courtesy"
+        ):
             return run[end:]
     return run
 

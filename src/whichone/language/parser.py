@@ -9,11 +9,11 @@ from whichone.language.corrections import corrected
 from whichone.language.coverage import PHRASEBOOK, Phrasebook
 from whichone.language.decoding import Scores, taggings
 from whichone.language.follow_ups import with_follow_up
-from whichone.language.program import Parse, Program, Verb, Word
+from whichone.language.program import Parse, Program, Word
 from whichone.language.safety import checked_program
 from whichone.language.stand_ins import stand_ins
 from whichone.language.tagger import Tagger
-from whichone.language.tags import ACTS, WORD, Mention, Role, Tagging, plain
+from whichone.language.tags import WORD, Mention, Role, Tagging, plain
 from whichone.models.store import Models
 
 MAX_CHARACTERS = 1000
@@ -42,7 +42,6 @@ class Parser:
             words = tuple(Word(match[0], Role.OTHER.value, *match.span()) for match in matches)
             return (Parse(Program(None), 1.0, words),)
         probabilities = self._tagger.probabilities(stand_ins([plain(match[0]) for match in matches]))
-        commands = float(sum(probabilities["act"][0, ACTS.index(verb)] for verb in Verb))
         odds: dict[Program, float] = {}
         labelled: dict[Program, Tagging] = {}
         scores = Scores(text, [match.span() for match in matches], probabilities)
@@ -51,16 +50,18 @@ class Parser:
         for tagging, weight in rivals:
             if weight < 1 and _guesses_at(strange, tagging):
                 continue
-            program = checked_program(tagging, self._strange_words(tagging), commands, self._phrasebook)
+            program = checked_program(tagging, self._strange_words(tagging), scores, self._phrasebook)
             program = with_follow_up(program, tagging)
             odds[program] = odds.get(program, 0.0) + weight
             labelled.setdefault(program, tagging)
         best = sorted(odds, key=odds.__getitem__, reverse=True)[:MAX_READINGS]
         total = sum(odds[program] for program in best)
-        return tuple(
-            Parse(_no_bolder_than(best[0], program), odds[program] / total, _words(labelled[program]))
-            for program in best
-        )
+        readings: dict[Program, Parse] = {}
+        for program in best:
+            safe = _no_bolder_than(best[0], program)
+            same = readings.get(safe) or Parse(safe, 0.0, _words(labelled[program]))
+            readings[safe] = replace(same, probability=same.probability + odds[program] / total)
+        return tuple(sorted(readings.values(), key=lambda parse: -parse.probability))
 
     def _strange_words(self, tagging: Tagging) -> list[str]:
         """Words beside a description that the tagger passed over, though it never met them or their like."""

@@ -110,7 +110,7 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
 
 
 def quoted(stretches: Sequence[str]) -> str:
-    """ '"later" or "by the handle"', to follow "I did not understand"."""
+    """'"later" or "by the handle"', to follow "I did not understand"."""
     return " or ".join(f'"{words}"' for words in stretches)
 
 

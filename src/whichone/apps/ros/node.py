@@ -27,6 +27,7 @@ from whichone.reasoning import WRONG_PICK_COST
 from whichone.recordings import Capture, Decoder, LiveCamera
 from whichone.recordings.messages import is_rectified
 from whichone.result import Result
+from whichone.terminal import printable
 
 _MAX_WAITING_REQUESTS = 8
 _WAIT_FOR_FRAME_S = 1.0
@@ -162,7 +163,7 @@ class WhichoneNode(Node):
         self._answerable_until = time.monotonic() + self._settings.answer_within_s
         self._request_id = request.id if self._settings.follow and result.status == "found" else None
         self._publish(result, capture, request.id, ask=True)
-        self.get_logger().info(f"{request.id}: {result.status}: {result.message}")
+        self.get_logger().info(printable(f"{request.id}: {result.status}: {result.message}"))
 
     def _keep_track(self) -> None:
         """Objects are followed only while someone needs their ids to last, so an idle node costs nothing."""
@@ -183,7 +184,7 @@ class WhichoneNode(Node):
         self._outputs.publish(result, grasps, capture, request_id, ask=ask)
 
     def _refuse(self, reason: str, request_id: str | None) -> None:
-        self.get_logger().warning(f"{request_id}: {reason}" if request_id else reason)
+        self.get_logger().warning(printable(f"{request_id}: {reason}" if request_id else reason))
         self._outputs.refuse(reason, request_id)
 
 

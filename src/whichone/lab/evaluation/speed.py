@@ -70,8 +70,14 @@ class _Stopwatch:
             round(float(np.percentile(times, percentile)), 1) if (times := self.ms[key]) else None
             for key in (("whichone", what), ("stock", peers_what or what), ("int8", peers_what or what))
         )
-        ratio = round(stock / ours, 2) if ours and stock else None
-        return {"whichone_ms": ours, "owlvit_ms": stock, "owlvit_int8_ms": int8, "times_faster": ratio}
+        of_int8, of_stock = (round(peer_ms / ours, 2) if ours and peer_ms else None for peer_ms in (int8, stock))
+        return {
+            "whichone_ms": ours,
+            "owlvit_int8_ms": int8,
+            "times_faster_than_int8": of_int8,
+            "owlvit_ms": stock,
+            "times_faster": of_stock,
+        }
 
 
 def benchmark(folder: Path | None, *, device: str = "cpu", weights: Path | None = None, seed: int = 0) -> Figures:

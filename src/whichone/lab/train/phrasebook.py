@@ -15,7 +15,8 @@ _UNSAFE = re.compile(
     r"|^VERB:PICK move$"  # names no place
     r"|RELATION:\w+ (before|after|following|preceding)$"  # may name a time
     r"|\bif (?!you|i |VIEW)"  # a condition
-    r"|^NAME from PLACE$"  # may say how to grasp
+    r"|\bby (one|its|PLACE)$"
+    r"|^NAME from (PLACE|PERSON|VIEWPOINT)$|^RANK:\w+ from$"  # may say how to grasp, or from whom to take
 )
 """The grammar says these too, but they are no grounds for acting."""
 
