@@ -15,12 +15,13 @@ from whichone.frames import Frame
 from whichone.frames.checks import UNIT_OPTION
 from whichone.perception import Support, View
 from whichone.perception.cloud import coarse_grid
+from whichone.perception.extrinsics import LEVEL_DEG, tilt_deg
+from whichone.perception.perceiver import NO_READINGS
 
 _WORKING_WIDTH_PX = 640
 _MAX_SHIFT_PX = 40
 _TOLERATED_SHIFT_PX = 8
 _ON_SUPPORT_M = 0.012
-_MAX_TILT_DEG = 6.0
 _MOUNT = "must take the optical frame (x right, y down, z forward) to the base"
 _OBJECT_SIDES_M = (0.03, 0.4)
 """The range of the longest side of a scene's median object."""
@@ -43,7 +44,8 @@ class Checkup:
     problems: list[str]
 
     @classmethod
-    def of(cls, view: View) -> Self:
+    def of(cls, view: View, *, refusal: str = "") -> Self:
+        """`refusal` is why perception would not look at the frame; the view then holds the frame alone."""
         frame, (height, width) = view.frame, view.frame.shape
         readings = None if frame.depth_m is None else frame.depth_m[frame.depth_m > 0]
         pose = view.support.camera_to_table if view.support and view.support.seen else None
@@ -58,7 +60,11 @@ class Checkup:
             camera_height_m=None if pose is None else round(float(pose[2, 3]), 3),
             camera_pitch_deg=None if pose is None else round(math.degrees(math.asin(np.clip(-pose[2, 2], -1, 1))), 1),
             objects=len(view.objects),
-            problems=[*_colour_problems(frame), *_depth_problems(frame), *_scene_problems(view)],
+            problems=[
+                *_colour_problems(frame),
+                *_depth_problems(frame),
+                *([refusal] if refusal else _scene_problems(view)),
+            ],
         )
 
     def __str__(self) -> str:
@@ -90,7 +96,9 @@ def _depth_problems(frame: Frame) -> Iterator[str]:
         yield "there is no depth, so there will be no 3D positions or grasps; give --depth and --camera"
         return
     height, width = frame.shape
-    if (coverage := (frame.depth_m[height // 4 : -height // 4, width // 4 : -width // 4] > 0).mean()) < 0.5:
+    if not frame.depth_m.any():
+        yield NO_READINGS
+    elif (coverage := (frame.depth_m[height // 4 : -height // 4, width // 4 : -width // 4] > 0).mean()) < 0.5:
         yield f"only {coverage:.0%} of the middle has depth; the camera may be too near, or surfaces dark or shiny"
     elif shift := depth_shift_px(frame):
         yield (
@@ -101,13 +109,13 @@ def _depth_problems(frame: Frame) -> Iterator[str]:
 
 def _scene_problems(view: View) -> Iterator[str]:
     frame, support = view.frame, view.support
-    if frame.depth_m is not None and not (support and support.seen):
+    if support and not support.seen:
         level = "" if frame.camera_to_base is None else f" that is level by camera_to_base, which {_MOUNT}"
         yield f"the depth shows no table or other support{level}; let the camera see more of it"
     elif support and frame.camera_to_base is not None:
-        up = frame.camera_to_base[2, :3] @ support.camera_to_table[2, :3]
-        if (tilt_deg := math.degrees(math.acos(np.clip(up, -1, 1)))) > _MAX_TILT_DEG:
-            yield f"the support is {tilt_deg:.0f} degrees off level by camera_to_base, which {_MOUNT}"
+        tilt = tilt_deg(support.camera_to_table[2, :3], frame.camera_to_base[2, :3])
+        if tilt > LEVEL_DEG:
+            yield f"the support is {tilt:.0f} degrees off level by camera_to_base, which {_MOUNT}"
     if not view.objects:
         yield "no object was found"
     if sides_m := [max(thing.size_m) for thing in view.objects if thing.size_m and thing.position_reliable]:

@@ -33,7 +33,8 @@ def test_unaligned_depth_is_measured():
     ("change", "problem"),
     [
         ({"depth_m": SAMPLE.depth_m * 5}, "--depth-units-per-metre"),
-        ({"depth_m": SAMPLE.depth_m * 0}, "0% of the middle"),
+        ({"depth_m": SAMPLE.depth_m * 0}, "no readings"),
+        ({"depth_m": SAMPLE.depth_m * (np.arange(640) < 160)}, "0% of the middle"),
         ({"depth_m": np.roll(SAMPLE.depth_m, 25, axis=1)}, "align depth"),
         ({"rgb": SAMPLE.rgb // 8}, "dark"),
         ({"rgb": SAMPLE.rgb[..., 1]}, "grey"),

@@ -1,6 +1,5 @@
 """Reading intrinsics as ROS, OpenCV, Open3D, RealSense and BOP write them, and extrinsics."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -12,26 +11,14 @@ from whichone.arrays import Floats
 from whichone.errors import InputError
 from whichone.frames.camera import Camera
 from whichone.frames.checks import own_transform
-from whichone.frames.documents import Document, lower_keys, number, numbers, parse_document, read_document
-from whichone.frames.lens import Distortion
+from whichone.frames.documents import Document, Fields, lower_keys, number, numbers, parse_document, read_document
+from whichone.frames.lens_fields import read_lens
 from whichone.frames.sources import Source, about
 
 Numbers = Sequence[float] | Sequence[Sequence[float]] | Floats
-Fields = dict[str, Any]
 
 _FORMS = "ROS calibration or CameraInfo YAML, Open3D, RealSense or BOP JSON, a 3x3 matrix, or fx,fy,cx,cy"
-_DISTORTION_KEY = re.compile(r"d|dist(ortion)?(_?(coef\w*|param\w*))?")
-_FISHEYE_MODELS = ("equidistant", "fisheye")
-# In the order of librealsense's rs2_distortion. Its three Brown-Conrady forms all project as plumb_bob does,
-# but for a product of the radial and tangential terms that stays far below a pixel.
-_REALSENSE_MODELS = {
-    "none": "plumb_bob",
-    "modifiedbrownconrady": "plumb_bob",
-    "inversebrownconrady": "plumb_bob",
-    "ftheta": "ftheta",
-    "brownconrady": "plumb_bob",
-    "kannalabrandt4": "equidistant",
-}
+_DEPTH_SCALE_KEYS = ("depth_scale", "depth_units", "depth_factor", "factor_depth", "png_depth_scale")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +26,8 @@ class Calibration:
     camera: Camera
     depth_units_per_metre: float | None = None
     camera_to_base: Floats | None = None
+    per_image: bool = False
+    """BOP's entries cannot state a size, and follow each image's own crop."""
 
 
 def read_calibration(source: Camera | Source | Numbers, *, image_name: str = "") -> Calibration:
@@ -69,7 +58,7 @@ def camera_from_info(info: Fields, *, rectified: bool = False) -> Camera:
         camera = _from_matrix(np.reshape(projection, (3, 4))[:, :3], "P")
     else:
         camera = _from_matrix(_required(info, "k"), "K")
-        camera = replace(camera, distortion=_lens(info))
+        camera = replace(camera, distortion=read_lens(info))
     roi = lower_keys(info.get("roi") or {})
     left, top, width, height = (
         number(roi.get(key, 0), f"roi {key}") for key in ("x_offset", "y_offset", "width", "height")
@@ -108,17 +97,7 @@ def _camera(fields: Fields) -> Camera:
         camera = Camera(fx, fy, cx, cy)
     else:
         raise InputError(f"found no intrinsics among the fields {', '.join(fields):.80}; give {_FORMS}")
-    return replace(camera, width=_side(fields, "width"), height=_side(fields, "height"), distortion=_lens(fields))
-
-
-def _lens(fields: Fields) -> Distortion | None:
-    if "coeffs" in fields:
-        return _realsense_distortion(numbers(fields["coeffs"], "coeffs"), fields.get("model", "brown_conrady"))
-    model = fields.get("distortion_model")
-    if "k1" in fields:
-        names = "k1 k2 k3 k4" if model in _FISHEYE_MODELS else "k1 k2 p1 p2 k3 k4 k5 k6"
-        return _distortion([fields.get(name, 0) for name in names.split()], model)
-    return _distortion(next((value for key, value in fields.items() if _DISTORTION_KEY.fullmatch(key)), None), model)
+    return replace(camera, width=_side(fields, "width"), height=_side(fields, "height"), distortion=read_lens(fields))
 
 
 def _side(fields: Fields, key: str) -> Any:
@@ -127,18 +106,18 @@ def _side(fields: Fields, key: str) -> Any:
 
 
 def _depth_unit(fields: Fields) -> float | None:
-    """`depth_scale` means another thing to each of its writers, so it counts only beside that writer's keys."""
+    """`depth_scale` means another thing to each of its writers; where no key tells the writer, its size does."""
     for key in ("depth_units_per_metre", "depth_units_per_meter"):
         if fields.get(key) is not None:
             return positive(fields[key], key)
-    if "depth_scale" not in fields:
+    scale = next((positive(fields[key], key) for key in _DEPTH_SCALE_KEYS if fields.get(key) is not None), None)
+    if scale is None:
         return None
-    scale = positive(fields["depth_scale"], "depth_scale")
     if "cam_k" in fields:
         return 1000 / scale
-    if "ppx" in fields:
+    if "ppx" in fields or scale <= 0.01:  # metres a unit, as in RealSense
         return 1 / scale
-    return scale if "intrinsic_matrix" in fields else None
+    return scale if "intrinsic_matrix" in fields or scale >= 100 else 1000 / scale  # Open3D's, or BOP's camera.json
 
 
 def positive(value: Any, name: str) -> float:
@@ -158,7 +137,7 @@ def _from_bop_scene(entries: Fields, image_name: str) -> Calibration:
                 f"the images' entries differ and none is for {PurePath(image_name).name!r}; "
                 "keep BOP's file name for the colour image, such as 000012.png"
             )
-    return Calibration(_camera(entry), _depth_unit(entry))
+    return Calibration(_camera(entry), _depth_unit(entry), per_image=True)
 
 
 def _from_matrix(value: Any, name: str) -> Camera:
@@ -173,31 +152,6 @@ def _from_matrix(value: Any, name: str) -> Camera:
     if matrix[1, 0] or matrix[2].tolist() != [0, 0, 1] or abs(matrix[0, 1]) > 0.003 * abs(matrix[0, 0]):
         raise InputError(f"{name} is not of the form [fx 0 cx; 0 fy cy; 0 0 1]")
     return Camera(matrix[0, 0], matrix[1, 1], matrix[0, 2], matrix[1, 2])
-
-
-def _distortion(value: Any, model: Any) -> Distortion | None:
-    coefficients = numbers(value, "the distortion") if value is not None else []
-    if not isinstance(model, str | None):
-        raise InputError("distortion_model must be a name, such as plumb_bob")
-    model = (model or "").lower()
-    if model in _FISHEYE_MODELS:  # unlike the others, it is no pinhole when all are zero
-        return Distortion(tuple(coefficients if any(coefficients[4:]) else coefficients[:4]), "equidistant")
-    if not any(coefficients):
-        return None
-    if model not in ("", "plumb_bob", "rational_polynomial"):
-        return Distortion(tuple(coefficients), model[:40])
-    if any(coefficients[5:]):
-        return Distortion(tuple(coefficients if any(coefficients[8:]) else coefficients[:8]), "rational_polynomial")
-    return Distortion(tuple(coefficients[:5]))
-
-
-def _realsense_distortion(coefficients: list[float], model: Any) -> Distortion | None:
-    """`model` is the enum's number or its name, which C, Python and the tools each spell in their own way."""
-    if not isinstance(model, str | int):
-        raise InputError("model must be a name, such as inverse_brown_conrady")
-    name = re.sub(r"rs2|distortion|[\W_]", "", str(model).lower())
-    name = {str(index): known for index, known in enumerate(_REALSENSE_MODELS)}.get(name, name)
-    return None if name == "none" else _distortion(coefficients, _REALSENSE_MODELS.get(name, name))
 
 
 def _transform(value: Any) -> Floats:

@@ -1,5 +1,7 @@
 """Turning the caller's arrays into the frame's own, or saying what is wrong with them."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
@@ -16,7 +18,8 @@ MAX_NEAR_DEPTH_M = 5.0
 """The nearest tenth of the readings must be within this."""
 UNIT_OPTION = "--depth-units-per-metre (depth_units_per_metre in Python and camera.json)"
 
-_MAX_OFF_CENTRE = 0.15
+_MAX_OFF_CENTRE = 0.1
+"""As a share of the image. A resize or an even crop moves the principal point along both axes, so half counts there."""
 _MAX_MOUNT_DISTANCE_M = 20.0
 
 
@@ -30,8 +33,8 @@ def check_size(name: str, width: int, height: int, max_pixels: int) -> None:
 
 
 def own_rgb(image: ArrayLike | Image.Image) -> Pixels:
-    """A copy as (height, width, 3) uint8, from grey, RGB or RGBA in 8 bits, 16 bits or floats from 0 to 1."""
-    if isinstance(image, Image.Image) and image.mode != "RGB" and not image.mode.startswith("I;16"):
+    """A copy as (height, width, 3) uint8, from grey, RGB or RGBA in 8 to 16 bits or floats from 0 to 1."""
+    if isinstance(image, Image.Image) and image.mode not in ("RGB", "F") and not image.mode.startswith("I"):
         image = image.convert("RGBA")
     pixels = _numeric("rgb", image)
     if pixels.ndim == 2:
@@ -45,15 +48,17 @@ def own_rgb(image: ArrayLike | Image.Image) -> Pixels:
 
 
 def _eight_bits(pixels: NDArray) -> Pixels:
-    if pixels.dtype == np.uint8:
-        return pixels
-    if pixels.dtype.kind == "u" and pixels.dtype.itemsize == 2:
-        return (pixels >> 8).astype(np.uint8)
     low, high = pixels.min(), pixels.max()
-    if pixels.dtype.kind == "f" and low >= 0 and high <= 1:
-        return np.rint(pixels * 255).astype(np.uint8)
-    if pixels.dtype.kind in "iu" and low >= 0 and high <= 255:
-        return pixels.astype(np.uint8)
+    is_float = pixels.dtype.kind == "f"
+    if is_float and 0 < high <= 1.5 / 255:
+        raise InputError(f"rgb reaches only {high:g}, which is black; was it divided by 255 twice? Give 0 to 1")
+    if not is_float and high == 1:
+        raise InputError("rgb holds only 0 and 1, which is black; multiply by 255 before rounding to whole numbers")
+    if low >= 0 and high <= (1 if is_float else 255):
+        return np.rint(pixels * 255).astype(np.uint8) if is_float else pixels.astype(np.uint8, copy=False)
+    if pixels.dtype.kind == "u" and pixels.dtype.itemsize == 2:
+        bits = (int(high).bit_length() + 1) // 2 * 2  # sensors fill 10, 12, 14 or 16
+        return (pixels >> (bits - 8)).astype(np.uint8)
     raise InputError(f"rgb is {pixels.dtype} from {low:g} to {high:g}; give uint8, uint16, or floats from 0 to 1")
 
 
@@ -127,14 +132,21 @@ def check_camera(camera: Camera, colour_shape: tuple[int, int]) -> None:
         raise InputError(
             f"fx and fy are {camera.fx:g} and {camera.fy:g} for an image of {width}x{height}; give them in pixels"
         )
-    off_centre = max(abs(camera.cx / width - 0.5), abs(camera.cy / height - 0.5))
-    if camera.width is None and off_centre > _MAX_OFF_CENTRE:
+    right, down = offsets = off_centre(camera, colour_shape)
+    is_diagonal = right * down > 0 and np.abs(offsets).min() > _MAX_OFF_CENTRE / 2
+    if camera.width is None and (np.abs(offsets).max() > _MAX_OFF_CENTRE or is_diagonal):
         raise InputError(
             f"cx and cy suggest intrinsics for about {2 * camera.cx:.0f}x{2 * camera.cy:.0f} but the image is "
-            f"{width}x{height}; {remedy}, or state the camera's width and height if the image is a crop"
+            f"{width}x{height}; {remedy}: scale them with a resize, and subtract a crop's corner from cx and cy. "
+            "If they are right for this image, state the camera's width and height"
         )
-    if off_centre > 10:
+    if np.abs(offsets).max() > 10:
         raise InputError(f"cx and cy are {camera.cx:g} and {camera.cy:g}, far outside the image; {remedy}")
+
+
+def off_centre(camera: Camera, colour_shape: tuple[int, int]) -> Floats:
+    """How far right and down of the image's middle the principal point lies, as shares of its width and height."""
+    return np.divide((camera.cx, camera.cy), colour_shape[::-1]) - 0.5
 
 
 def own_transform(camera_to_base: ArrayLike) -> Floats:
@@ -157,11 +169,27 @@ def own_transform(camera_to_base: ArrayLike) -> Floats:
     return matrix
 
 
+def as_array(value: Any) -> NDArray:
+    """From NumPy, lists, or a tensor on any device. Raises TypeError or ValueError for what holds no plain array."""
+    try:
+        if hasattr(value, "detach"):  # PyTorch, whose bfloat16 NumPy lacks
+            value = value.detach().cpu()
+            value = value.float() if value.is_floating_point() and value.element_size() < 4 else value
+        elif hasattr(value, "__cuda_array_interface__") and hasattr(value, "get"):  # CuPy
+            value = value.get()
+        return np.asarray(value)
+    except RuntimeError as error:
+        raise TypeError(error) from error
+
+
 def _numeric(name: str, value: object) -> NDArray:
     try:
-        array = np.asarray(value)
+        array = as_array(value)
     except (TypeError, ValueError):
         array = np.empty(0, object)
     if array.dtype.kind not in "uif":
-        raise InputError(f"{name} must be an array of numbers, not {type(value).__name__}; Frame.load reads files")
+        raise InputError(
+            f"{name} must be an array of numbers, not {type(value).__name__}; "
+            "convert it to NumPy, or read files with Frame.load"
+        )
     return array

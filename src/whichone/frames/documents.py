@@ -15,7 +15,8 @@ _MAX_NUMBERS = 16
 _SEPARATORS = re.compile(r"""[\s,;|\[\]()"']+""")
 _TYPED_NUMBERS = re.compile(r"[-+\d.eE\s,;\[\]()]*\d[-+\d.eE\s,;\[\]()]*")
 
-Document = dict[str, Any] | list[float]
+Fields = dict[str, Any]
+Document = Fields | list[float]
 
 
 def read_document(source: Source, role: str) -> File:

@@ -39,6 +39,13 @@ def decode_colour(file: File) -> Pixels:
     image = _decode(file, "a PNG, JPEG, WebP or TIFF image", MAX_COLOUR_PIXELS)
     if image.mode in ("I", "F"):
         raise InputError(f"{file.name} holds 32-bit values, as depth does; were colour and depth swapped?")
+    # Pillow keeps only the high bytes of 16-bit colour, which are dark where a sensor fills 14 bits or fewer.
+    if image.mode in ("RGB", "RGBA") and image.format in ("PNG", "TIFF") and np.asarray(image)[..., :3].max() < 64:
+        import cv2
+
+        deep = cv2.imdecode(np.frombuffer(file.data, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
+        if deep is not None and deep.dtype == np.uint16:
+            return own_rgb(deep[..., ::-1])
     return own_rgb(image)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -12,11 +13,14 @@ from whichone.errors import InputError
 from whichone.frames import pcd
 from whichone.frames.calibration import Calibration, Numbers, positive, read_calibration, read_extrinsics
 from whichone.frames.camera import Camera
-from whichone.frames.checks import scale_problem
+from whichone.frames.checks import off_centre, scale_problem
 from whichone.frames.images import decode_colour, decode_depth
 from whichone.frames.sources import Source, about, read
 
 Built = TypeVar("Built")
+
+_BOP_SHIFT = 0.15
+"""As a share of the image, how far off centre the crops of BOP's data sets put the principal point."""
 
 _log = logging.getLogger(__name__)
 
@@ -59,7 +63,19 @@ def read_frame(
     extrinsics = calibration.camera_to_base if calibration else None
     if camera_to_base is not None:
         extrinsics = read_extrinsics(camera_to_base)
+    if (
+        calibration
+        and calibration.per_image
+        and np.abs(off_centre(calibration.camera, rgb.shape[:2])).max() < _BOP_SHIFT
+    ):
+        calibration = replace(calibration, camera=replace(calibration.camera, width=rgb.shape[1], height=rgb.shape[0]))
     if stored is None:
+        if calibration:
+            _log.warning(
+                "%s has a camera file but no depth, so there are no 3D positions or grasps; "
+                "give --depth, or put depth.png in the folder",
+                colour_file.name,
+            )
         return build(rgb, None, calibration and calibration.camera, extrinsics)
     if calibration is None:
         raise InputError("depth needs the colour camera's intrinsics; give --camera, or put camera.json in the folder")

@@ -7,7 +7,7 @@ import numpy as np
 from whichone.arrays import Floats
 from whichone.errors import InputError
 from whichone.grasping.cloud import NOBODY, Cloud, box_to_table, cloud_around
-from whichone.grasping.completion import with_far_side
+from whichone.grasping.completion import hidden_sides, with_far_side
 from whichone.grasping.grasp import Grasp, GraspKind, Grasps
 from whichone.grasping.gripper import Gripper
 from whichone.grasping.pinches import Pinches, find_pinches
@@ -16,6 +16,7 @@ from whichone.grasping.quality import mass_centre, shortlist
 from whichone.grasping.ranking import Refusal
 from whichone.grasping.relief import EMPTY, PALM_ROOM_M, Relief, build_relief, gripper_turns
 from whichone.grasping.stacking import Stacks
+from whichone.perception.perceiver import NO_READINGS
 from whichone.perception.view import View
 
 _MOST_GRASPS = 20
@@ -37,7 +38,8 @@ def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Gr
     if not isinstance(gripper, Gripper):
         raise InputError(f"gripper is {gripper!r:.40}; give a whichone.Gripper(max_opening_m=...)")
     if view.support is None or target.position_m is None:
-        return Grasps(reason=Refusal.NO_DEPTH, explanation="there is no depth on it")
+        explanation = "there is no depth on it" if view.frame.depth_m is None else NO_READINGS
+        return Grasps(reason=Refusal.NO_DEPTH, explanation=explanation)
     if not target.position_reliable:
         return Grasps(reason=Refusal.UNRELIABLE_DEPTH, explanation="the depth on it is unreliable, as on glass")
     stacks = Stacks(view)
@@ -77,7 +79,8 @@ def _obstacles(cloud: Cloud, index: int, target_m: Floats) -> Floats:
     others_m = cloud.points_m[cloud.owners != index]
     beyond_m = np.maximum(target_m.min(axis=0) - others_m, others_m - target_m.max(axis=0))
     gap_m = np.maximum(beyond_m[:, 0], beyond_m[:, 1])
-    return np.concatenate([others_m[gap_m <= _NEAR_M], others_m[(gap_m > _NEAR_M) & (gap_m < _ARM_LENGTH_M)][::3]])
+    near_m, far_m = others_m[gap_m <= _NEAR_M], others_m[(gap_m > _NEAR_M) & (gap_m < _ARM_LENGTH_M)]
+    return np.concatenate([near_m, hidden_sides(near_m, cloud), far_m[::3]])
 
 
 def _distinct(pinches: Pinches, relief: Relief) -> np.ndarray:

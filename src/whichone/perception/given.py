@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from whichone.arrays import Bools
 from whichone.errors import InputError
+from whichone.frames.checks import as_array
 from whichone.perception.objects import Box
 from whichone.perception.regions import Region
 
@@ -48,7 +49,7 @@ def _listed(items: Iterable[Any], name: str, form: str) -> list[Any]:
 
 def _corners(box: ArrayLike, name: str) -> list[float]:
     try:
-        values = np.asarray(box, float)
+        values = as_array(box).astype(float)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} is not a list of numbers; {_BOX_FORM}") from error
     if values.ndim == 0:
@@ -71,9 +72,9 @@ def _within_frame(corners: list[float], name: str, frame_shape: tuple[int, int])
 
 def _pixels(mask: ArrayLike, name: str, frame_shape: tuple[int, int]) -> Bools:
     try:
-        values = np.asarray(mask)
-    except ValueError as error:
-        raise InputError(f"{name} has rows of different lengths; {_MASK_FORM}") from error
+        values = as_array(mask)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} has rows of different lengths, or is no array; {_MASK_FORM}") from error
     if values.dtype.kind not in "buif":
         raise InputError(f"{name} is not an array of numbers; {_MASK_FORM}")
     if values.shape not in (frame_shape, (1, *frame_shape), (*frame_shape, 1)):

@@ -1,5 +1,6 @@
 """The entry point of perception."""
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -25,6 +26,12 @@ from whichone.perception.view import View
 from whichone.perception.workspace import Workspace
 
 MIN_OBJECTNESS = 0.1
+NO_READINGS = (
+    "the depth image has no readings, so there are no 3D positions or grasps; check that the sensor is streaming "
+    "and within range, and that metres were not rounded to whole numbers"
+)
+
+_log = logging.getLogger(__name__)
 
 
 class Perceiver:
@@ -46,11 +53,15 @@ class Perceiver:
 
         `workspace` is ((x_min, y_min, z_min), (x_max, y_max, z_max)) in metres: in the robot's base frame if the frame
         has `camera_to_base`, else in the optical frame. The support and the objects are looked for inside it.
+
+        Raises InputError, with the likely cause, if the surfaces in view contradict the depth or the extrinsics.
         """
         if boxes is not None and masks is not None:
             raise InputError("both boxes and masks were given; pass only the masks, and the boxes follow from them")
         space = None if workspace is None else Workspace.from_corners(workspace, frame)
         support = None if frame.depth_m is None else find_support(frame, space)
+        if frame.depth_m is not None and support is None:
+            _log.warning(NO_READINGS)
         if masks is not None:
             objects = _objects(checked_masks(masks, frame.shape), frame, support)
         elif boxes is not None:

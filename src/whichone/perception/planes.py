@@ -22,6 +22,11 @@ class Plane:
     cells: Bools
     """The cells of the grid that make up this surface."""
 
+    @property
+    def is_telling(self) -> bool:
+        """Whether it fills enough of the image to speak against the calibration."""
+        return bool(self.cells.mean() > 0.05)
+
     def lies_over(self, other: "Plane") -> bool:
         """Parallel to it and well nearer the camera, as a table is over the floor."""
         return bool(self.normal @ other.normal > 0.97 and other.offset_m - self.offset_m > 0.15)
@@ -32,14 +37,14 @@ def tolerance_m(points_m: Floats) -> Floats:
     return 0.004 + 0.003 * np.minimum(points_m[..., 2], 3.0) ** 2
 
 
-def find_planes(grid: Floats, usable: Bools) -> list[Plane]:
+def find_planes(grid: Floats, usable: Bools, *, most: int = MAX_PLANES) -> list[Plane]:
     """Surfaces among the usable cells, roughly the largest first. No cell belongs to two."""
     if min(usable.shape) < 5:
         return []
     random = np.random.default_rng(0)
     normals, tolerance = _normals(grid), tolerance_m(grid)
     free, planes = usable.copy(), []
-    for _ in range(MAX_PLANES):
+    for _ in range(most):
         if free.sum() < MIN_CELLS:
             break
         points, slack = grid[free], tolerance[free]

@@ -9,6 +9,8 @@ from whichone.arrays import Bools, Floats
 from whichone.errors import InputError
 from whichone.frames import Frame
 from whichone.perception.cloud import coarse_grid
+from whichone.perception.depth_conventions import check_depth_convention
+from whichone.perception.extrinsics import LEVEL_DEG, check_extrinsics, tilt_deg
 from whichone.perception.planes import Plane, find_planes, tolerance_m
 from whichone.perception.support import Support
 from whichone.perception.workspace import Workspace
@@ -19,9 +21,14 @@ MAX_TILT_COSINE = np.cos(np.radians(25))
 FURNITURE_SPAN_M = 0.55
 """A flat surface longer than this is part of the room, not the side of an object."""
 
+_LEAST_LOAD = 0.001
+
 
 def find_support(frame: Frame, workspace: Workspace | None = None) -> Support | None:
-    """None where the depth image is empty; a support that is not `seen` where it shows no fit surface."""
+    """None where the depth image is empty; a support that is not `seen` where it shows no fit surface.
+
+    Raises ContradictionError, with the likely cause, where the surfaces in view contradict the depth or the extrinsics.
+    """
     grid = coarse_grid(frame, GRID_CELLS)
     usable = grid[..., 2] > 0
     if not usable.any():
@@ -30,20 +37,40 @@ def find_support(frame: Frame, workspace: Workspace | None = None) -> Support | 
         # Users put the floor of the box on the table top, so half of the table's points fall just below it.
         usable &= workspace.contains(grid, margin_m=0.05)
         if not usable.any():
+            find_support(frame)  # wrong geometry moves the workspace too, and is then the cause to name
             axes = "optical frame, as there is no camera_to_base" if frame.camera_to_base is None else "base frame"
             raise InputError(f"the camera sees nothing inside the workspace; give it in metres in the {axes}")
     up = None if frame.camera_to_base is None else np.asarray(frame.camera_to_base[2, :3], np.float32)
     planes = find_planes(grid, usable)
+    check_depth_convention(grid, planes, up)
     supports = [_support(plane.normal, plane.offset_m, grid[plane.cells]) for plane in planes]
     spans = [max(cv2.minAreaRect(support.outline_m)[1]) for support in supports]
     furniture = [plane for plane, span in zip(planes, spans, strict=True) if span > FURNITURE_SPAN_M]
-    scores = _scores(planes, supports, furniture, grid, usable) * [_levelness(plane.normal, up) for plane in planes]
+    scores, loads = _scores(planes, supports, furniture, grid, usable)
+    if frame.camera_to_base is not None and planes:
+        table = _evident_table(planes, scores, loads, frame.camera_to_base[2, :3])
+        if table:
+            check_extrinsics(frame.camera_to_base, table.normal)
+    scores *= [_levelness(plane.normal, up) for plane in planes]
     if max(scores, default=0) > 0:
         best = int(np.argmax(scores))
         walls = [plane for plane in furniture if abs(plane.normal @ planes[best].normal) < 0.5]
         return replace(supports[best], walls=tuple(np.append(wall.normal, wall.offset_m) for wall in walls))
+    if workspace:
+        find_support(frame)  # as above
     up = np.array([0, -1, 0], np.float32) if up is None else up
     return _support(up, -float((grid[usable] @ up).min()), grid[usable], seen=False)
+
+
+def _evident_table(planes: list[Plane], scores: Floats, loads: Floats, up: Floats) -> Plane | None:
+    """The support by the depth alone, unless it may be a wall or ceiling, or a surface that is level rivals it."""
+    looks_level = np.array([_levelness(plane.normal, None) for plane in planes])
+    tilts_deg = np.array([tilt_deg(plane.normal, up) for plane in planes])
+    best = int(np.argmax(scores * looks_level))
+    may_be_wall_or_ceiling = abs(tilts_deg[best] - 90) < LEVEL_DEG or looks_level[best] < 0.5
+    if not planes[best].is_telling or (may_be_wall_or_ceiling and loads[best] < _LEAST_LOAD):
+        return None
+    return None if (scores[tilts_deg < LEVEL_DEG] > scores[best] / 2).any() else planes[best]
 
 
 def _levelness(normal: Floats, up: Floats | None) -> float:
@@ -58,12 +85,12 @@ def _levelness(normal: Floats, up: Floats | None) -> float:
 
 def _scores(
     planes: list[Plane], supports: list[Support], furniture: list[Plane], grid: Floats, usable: Bools
-) -> Floats:
-    """High for a surface that is wide, near, in the middle of the picture, and has things standing on it."""
+) -> tuple[Floats, Floats]:
+    """High for a surface that is wide, near, central and has things standing on it; and how much stands on each."""
     rows, columns = (np.linspace(-1, 1, size) for size in usable.shape)
     attention = np.exp(-(rows[:, None] ** 2) - columns**2) / np.maximum(grid[..., 2], 0.7) ** 2 / usable.size
     loose = usable & ~np.any([plane.cells for plane in furniture], axis=0)
-    scores = []
+    scores, loads = [], []
     for plane, support in zip(planes, supports, strict=True):
         share = attention[plane.cells].sum()
         roominess = min(cv2.contourArea(support.outline_m) / 0.12, 1.0) ** 2
@@ -71,7 +98,8 @@ def _scores(
         # What stands on the floor under a table is furniture.
         overhead = sum(attention[other.cells].sum() for other in furniture if other.lies_over(plane))
         scores.append(roominess * np.sqrt(share) * (0.004 + standing) / (1 + 10 * overhead / share))
-    return np.array(scores)
+        loads.append(standing)
+    return np.array(scores), np.array(loads)
 
 
 def _standing(support: Support, grid: Floats, loose: Bools) -> Bools:

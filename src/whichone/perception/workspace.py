@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from whichone.arrays import Bools, Floats
 from whichone.errors import InputError, NeedsDepthError
 from whichone.frames import Frame
+from whichone.frames.checks import as_array
 
 _FORM = "give its corners in metres as ((x_min, y_min, z_min), (x_max, y_max, z_max))"
 
@@ -24,7 +25,7 @@ class Workspace:
     @classmethod
     def from_corners(cls, corners_m: ArrayLike, frame: Frame) -> Self:
         try:
-            corners = np.asarray(corners_m, float)
+            corners = as_array(corners_m).astype(float)
         except (TypeError, ValueError) as error:
             raise InputError(f"workspace is not a list of numbers; {_FORM}") from error
         if corners.shape not in ((2, 3), (6,)):

@@ -28,10 +28,15 @@ def check(
     from whichone.checkup import Checkup, draw_checkup
     from whichone.drawing import save_picture
     from whichone.models import Models
-    from whichone.perception import Perceiver
+    from whichone.perception import Perceiver, View
+    from whichone.perception.extrinsics import ContradictionError
 
-    view = Perceiver(Models(device=device, weights=weights)).look(loaded)
-    checkup = Checkup.of(view)
+    perceiver = Perceiver(Models(device=device, weights=weights))
+    try:
+        view, refusal = perceiver.look(loaded), ""
+    except ContradictionError as error:
+        view, refusal = View(loaded, None, ()), str(error)
+    checkup = Checkup.of(view, refusal=refusal)
     save_picture(draw_checkup(view), out)
     print(json.dumps(asdict(checkup) | {"picture": str(out)}) if as_json else f"{checkup}\nThe picture is {out}")
     raise typer.Exit(1 if checkup.problems else 0)
