@@ -14,7 +14,7 @@ from whichone.frames.calibration import Numbers, positive, read_calibration, rea
 from whichone.frames.sources import Source, about
 from whichone.recordings.messages import Capture, Decoder, Message, is_rectified
 from whichone.recordings.pairing import MAX_GAP_S, Pairer
-from whichone.recordings.topics import Topic, choose_topics
+from whichone.recordings.topics import Topic, choose_topics, misalignment
 
 if TYPE_CHECKING:
     from whichone.recordings.bags import Bag
@@ -77,6 +77,10 @@ class Recording:
             self.topics = choose_topics(
                 topics, color=color_topic, depth=depth_topic, info=info_topic, has_camera=camera is not None
             )
+        if problem := misalignment(self.topics, infos):
+            if not depth_topic:
+                raise InputError(f"{path}: {problem}, or name this topic with --depth-topic if it is aligned")
+            _log.warning("%s: %s", path, problem)
         self._first_info = infos.get(self.topics.info or "")
         self._decoder = Decoder(
             calibration=None if camera is None else read_calibration(camera),

@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Self
 
+import numpy as np
+
+from whichone.arrays import Floats
 from whichone.errors import InputError
-from whichone.recordings.messages import DEPTH_TYPES, Message, encoding_of
+from whichone.recordings.messages import DEPTH_TYPES, Message, camera_of, encoding_of
 
 _ALIGNED = re.compile(r"(?<!un)(aligned|registered)|depth_to_", re.IGNORECASE)
+_SAME_CAMERA = 0.01
+"""Intrinsics that differ by less than this share of the focal length are one camera's."""
 _NOT_A_PICTURE = re.compile(r"infra|[/_]ir\b|/ir_|confidence|disparity", re.IGNORECASE)
 
 
@@ -52,7 +58,7 @@ def choose_topics(
         return topic.frame_id == colour.frame_id
 
     def shared_path(topic: Topic) -> int:
-        return sum(takewhile(bool, map(str.__eq__, topic.name.split("/"), colour.name.split("/"))))
+        return _shared_path(topic.name, colour.name)
 
     depths = images if depth else [topic for topic in images if topic.is_depth and _is_picture(topic)]
     distances = _pick("depth", depth, depths, shares_frame, _is_named_aligned, shared_path, _is_uncompressed)
@@ -73,6 +79,39 @@ def choose_topics(
     if calibration is None:
         raise InputError("it has depth but no CameraInfo; give the colour camera's calibration with --camera")
     return Topics(colour.name, distances.name, calibration.name)
+
+
+def misalignment(topics: Topics, infos: dict[str, Message]) -> str | None:
+    """What is wrong, if depth has a CameraInfo of its own that describes another camera than the colour's does."""
+    colour, depth = topics.color, topics.depth
+    if depth is None or not infos:
+        return None
+    of_colour = topics.info or max(infos, key=lambda name: _shared_path(name, colour))
+    of_depth = max(infos, key=lambda name: _shared_path(name, depth))
+    # Drivers put registered depth beside the raw depth's CameraInfo, which then says nothing about it.
+    is_raw_info = _ALIGNED.search(depth) and not _ALIGNED.search(of_depth)
+    if is_raw_info or _shared_path(of_depth, depth) <= _shared_path(of_depth, colour):
+        return None
+    colours, depths = _intrinsics(infos[of_colour]), _intrinsics(infos[of_depth])
+    if colours and depths and all(np.abs(a - b).max() > _SAME_CAMERA * a[0] for a in colours for b in depths):
+        return (
+            f"{of_depth} and {of_colour} describe two cameras (fx {depths[0][0]:.0f} and {colours[0][0]:.0f}), so "
+            "depth is not aligned to colour; record aligned depth (RealSense: align_depth.enable:=true)"
+        )
+    return None
+
+
+def _intrinsics(info: Message) -> list[Floats]:
+    """fx, fy, cx and cy of the raw and of the rectified image; none if the camera is not calibrated."""
+    cameras = []
+    for rectified in (False, True):
+        with suppress(InputError):
+            cameras.append(camera_of(info, rectified=rectified))
+    return [np.array([camera.fx, camera.fy, camera.cx, camera.cy]) for camera in cameras]
+
+
+def _shared_path(first: str, second: str) -> int:
+    return sum(takewhile(bool, map(str.__eq__, first.split("/"), second.split("/"))))
 
 
 def _pick(role: str, named: str | None, choices: list[Topic], *preferences: Callable[[Topic], int]) -> Topic | None:
