@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from camera_files import matrix_of, small_frame
+from PIL import Image
 
 from whichone import Camera, Frame, InputError
 from whichone.frames import Distortion
@@ -58,6 +59,11 @@ def test_every_mark_for_no_reading_becomes_zero():
         ({"camera": Camera(1.9, 1.9, 32, 24)}, "in pixels"),
         ({"rgb": FRAME.rgb.transpose(2, 0, 1)}, "channels last"),
         ({"rgb": FRAME.rgb.astype(float)}, "0 to 1"),
+        ({"rgb": FRAME.rgb / 255 / 255}, "255 twice"),
+        ({"rgb": FRAME.rgb // 255}, "only 0 and 1"),
+        ({"camera": Camera(60, 60, 32 / 0.85, 24 / 0.85)}, "crop"),
+        ({"camera": Camera(60, 60, 32 * 0.85, 24 * 0.85)}, "resize"),
+        ({"camera": Camera(60, 60, 40, 24)}, "crop"),
         ({"rgb": "color.png"}, "Frame.load"),
         ({"rgb": np.zeros((0, 0, 3), np.uint8)}, "at least"),
         ({"camera_to_base": np.diag([1, 1, -1, 1])}, "rigid"),
@@ -110,3 +116,34 @@ def test_importing_frames_loads_no_heavy_library():
 def test_masked_depth_is_no_reading():
     frame = replace(FRAME, depth_m=np.ma.masked_where(FRAME.depth_m > 0.8, FRAME.depth_m))
     assert np.array_equal(frame.depth_m, np.where(FRAME.depth_m > 0.8, 0, FRAME.depth_m))
+
+
+@pytest.mark.parametrize("bits", [8, 10, 12, 14, 16])
+def test_colour_that_fills_part_of_16_bits_keeps_its_brightness(bits):
+    deep = FRAME.rgb.astype(np.uint16) << (bits - 8)
+    assert np.array_equal(Frame(deep).rgb, FRAME.rgb)
+    for suffix in (".png", ".tiff"):
+        assert np.array_equal(Frame.from_files(cv2.imencode(suffix, deep[..., ::-1])[1].tobytes()).rgb, FRAME.rgb)
+
+
+def test_a_pillow_image_of_floats_is_not_black():
+    assert np.array_equal(Frame(Image.fromarray(FRAME.rgb[..., 0] / np.float32(255))).rgb[..., 0], FRAME.rgb[..., 0])
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16", "bfloat16"])
+def test_tensors_that_require_grad(dtype):
+    torch = pytest.importorskip("torch")
+    rgb, depth, pose = (
+        torch.tensor(array, dtype=getattr(torch, dtype), requires_grad=True)
+        for array in (FRAME.rgb / 255, FRAME.depth_m, np.eye(4))
+    )
+    frame = Frame(rgb, depth, FRAME.camera, pose)
+    assert np.allclose(frame.rgb, FRAME.rgb, atol=1)
+    assert np.allclose(frame.depth_m, FRAME.depth_m, atol=0.004)
+    with pytest.raises(InputError, match="convert it to NumPy"):
+        Frame([rgb[0]] * 8)
+
+
+@pytest.mark.parametrize("camera", [Camera(60, 60, 32.4, 28), Camera(60, 60, 50, 40, 64, 48)])
+def test_a_real_lenses_offset_or_a_stated_size_is_trusted(camera):
+    assert replace(FRAME, camera=camera).camera == camera

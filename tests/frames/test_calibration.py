@@ -141,3 +141,49 @@ def test_any_value_in_any_field_is_read_or_refused(text, key, value):
 )
 def test_any_edit_to_the_text_is_read_or_refused(text, position, removed, added):
     read_or_refuse((text[:position] + added + text[position + removed :]).encode())
+
+
+FISHEYE = (-0.02, 0.004, -0.001, 0.0002)
+
+
+@pytest.mark.parametrize(
+    ("line", "model"),
+    [
+        ("fisheye_model: 1", "equidistant"),
+        ("is_fisheye: true", "equidistant"),
+        ("camera_model: OPENCV_FISHEYE", "equidistant"),
+        ("model_type: KANNALA_BRANDT", "equidistant"),
+        ("lens: Fisheye", "equidistant"),
+        ("distortion_model: equi", "equidistant"),
+        ("fisheye_model: 0", "plumb_bob"),
+        ("camera_model: pinhole\ndistortion_model: radtan", "plumb_bob"),
+        ("camera_model: RealSense D435", "plumb_bob"),
+        ("model: Mech-Eye 3D", "plumb_bob"),
+    ],
+)
+def test_the_lens_model_under_other_keys(line, model):
+    text = f"{line}\ncamera_matrix: {K}\ndistortion_coefficients: {list(FISHEYE)}"
+    assert read_calibration(text.encode()).camera.distortion == Distortion(FISHEYE, model)
+
+
+@pytest.mark.parametrize(
+    "lens",
+    [
+        {"camera_model": "omni", "d": FISHEYE},
+        {"projection_type": "double_sphere"},
+        {"distortion_type": "division", "d": FISHEYE},
+        {"xi": 1.2, "d": FISHEYE},
+        {"radial_distortion": FISHEYE[:2]},
+        {"lens": {"model": "fisheye", "k": FISHEYE}},
+    ],
+    ids=lambda lens: next(iter(lens)),
+)
+def test_a_lens_that_would_be_lost_is_refused_by_its_key(lens):
+    with pytest.raises(InputError, match=next(iter(lens))):
+        read_calibration({"camera_matrix": K, **lens})
+
+
+@pytest.mark.parametrize(("scale", "units"), [(0.1, 10000), (1.0, 1000), (0.00025, 4000), (5000, 5000)])
+def test_depth_scale_beside_plain_intrinsics_as_in_bops_camera_json(scale, units):
+    fields = {"cx": 320, "cy": 240, "depth_scale": scale, "fx": 600, "fy": 600, "height": 480, "width": 640}
+    assert read_calibration(fields).depth_units_per_metre == pytest.approx(units)

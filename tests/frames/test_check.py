@@ -59,3 +59,12 @@ def test_each_fault_is_named(models, change, problem):
 def test_options_that_would_be_ignored_are_refused(tmp_path, path, options, message):
     with pytest.raises(InputError, match=message):
         FrameOptions(**options).open(path and tmp_path / path)
+
+
+def test_a_frame_that_perception_refuses_is_reported_and_drawn(tmp_path):
+    replace(SAMPLE, camera_to_base=np.linalg.inv(SAMPLE.camera_to_base)).save(tmp_path)
+    run = CliRunner().invoke(build_app(), ["check", str(tmp_path), "--json", "--out", str(tmp_path / "check.png")])
+    report = json.loads(run.stdout)
+    assert run.exit_code == 1
+    assert ["invert it" in problem for problem in report["problems"]] == [True]
+    assert Image.open(report["picture"]).height == 480

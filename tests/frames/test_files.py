@@ -237,3 +237,17 @@ def test_a_unit_that_would_lose_the_depth_is_not_saved(tmp_path, per_metre):
     with pytest.raises(InputError, match="would lose"):
         FRAME.save(tmp_path, depth_units_per_metre=per_metre)
     assert not any(tmp_path.iterdir())
+
+
+def test_a_folder_with_a_camera_file_and_no_depth_opens_with_a_warning(tmp_path, caplog):
+    FRAME.save(tmp_path)
+    (tmp_path / "depth.png").rename(tmp_path / "depth_0001.png")
+    assert Frame.load(tmp_path).depth_m is None
+    assert "camera file but no depth" in caplog.text
+
+
+def test_a_bop_entry_may_lie_further_off_centre_than_typed_numbers():
+    matrix = [60, 0, 40, 0, 60, 24, 0, 0, 1]
+    assert Frame.from_files(COLOUR, camera=json.dumps({"0": {"cam_K": matrix}}).encode()).camera.cx == 40
+    with pytest.raises(InputError, match="crop"):
+        Frame.from_files(COLOUR, camera=matrix)

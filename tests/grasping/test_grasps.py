@@ -203,3 +203,13 @@ def test_a_rod_longer_than_the_planners_maps_is_taken_near_its_middle():
     best = plan_grasps(view_of(rod, distance=1.0), 0)[0]
     assert closes_on(best, rod)
     assert abs(best.pose.position_m[0]) < 0.03
+
+
+@pytest.mark.parametrize("pitch_deg", [70, 84, 88])
+@pytest.mark.parametrize("length_m", [0.11, 0.13])
+def test_no_leaning_finger_passes_under_the_top_of_a_long_neighbour(pitch_deg, length_m):
+    size = (0.04, length_m, 0.07)
+    neighbour = Block(size, (0.045, 0, 0))
+    grasps = plan_grasps(view_of(Block(size), neighbour, pitch_deg=pitch_deg, distance=0.9), 0)
+    assert grasps or grasps.reason == Refusal.BLOCKED
+    assert not any(neighbour.holds(gripper_points(grasp), slack=0.001).any() for grasp in grasps)

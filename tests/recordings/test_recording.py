@@ -170,3 +170,29 @@ def test_a_thousand_frames_stream_in_flat_memory(tmp_path, kind):
 def test_a_folder_without_a_bag_is_not_called_a_broken_one(tmp_path):
     with pytest.raises(InputError, match="holds no"):
         Recording(tmp_path)
+
+
+def realsense_viewer_bag(tmp_path, depth_camera):
+    """Its streams share a frame id, aligned or not."""
+    colour, depth = "/device_0/sensor_1/Color_0", "/device_0/sensor_0/Depth_0"
+    messages = {
+        f"{colour}/image/data": MAKE.image(FRAME.rgb, "rgb8"),
+        f"{colour}/info/camera_info": MAKE.info(FRAME.camera),
+        f"{depth}/image/data": MAKE.image(units_of(FRAME), "16UC1"),
+        f"{depth}/info/camera_info": MAKE.info(depth_camera),
+    }
+    return bag_of(tmp_path, messages)
+
+
+def test_depth_of_the_same_size_from_another_camera_is_refused_unless_named(tmp_path, caplog):
+    path = realsense_viewer_bag(tmp_path, replace(FRAME.camera, fx=38, fy=38))
+    for options in ({}, {"camera": FRAME.camera}):
+        with pytest.raises(InputError, match=r"two cameras.*align_depth"):
+            Recording(path, **options)
+    assert len(list(Recording(path, depth_topic="/device_0/sensor_0/Depth_0/image/data"))) == 1
+    assert "two cameras" in caplog.text
+
+
+def test_depth_whose_camera_info_is_the_colours_is_aligned(tmp_path, caplog):
+    assert len(list(Recording(realsense_viewer_bag(tmp_path, FRAME.camera)))) == 1
+    assert not caplog.text

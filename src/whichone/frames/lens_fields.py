@@ -11,7 +11,7 @@ _COEFFICIENTS_KEY = re.compile(r"d|dist(ortion)?(_?(coef\w*|param\w*))?")
 _MODEL_KEY = re.compile(r".*(model|type)(_?name)?|lens|projection")
 _LENS_KEY = re.compile(r"dist(?!ance)|coef|radial|tangential|fisheye|lens|^kc$")
 _FISHEYE = re.compile(r"fisheye|equidist|^equi$|kannala|^kb\d?$")
-_UNSUPPORTED = re.compile(r"omni|theta|prism|sphere|equirect|equisolid|stereographic|ocam|^(mei|ds|e?ucm|fov)$|eye\d")
+_UNSUPPORTED = re.compile(r"omni|theta|prism|sphere|equirect|equisolid|stereographic|ocam|^(mei|ds|e?ucm|fov)$")
 _RADIAL_TANGENTIAL = re.compile(r"plumbbob|rational|radtan|radialtangential|brown|opencv|pinhole")
 # In the order of librealsense's rs2_distortion. Its three Brown-Conrady forms all project as plumb_bob does,
 # but for a product of the radial and tangential terms that stays far below a pixel.

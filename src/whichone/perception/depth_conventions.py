@@ -4,12 +4,14 @@ import cv2
 import numpy as np
 
 from whichone.arrays import Bools, Floats
-from whichone.perception.extrinsics import LEVEL_DEG, ContradictionError, levels, tilt_deg
+from whichone.perception.extrinsics import LEVEL_DEG, ContradictionError, tilt_deg
 from whichone.perception.planes import Plane, find_planes, tolerance_m
 
 _CLEARLY_FLATTER = 2
+_FITTED_CELLS = 600
 _ROUNDING = 1e-7
 _LEAST_RELIEF_M = 0.008
+_LEAST_NOISE_M = 1e-4
 _ALONG_THE_RAY = (
     "flat surfaces bulge as they do when depth is the distance along each ray; give the distance along z: "
     "divide by sqrt(1 + ((u - cx) / fx)^2 + ((v - cy) / fy)^2)"
@@ -46,7 +48,7 @@ def check_depth_convention(grid: Floats, planes: list[Plane], up: Floats | None)
 
 def _grown(rays: Floats, values: Floats, surface: Bools, slack: Floats) -> Bools:
     """All cells that one linear fit reaches: a plane holds only the nearly flat patch of a bent surface."""
-    for _ in range(4):
+    for _ in range(3):
         if surface.any():
             surface = np.abs(_misfit(rays, values, surface)) < slack
     return surface
@@ -54,11 +56,13 @@ def _grown(rays: Floats, values: Floats, surface: Bools, slack: Floats) -> Bools
 
 def _misfit(rays: Floats, values: Floats, surface: Bools) -> Floats:
     """Each value's relative distance from a linear fit to the surface, without what lies on it."""
-    kept = surface
+    cells = np.flatnonzero(surface)[:: 1 + surface.sum() // _FITTED_CELLS]
+    some_rays, some_values, kept = rays[cells], values[cells], np.ones(len(cells), bool)
     for _ in range(4):
-        misfit = rays @ np.linalg.lstsq(rays[kept], values[kept], rcond=None)[0] / values - 1
-        kept = surface & (np.abs(misfit) <= 3.5 * np.median(np.abs(misfit[kept])))
-    return misfit
+        fit = np.linalg.lstsq(some_rays[kept], some_values[kept], rcond=None)[0]
+        misfit = np.abs(some_rays @ fit / some_values - 1)
+        kept = misfit <= 3.5 * np.median(misfit[kept])
+    return rays @ fit / values - 1
 
 
 def _bend(misfit: Floats, surface: Bools, read: Bools) -> float:
@@ -75,8 +79,9 @@ def _is_squashed(rays: Floats, depth: Floats, seed: Bools) -> bool:
     if depth.min() < 0.95 or np.unique(depth).size < 100:
         return False
     rise = _misfit(rays, depth, seed)
-    has_relief = np.abs(rise).max() > max(8 * np.median(np.abs(rise)), 1e-4)
-    return bool(has_relief and (rise.max() < _LEAST_RELIEF_M or depth.min() > 0.975))
+    noise = np.median(np.abs(rise[seed]))
+    has_relief = np.abs(rise).max() > max(8 * noise, _LEAST_NOISE_M)
+    return bool(has_relief and (rise.max() < _LEAST_RELIEF_M or noise < _LEAST_NOISE_M))
 
 
 def _is_level_only_as_z_buffer(grid: Floats, planes: list[Plane], largest: Plane, up: Floats | None) -> bool:
@@ -92,6 +97,6 @@ def _is_level_only_as_z_buffer(grid: Floats, planes: list[Plane], largest: Plane
         undone = grid / np.where(usable, depth * (far_share + (1 - far_share) * nearness), np.inf)[..., None]
         for plane in find_planes(undone, usable, most=3):
             is_large = plane.cells.sum() > usable.sum() / 5
-            if is_large and levels(given=(largest.normal, up), mended=(plane.normal, up)):
+            if is_large and tilt_deg(plane.normal, up) < min(2 * LEVEL_DEG, tilt_deg(largest.normal, up) / 4):
                 return True
     return False

@@ -1,6 +1,7 @@
 """Tells extrinsics in another convention by the way they tilt the table."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -28,21 +29,16 @@ def tilt_deg(normal: Floats, up: Floats) -> float:
     return float(np.degrees(np.arctan2(np.linalg.norm(np.cross(normal, up)), normal @ up)))
 
 
-def levels(*, given: tuple[Floats, Floats], mended: tuple[Floats, Floats]) -> bool:
-    """Whether a surface is clearly off level as given, and level once mended. Each is a normal and an up."""
-    before, after = tilt_deg(*given), tilt_deg(*mended)
-    return before > 2 * LEVEL_DEG and after < min(LEVEL_DEG, before / 4)
-
-
 def check_extrinsics(camera_to_base: Floats, normal: Floats) -> None:
     """Raises ContradictionError if only a known mix-up levels the table, whose normal is in the optical frame."""
     rotation = camera_to_base[:3, :3]
-    causes = [
-        cause for cause, meant in _mix_ups(rotation) if levels(given=(normal, rotation[2]), mended=(normal, meant[2]))
-    ]
-    if causes:
+    tilt = tilt_deg(normal, rotation[2])
+    # An upright surface may truly be a wall, which some rare mix-up would level by chance.
+    mix_ups = islice(_mix_ups(rotation), 2 if abs(tilt - 90) < LEVEL_DEG / 2 else None)
+    causes = [cause for cause, meant in mix_ups if tilt_deg(normal, meant[2]) < min(LEVEL_DEG, tilt / 4)]
+    if tilt > LEVEL_DEG and causes:
         raise ContradictionError(
-            f"camera_to_base tilts the table by {tilt_deg(normal, rotation[2]):.0f} degrees, so it probably "
+            f"camera_to_base tilts the table by {tilt:.0f} degrees, so it probably "
             f"{'; or it '.join(causes[:2])}. It must take the optical frame (x right, y down, z forward) to the base"
         )
 

@@ -22,6 +22,7 @@ FURNITURE_SPAN_M = 0.55
 """A flat surface longer than this is part of the room, not the side of an object."""
 
 _LEAST_LOAD = 0.001
+"""About the share of the image that things must fill to count as standing on a surface."""
 
 
 def find_support(frame: Frame, workspace: Workspace | None = None) -> Support | None:
@@ -66,11 +67,13 @@ def _evident_table(planes: list[Plane], scores: Floats, loads: Floats, up: Float
     """The support by the depth alone, unless it may be a wall or ceiling, or a surface that is level rivals it."""
     looks_level = np.array([_levelness(plane.normal, None) for plane in planes])
     tilts_deg = np.array([tilt_deg(plane.normal, up) for plane in planes])
-    best = int(np.argmax(scores * looks_level))
+    scores = scores * looks_level
+    best = int(np.argmax(scores))
     may_be_wall_or_ceiling = abs(tilts_deg[best] - 90) < LEVEL_DEG or looks_level[best] < 0.5
     if not planes[best].is_telling or (may_be_wall_or_ceiling and loads[best] < _LEAST_LOAD):
         return None
-    return None if (scores[tilts_deg < LEVEL_DEG] > scores[best] / 2).any() else planes[best]
+    rivals = (tilts_deg < LEVEL_DEG) & ((scores > scores[best] / 2) | (loads > max(loads[best], _LEAST_LOAD)))
+    return None if rivals.any() else planes[best]
 
 
 def _levelness(normal: Floats, up: Floats | None) -> float:
