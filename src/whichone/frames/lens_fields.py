@@ -37,7 +37,7 @@ def read_lens(fields: Fields) -> Distortion | None:
     if any(numbers([fields.get("xi") or 0], "xi")):
         raise InputError(f"xi belongs to an omnidirectional lens model, which is not supported; {_REMEDY}")
     if is_fisheye:  # unlike the others, it is no pinhole when all are zero
-        return Distortion(tuple(coefficients if any(coefficients[4:]) else coefficients[:4] or [0] * 4), "equidistant")
+        return Distortion(tuple(coefficients if any(coefficients[4:]) else coefficients[:4]), "equidistant")
     if not any(coefficients):
         return None
     if any(coefficients[5:]):
