@@ -33,6 +33,10 @@ class NeedsDepthError(InputError):
     """The request is about 3D space, and the frame has no depth."""
 
 
+class ContradictionError(InputError):
+    """The surfaces in view contradict what the frame says of its depth or its extrinsics."""
+
+
 class SetupError(WhichoneError, RuntimeError):
     """A model, an optional extra or a system library is missing."""
 

@@ -12,7 +12,7 @@ from whichone.language.tags import CONCEPT_ROLES, DIRECTED_ROLES, Link, Logic, R
 _CARRYING = re.compile(r"bring|carry|take|get|lift|raise|hold|pull|pass|hand|give|toss")
 _GOAL = re.compile(
     r"(a \w+ )?(\w+er (to|from|away|back|up)\b(?!.* than )|(higher|lower) than|above|over the|towards?\b)"
-    r"|to (the|my|your) \w+\W*$|(away|out|back|down|off)\b(?! of)|.*\bthere\W*$"
+    r"|to (the|my|your) \w+\W*$|(away|out|back|down|off)\b(?! of| the| from)|.*\bthere\W*$"
 )
 """After the object of a carrying verb, these say where it is to go, and not where it is."""
 _WITH_THE_ROBOTS = re.compile(r"\b(with|using) (your|both|one|two|the) (\w+ )?(hand|arm|gripper|finger)s?\b", re.I)

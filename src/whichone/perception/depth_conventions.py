@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from whichone.arrays import Bools, Floats
-from whichone.perception.extrinsics import LEVEL_DEG, ContradictionError, tilt_deg
+from whichone.errors import ContradictionError
+from whichone.perception.extrinsics import LEVEL_DEG, tilt_deg
 from whichone.perception.planes import Plane, find_planes, tolerance_m
 
 _CLEARLY_FLATTER = 2

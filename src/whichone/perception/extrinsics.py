@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from whichone.arrays import Floats
-from whichone.errors import InputError
+from whichone.errors import ContradictionError
 
 LEVEL_DEG = 6.0
 """A fair hand-eye calibration leaves a table within this of level."""
@@ -18,10 +18,6 @@ _CAMERA_AXES = {
     "the camera axes of OpenGL, MuJoCo or Blender (y up, z backward)": np.diag([1, -1, -1]),
     "camera axes with x left and y up, as in PyTorch3D": np.diag([-1, -1, 1]),
 }
-
-
-class ContradictionError(InputError):
-    """The surfaces in view contradict what the frame says of its depth or its extrinsics."""
 
 
 def tilt_deg(normal: Floats, up: Floats) -> float:

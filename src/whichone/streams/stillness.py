@@ -27,6 +27,7 @@ class Thumbnail:
 
     shape: tuple[int, int]
     camera: Camera | None
+    camera_to_base: Floats | None
     rgb: Floats
     depth_m: Floats | None
     """NaN in cells where many readings are missing, since holes and their rims flicker."""
@@ -43,10 +44,12 @@ class Thumbnail:
         if depth is not None:
             coverage = shrink((depth > 0).astype(np.float32))
             depth = shrink(depth) / np.where(coverage > 0.7, coverage, np.float32(np.nan))
-        return cls(frame.shape, frame.camera, shrink(frame.rgb).astype(np.float32), depth)
+        return cls(frame.shape, frame.camera, frame.camera_to_base, shrink(frame.rgb).astype(np.float32), depth)
 
     def shows_the_same_as(self, earlier: Self) -> bool:
         if (self.shape, self.camera, self.depth_m is None) != (earlier.shape, earlier.camera, earlier.depth_m is None):
+            return False
+        if not _same_extrinsics(self.camera_to_base, earlier.camera_to_base):
             return False
         changed = _colour_changes(earlier.rgb, self.rgb)
         if self.depth_m is not None and earlier.depth_m is not None:
@@ -55,6 +58,11 @@ class Thumbnail:
             changed |= _depth_changes(earlier.depth_m, self.depth_m)
         areas = cv2.connectedComponentsWithStats(changed.view(np.uint8))[2][1:, cv2.CC_STAT_AREA]
         return bool(areas.max(initial=0) < _MIN_CHANGED_CELLS)
+
+
+def _same_extrinsics(one: Floats | None, other: Floats | None) -> bool:
+    """To about a degree and 2 cm, since an arm's joints jitter."""
+    return one is other if one is None or other is None else np.allclose(one, other, atol=0.02)
 
 
 def _colour_changes(before: Floats, after: Floats) -> Bools:

@@ -27,9 +27,9 @@ def check(
 
     from whichone.checkup import Checkup, draw_checkup
     from whichone.drawing import save_picture
+    from whichone.errors import ContradictionError
     from whichone.models import Models
     from whichone.perception import Perceiver, View
-    from whichone.perception.extrinsics import ContradictionError
 
     perceiver = Perceiver(Models(device=device, weights=weights))
     try:
