@@ -15,7 +15,8 @@ _UNSAFE = re.compile(
     r"|^VERB:PICK move$"  # names no place
     r"|RELATION:\w+ (before|after|following|preceding)$"  # may name a time
     r"|\bif (?!you|i |VIEW)"  # a condition
-    r"|\bby (one|its|PLACE)$"
+    r"|RELATION:\w+ facing$"  # may say how to hold it
+    r"|\bby (one|its|PLACE)$"  # may say where to grasp
     r"|^NAME from (PLACE|PERSON|VIEWPOINT)$|^RANK:\w+ from$"  # may say how to grasp, or from whom to take
 )
 """The grammar says these too, but they are no grounds for acting."""
