@@ -3,9 +3,9 @@ import pytest
 import torch
 
 from whichone.errors import InputError
+from whichone.lab.train import loop
 from whichone.lab.train.segmenter import train, training
 from whichone.lab.train.segmenter.batches import Views, scene_batch
-from whichone.lab.train.segmenter.optimiser import Optimiser
 from whichone.lab.train.segmenter.renders import render_shards
 
 
@@ -34,17 +34,17 @@ def test_heights_in_training_images_put_the_table_at_zero_and_objects_over_it(vi
 
 
 def test_interrupted_training_resumes_to_the_same_weights(views, tmp_path, monkeypatch):
-    plan, step = training.Size(scenes=2, steps=3, batch=2, side=64, test_scenes=0), Optimiser.step
+    plan, step = training.Size(scenes=2, steps=3, batch=2, side=64, test_scenes=0), loop.Schedule.rate
     unbroken = training.fit(views, plan, 0, tmp_path / "unbroken.pt")
 
-    def interrupted(self, done, total):
+    def interrupted(self, done):
         if done == 2:
             raise KeyboardInterrupt
-        step(self, done, total)
+        return step(self, done)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(training, "CHECKPOINT_EVERY_S", 0)
-        patch.setattr(Optimiser, "step", interrupted)
+        patch.setattr(loop, "CHECKPOINT_EVERY_S", 0)
+        patch.setattr(loop.Schedule, "rate", interrupted)
         training.fit(views, plan, 0, tmp_path / "broken.pt")
     resumed = training.fit(views, plan, 0, tmp_path / "broken.pt")
 

@@ -12,7 +12,8 @@ from torch.nn.functional import cross_entropy, normalize
 
 from whichone.arrays import Floats
 from whichone.lab.adaptation import losses
-from whichone.lab.paper.optimising import Standardised, descending, exported
+from whichone.lab.paper.optimising import Standardised, exported
+from whichone.lab.train.loop import Schedule, fit
 from whichone.models import mobilenet
 from whichone.paper.networks import Encoder, Linear
 
@@ -113,9 +114,8 @@ def fit_recogniser(
     # Only classes that both domains have can be aligned; the others are merely kept apart.
     shared = torch.tensor([name in real.names and name in sim.names for name in classes])
     any_real = torch.tensor(np.concatenate([unlabelled, real.features]))
-    step = 0
 
-    def loss() -> Tensor:
+    def loss(step: int) -> Tensor:
         if method in (Method.SIM, Method.REAL):
             features, labels = (sim_pool if method is Method.SIM else real_pool).draw(_SIM)
             return network.naming_loss(network(features), labels)
@@ -142,11 +142,12 @@ def fit_recogniser(
         total = total + losses.conditional_loss(network.class_judges, *by_class)
         return total + losses.marginal_loss(network.domain_judge, simulated[in_sim], others)
 
-    if watcher:
-        watcher(0, network.recogniser(classes).encoder)
-    for step in descending(network, loss, steps=steps, rate=1e-3):
-        if watcher and step in (steps // 3, steps):
-            watcher(step, network.recogniser(classes).encoder)
+    def show(done: int) -> None:
+        if watcher and done in (0, steps // 3, steps):
+            watcher(done, network.recogniser(classes).encoder)
+
+    show(0)
+    fit(network, loss, Schedule(steps, 1e-3), after_step=show)
     return network.recogniser(classes)
 
 

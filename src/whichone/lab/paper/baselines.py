@@ -14,9 +14,10 @@ from torch.nn.utils.rnn import pad_sequence
 from whichone.arrays import Bools
 from whichone.lab.paper.corpus import Corpus
 from whichone.lab.paper.matching import MatcherNetwork
-from whichone.lab.paper.optimising import Standardised, descending
+from whichone.lab.paper.optimising import Standardised
 from whichone.lab.paper.tagging import WIDTH, Reader, Texts
 from whichone.lab.paper.wording import Sample
+from whichone.lab.train.loop import Schedule, fit
 from whichone.paper.networks import Encoder
 from whichone.paper.vectors import WordVectors
 
@@ -120,15 +121,19 @@ class Baseline:
         torch.manual_seed(seed)
         network = self.kind(training, self.parts)
 
-        def loss() -> Tensor:
+        def loss(_: int) -> Tensor:
             samples = torch.multinomial(training.shares, _BATCH, replacement=True)
             return cross_entropy(_scores(network, training.batch(samples)), training.targets[samples])
 
         best = deepcopy(network), -1.0
-        for step in descending(network, loss, steps=steps, rate=rate):
-            if step % max(steps // _CHECKS, 1) == 0:
+
+        def keep_best(done: int) -> None:
+            nonlocal best
+            if done % max(steps // _CHECKS, 1) == 0:
                 accuracy = float(hits(network, development) @ development.shares.numpy())
                 best = (deepcopy(network), accuracy) if accuracy > best[1] else best
+
+        fit(network, loss, Schedule(steps, rate), after_step=keep_best)
         return best
 
 

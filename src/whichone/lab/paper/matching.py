@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from whichone.arrays import Floats, Ints
-from whichone.lab.paper.optimising import Standardised, descend, exported
+from whichone.lab.paper.optimising import Standardised, exported
+from whichone.lab.train.loop import Schedule, fit
 from whichone.paper.networks import Linear, Matcher
 from whichone.paper.vectors import WordVectors
 
@@ -44,12 +45,12 @@ def fit_matcher(features: Floats, words: Sequence[str], labels: Ints, vectors: W
     word_vectors = torch.tensor(np.array([vectors.mean(word) for word in words]))
     network = MatcherNetwork(inputs, vectors.width)
 
-    def loss() -> Tensor:
+    def loss(_: int) -> Tensor:
         batch = torch.randint(len(inputs), (_BATCH,))
         labelled = (truths[batch] != UNLABELLED).float()
         return binary_cross_entropy_with_logits(network(inputs[batch], word_vectors), truths[batch].relu(), labelled)
 
-    descend(network, loss, steps=steps, rate=1e-2)
+    fit(network, loss, Schedule(steps, 1e-2))
     return network.exported()
 
 

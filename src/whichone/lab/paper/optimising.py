@@ -1,29 +1,9 @@
-"""The paper's optimiser, and the way from PyTorch's layers to NumPy's."""
-
-from collections.abc import Callable, Iterator
+"""A layer that standardises its inputs, and the way from PyTorch's layers to NumPy's."""
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
 from whichone.paper.networks import Linear
-
-
-def descending(network: nn.Module, loss: Callable[[], Tensor], *, steps: int, rate: float) -> Iterator[int]:
-    """AdamW with a linear decay; yields the number of each step after it."""
-    optimiser = torch.optim.AdamW(network.parameters(), rate, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, steps)
-    for step in range(1, steps + 1):
-        optimiser.zero_grad()
-        loss().backward()
-        optimiser.step()
-        schedule.step()
-        yield step
-
-
-def descend(network: nn.Module, loss: Callable[[], Tensor], *, steps: int, rate: float) -> None:
-    for _ in descending(network, loss, steps=steps, rate=rate):
-        pass
 
 
 class Standardised(nn.Linear):

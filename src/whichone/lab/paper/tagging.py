@@ -8,8 +8,9 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
-from whichone.lab.paper.optimising import descend, exported
+from whichone.lab.paper.optimising import exported
 from whichone.lab.paper.wording import Tagged
+from whichone.lab.train.loop import Schedule, fit
 from whichone.paper.chain import RELATION_WORDS
 from whichone.paper.networks import Gru, Linear, Tagger
 from whichone.paper.parser import TAGS
@@ -65,22 +66,16 @@ def fit_tagger(sentences: Sequence[Tagged], vectors: WordVectors, *, steps: int)
         _indices([one.meanings() for one in sentences], list(RELATION_WORDS)),
     ]
 
-    def loss() -> Tensor:
+    def loss(_: int) -> Tensor:
         rows = torch.randint(len(sentences), (_BATCH,))
         states = reader(*texts.batch(rows))
-        return (
-            torch.stack(
-                [
-                    cross_entropy(
-                        head(states).mT, own[rows, : states.shape[1]], ignore_index=_NO_LABEL, reduction="sum"
-                    )
-                    for head, own in zip(heads, labels, strict=True)
-                ]
-            ).sum()
-            / _BATCH
-        )
+        losses = [
+            cross_entropy(head(states).mT, own[rows, : states.shape[1]], ignore_index=_NO_LABEL, reduction="sum")
+            for head, own in zip(heads, labels, strict=True)
+        ]
+        return torch.stack(losses).sum() / _BATCH
 
-    descend(nn.ModuleList([reader, *heads]), loss, steps=steps, rate=5e-3)
+    fit(nn.ModuleList([reader, *heads]), loss, Schedule(steps, 5e-3))
     return reader.exported(*heads)
 
 

@@ -3,17 +3,18 @@
 import os
 import random
 import tempfile
-from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import torch
-from torch.nn import functional
-from tqdm import tqdm
+from torch import Tensor
+from torch.nn.functional import cross_entropy
 
 from whichone.lab.grammar.corpus import noisy_sentence
 from whichone.lab.grammar.templates import Voice
+from whichone.lab.train.loop import Schedule, fit, muon_and_adamw
 from whichone.lab.train.parser_checks import accuracy, free_sentences, generated
-from whichone.lab.train.parser_data import BATCHES_A_POOL, IGNORED, Batch, Pools
+from whichone.lab.train.parser_data import BATCHES_A_POOL, IGNORED, Pools
 from whichone.lab.train.parser_network import Encoder, Head, export
 from whichone.lab.train.phrasebook import PROGRAMS, write_phrasebook
 from whichone.language import Parser
@@ -45,13 +46,24 @@ def train(
     out.mkdir(parents=True, exist_ok=True)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        learner = _Learner(Encoder(models.source(CHECKPOINT)), torch.device(device), steps=count * BATCHES_A_POOL)
+        encoder, head = Encoder(models.source(CHECKPOINT)).to(device), Head().to(device)
         loader = torch.utils.data.DataLoader(pools, batch_size=None, num_workers=workers, collate_fn=list)
-        for index, batches in enumerate(tqdm(loader, desc="parser", unit="pool", disable=None), 1):
-            learner.learn(batches)
-            if index == held_out_count:
-                figures = _held_out_figures(learner.head, vocabularies, seed, tests)
-    export(learner.head, vocabularies, out / WEIGHTS)
+        batches, figures = chain.from_iterable(loader), {}
+
+        def measure(done: int) -> None:
+            if done == held_out_count * BATCHES_A_POOL:
+                figures.update(_held_out_figures(head, vocabularies, seed, tests))
+
+        matrices = [weight for weight in head.parameters() if weight.ndim == 2 and min(weight.shape) > 64]
+        fit(
+            head,
+            lambda _: _loss(encoder, head, *(torch.from_numpy(array).to(device).long() for array in next(batches))),
+            Schedule(count * BATCHES_A_POOL, LEARNING_RATE, warm_up=40, decay_share=0.8),
+            optimisers=muon_and_adamw(head, matrices, weight_decay=0.05),
+            max_gradient_norm=1.0,
+            after_step=measure,
+        )
+    export(head, vocabularies, out / WEIGHTS)
     write_phrasebook(out, seed=seed, programs=200 if quick else PROGRAMS)
     parser, free = Parser(Models(weights=out)), free_sentences()[: tests if quick else None]
     return figures | {
@@ -61,45 +73,17 @@ def train(
     }
 
 
-class _Learner:
-    def __init__(self, encoder: Encoder, device: torch.device, *, steps: int) -> None:
-        self._device, self._encoder, self.head = device, encoder.to(device), Head().to(device)
-        # Muon needs far fewer sentences than Adam does, but serves only the hidden matrices.
-        matrices = [weight for weight in self.head.parameters() if weight.ndim == 2 and min(weight.shape) > 64]
-        others = [weight for weight in self.head.parameters() if all(weight is not matrix for matrix in matrices)]
-        self._optimisers = (
-            torch.optim.Muon(matrices, LEARNING_RATE, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(others, LEARNING_RATE, (0.9, 0.98), weight_decay=0),
-        )
-        self._schedules = [
-            torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 40, 1, (1 - step / steps) / 0.8))
-            for optimiser in self._optimisers
-        ]
-        # Halves the time on processors that have the instructions, and would multiply it on others.
-        self._bfloat16 = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-
-    def learn(self, batches: Iterable[Batch]) -> None:
-        for batch in batches:
-            self.head.zero_grad()
-            self._loss(*(torch.from_numpy(array).to(self._device).long() for array in batch)).backward()
-            torch.nn.utils.clip_grad_norm_(self.head.parameters(), 1.0)
-            for optimiser, schedule in zip(self._optimisers, self._schedules, strict=True):
-                optimiser.step()
-                schedule.step()
-
-    def _loss(self, ids: torch.Tensor, word_of_piece: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-        words = targets.shape[1]
-        padding = torch.arange(words, device=ids.device) > word_of_piece.amax(dim=1, keepdim=True)
-        with torch.autocast("cpu", torch.bfloat16, enabled=self._bfloat16):
-            outputs = self.head(self._encoder(ids, word_of_piece, words), padding)
-        losses = [
-            functional.cross_entropy(
-                logits.float().flatten(0, 1), targets[..., index].flatten(), ignore_index=IGNORED, reduction="sum"
-            )
-            * (2 if name == "act" else 1)
-            for index, (name, logits) in enumerate(zip(OUTPUTS, outputs, strict=True))
-        ]
-        return torch.stack(losses).sum() / len(ids)
+def _loss(encoder: Encoder, head: Head, ids: Tensor, word_of_piece: Tensor, targets: Tensor) -> Tensor:
+    words = targets.shape[1]
+    padding = torch.arange(words, device=ids.device) > word_of_piece.amax(dim=1, keepdim=True)
+    # Halves the time on processors that have the instructions, and would multiply it on others.
+    with torch.autocast("cpu", torch.bfloat16, enabled=ids.is_cpu and torch.cpu._is_avx512_bf16_supported()):
+        outputs = head(encoder(ids, word_of_piece, words), padding)
+    losses = [
+        cross_entropy(logits.float().flatten(0, 1), truth.flatten(), ignore_index=IGNORED, reduction="sum")
+        for logits, truth in zip(outputs, targets.unbind(2), strict=True)
+    ]
+    return (torch.stack(losses).sum() + losses[OUTPUTS.index("act")]) / len(ids)
 
 
 def _vocabularies(seed: int, count: int) -> dict[str, str]:

@@ -10,11 +10,8 @@ from whichone.lab.train.segmenter.chance import dilated, per_object
 SEEDS = 32
 
 
-def segmenter_loss(outputs: tuple[Tensor, Tensor, Tensor, Tensor], ids: Tensor) -> tuple[Tensor, Tensor]:
-    """The loss, and the mean IoU of the objects that grow from random cells of true objects.
-
-    Objects are grown here as they are at run time, from a seed cell to all cells within distance 1 of it.
-    """
+def segmenter_loss(outputs: tuple[Tensor, Tensor, Tensor, Tensor], ids: Tensor) -> Tensor:
+    """Objects are grown here as they are at run time, from a seed cell to all cells within distance 1 of it."""
     foreground, quality, embedding, weights = outputs
     areas = per_object(object_areas(ids)[:, None].float(), ids)
     foreground_loss = _foreground_loss(foreground, ids > 0, areas)
@@ -36,7 +33,7 @@ def segmenter_loss(outputs: tuple[Tensor, Tensor, Tensor, Tensor], ids: Tensor) 
     iou = (found & same).sum(dim=2) / (found | same).sum(dim=2).clamp(min=1)
     quality_loss = functional.binary_cross_entropy_with_logits(quality.flatten(1).gather(1, seeds), iou)
     count = on_object.sum().clamp(min=1)
-    return foreground_loss + (grouping * on_object).sum() / count + 0.5 * quality_loss, (iou * on_object).sum() / count
+    return foreground_loss + (grouping * on_object).sum() / count + 0.5 * quality_loss
 
 
 def _foreground_loss(logits: Tensor, solid: Tensor, areas: Tensor) -> Tensor:
@@ -55,12 +52,8 @@ def _squared_distances(embedding: Tensor, weights: Tensor, seeds: Tensor) -> Ten
     return (factors.transpose(1, 2) @ powers).clamp(min=0)
 
 
-def outliner_loss(logits: Tensor, masks: Tensor, usable: Tensor) -> tuple[Tensor, Tensor]:
-    """The loss, and the mean IoU."""
+def outliner_loss(logits: Tensor, masks: Tensor, usable: Tensor) -> Tensor:
     logits, masks = logits.flatten(1), masks.flatten(1)
     entropy = functional.binary_cross_entropy_with_logits(logits, masks, reduction="none").mean(dim=1)
     dice = 1 - (2 * (logits.sigmoid() * masks).sum(dim=1) + 1) / ((logits.sigmoid() + masks).sum(dim=1) + 1)
-    found, true = logits > 0, masks > 0.5
-    iou = (found & true).sum(dim=1) / (found | true).sum(dim=1).clamp(min=1)
-    count = usable.sum().clamp(min=1)
-    return ((2 * entropy + dice) * usable).sum() / count, (iou * usable).sum() / count
+    return ((2 * entropy + dice) * usable).sum() / usable.sum().clamp(min=1)

@@ -1,8 +1,6 @@
-"""The training loop, which can be stopped and resumed."""
+"""Trains both networks together, in a run that can be stopped and resumed."""
 
 import shutil
-import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,20 +9,18 @@ import torch
 from torch import nn
 
 from whichone.errors import InputError
-from whichone.files import replacing
 from whichone.lab.evaluation.segmentation import overlap_scores
 from whichone.lab.sim import Catalogue, random_stage
+from whichone.lab.train import loop
 from whichone.lab.train.segmenter.batches import Views, box_batch, scene_batch
 from whichone.lab.train.segmenter.export import export
 from whichone.lab.train.segmenter.losses import outliner_loss, segmenter_loss
 from whichone.lab.train.segmenter.networks import OutlinerNet, SegmenterNet
-from whichone.lab.train.segmenter.optimiser import Optimiser
 from whichone.lab.train.segmenter.renders import render_shards
 from whichone.models import Models
 from whichone.perception import Perceiver
 
 BOXES_PER_IMAGE = 2
-CHECKPOINT_EVERY_S = 30
 
 
 @dataclass(frozen=True)
@@ -61,35 +57,23 @@ def fit(views: Views, plan: Size, seed: int, checkpoint: Path) -> tuple[nn.Modul
     torch.manual_seed(seed)
     segmenter, outliner = SegmenterNet(), OutlinerNet()
     networks = nn.ModuleList([segmenter, outliner]).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    optimiser, done = Optimiser(networks), 0
-    if checkpoint.exists():
-        state = torch.load(checkpoint, weights_only=True)
-        networks.load_state_dict(state["networks"])
-        optimiser.load_state_dict(state["optimiser"])
-        done = state["steps"]
-    saved, ious = time.monotonic(), []
-    for step in range(done, plan.steps):
+    kernels = [value for name, value in networks.named_parameters() if value.ndim == 4 and "head" not in name]
+
+    def loss(step: int) -> torch.Tensor:
         # Seeded by the step, so that a resumed run draws what an unbroken one would.
         torch.manual_seed(int(np.random.SeedSequence([seed, step]).generate_state(1)[0]))
         batch = scene_batch(views, plan.batch, plan.side)
         planes, masks, usable = box_batch(batch, BOXES_PER_IMAGE)
-        scene_loss, scene_iou = segmenter_loss(segmenter(batch.planes), batch.ids)
-        box_loss, box_iou = outliner_loss(outliner(planes), masks, usable)
-        (scene_loss + box_loss).backward()
-        optimiser.step(step, plan.steps)
-        ious.append(torch.stack([scene_iou, box_iou]))
-        if time.monotonic() - saved > CHECKPOINT_EVERY_S or step + 1 == plan.steps:
-            with replacing(checkpoint) as partial:
-                state = {"networks": networks.state_dict(), "optimiser": optimiser.state_dict(), "steps": step + 1}
-                torch.save(state, partial)
-            found, boxed = torch.stack(ious).mean(dim=0).tolist()
-            print(f"step {step + 1}/{plan.steps}: IoU {found:.3f} from seeds, {boxed:.3f} in boxes", file=sys.stderr)
-            saved, ious = time.monotonic(), []
+        return segmenter_loss(segmenter(batch.planes), batch.ids) + outliner_loss(outliner(planes), masks, usable)
+
+    schedule = loop.Schedule(plan.steps, 0.004, warm_up=40, decay_share=0.5)
+    optimisers = loop.muon_and_adamw(networks, kernels, weight_decay=0.03)
+    loop.fit(networks, loss, schedule, optimisers=optimisers, max_gradient_norm=3.0, checkpoint=checkpoint)
     return segmenter, outliner
 
 
 def held_out_figures(weights: Path, scenes: int) -> dict[str, float]:
-    """The whole of perception on fresh scenes, seen through the simulator's own sensor, which training never uses."""
+    """The whole of perception on fresh scenes of the built-in objects."""
     perceiver = Perceiver(Models(weights=weights))
     found: list[tuple[float, float]] = []
     boxed: list[tuple[float, float]] = []
