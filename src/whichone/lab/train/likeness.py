@@ -26,7 +26,7 @@ Views = list[tuple[Item, list[Showing]]]
 
 
 def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None = None) -> dict[str, float]:
-    catalogues = [Catalogue.procedural(), *([Catalogue.from_folder(objects)] if objects else [])]
+    catalogues = Catalogue.procedural(), Catalogue.from_option(objects)
     examples = {}
     for split, count in ((Split.TRAIN, 1 if quick else 10), (Split.TEST, 1 if quick else 2)):
         rng = np.random.default_rng([seed, split == Split.TEST])

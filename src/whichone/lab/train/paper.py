@@ -18,7 +18,7 @@ def train(
     out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None = None, glove: Path | None = None
 ) -> dict[str, float]:
     """The scenes stay in the model cache, so an interrupted run resumes. Every seed has the same scenes."""
-    catalogue = Catalogue.procedural() + Catalogue.from_folder(objects) if objects else Catalogue.procedural()
+    catalogue = Catalogue.built_in_plus(objects)
     source = Simulation.of(catalogue, _QUICK_SCENES if quick else _SCENES, Models().cache / "scenes", glove=glove)
     trained_in(source, seed, steps=_QUICK_STEPS if quick else MODULE_STEPS).save(out / FILE)
     return held_out_row(Grounder(preset="paper", weights=out), source, with_depth=False)

@@ -39,7 +39,7 @@ def appearance() -> Appearance:
 @cache
 def simulated_scenes(objects: Path | None, split: Split, count: int, seed: int) -> list[SimulatedScene]:
     """Half of the scenes are of the meshes in `objects`, if given, and the others of the built-in catalogue."""
-    catalogues = [Catalogue.procedural(), *([Catalogue.from_folder(objects)] if objects else [])]
+    catalogues = Catalogue.procedural(), Catalogue.from_option(objects)
     perceiver, scenes = Perceiver(Models()), []
     for number in trange(count, desc=f"{split} scenes", disable=None):
         catalogue = catalogues[number % len(catalogues)].split(split)

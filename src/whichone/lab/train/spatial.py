@@ -62,9 +62,7 @@ class Examples:
 
 def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None = None) -> dict[str, float]:
     """Returns, for each factor, the balanced accuracy and log loss on scenes of held-out meshes."""
-    catalogue, scenes = Catalogue.procedural(), _QUICK_SCENES if quick else _SCENES
-    if objects:
-        catalogue += Catalogue.from_folder(objects)
+    catalogue, scenes = Catalogue.built_in_plus(objects), _QUICK_SCENES if quick else _SCENES
     training = examples(simulate(catalogue.split("train"), scenes, [seed, 0]))
     held_out = examples(simulate(catalogue.split("test"), max(round(scenes * _HELD_OUT_SHARE), 2), [seed, 1]))
     factors = fit(training)

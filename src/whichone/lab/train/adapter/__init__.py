@@ -11,7 +11,6 @@ from whichone.lab.sim import Catalogue, Split
 from whichone.lab.train.adapter.distilling import distil, lessons_of
 from whichone.lab.train.adapter.pictures import render_pictures
 from whichone.lab.train.adapter.student import Student
-from whichone.lab.train.segmenter.renders import training_catalogue
 from whichone.models import Models
 from whichone.models.adapter import ADAPTER_FILE, save_adapter
 from whichone.models.siglip import SigLIP
@@ -23,7 +22,7 @@ def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None
     work = out / f"adapter-{scenes}-{seed}.partial"
     work.mkdir(parents=True, exist_ok=True)
     # Scanned meshes look the most like real things, so they get half of the scenes to themselves.
-    catalogues = training_catalogue(objects), Catalogue.from_option(objects).split(Split.TRAIN)
+    catalogues = Catalogue.built_in_plus(objects, Split.TRAIN), Catalogue.from_option(objects).split(Split.TRAIN)
     shards = [path for n, one in enumerate(catalogues) for path in render_pictures(work, one, scenes, 2 * seed + n)]
     models = Models()
     with torch.random.fork_rng(devices=[]):

@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache
 from pathlib import Path
 
 import cv2
@@ -47,7 +46,7 @@ def render_shards(folder: Path, scenes: int, seed: int, objects: Path | None = N
 def _render_shard(job: tuple[Path, int, tuple[int, int], Path | None]) -> None:
     path, scenes, seed, objects = job
     rng = np.random.default_rng(seed)
-    catalogue, views = varied_catalogue(training_catalogue(objects), rng), []
+    catalogue, views = varied_catalogue(Catalogue.built_in_plus(objects, Split.TRAIN), rng), []
     for _ in range(scenes):
         crossed = rng.random() < 0.14
         world = random_world(catalogue, rng, crossed=crossed)
@@ -56,12 +55,6 @@ def _render_shard(job: tuple[Path, int, tuple[int, int], Path | None]) -> None:
             views.append(_view(world.render(random_viewpoint(world.placements, rng, harsh=True), sensor=None), world))
     with replacing(path) as partial:
         np.savez(partial, *map(np.stack, zip(*views, strict=True)))
-
-
-@cache
-def training_catalogue(objects: Path | None) -> Catalogue:
-    built_in = Catalogue.procedural()
-    return built_in + Catalogue.from_folder(objects).split(Split.TRAIN) if objects else built_in
 
 
 def random_world(catalogue: Catalogue, rng: Rng, *, crossed: bool) -> World:
