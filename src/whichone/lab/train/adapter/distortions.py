@@ -5,8 +5,8 @@ import math
 import torch
 from torch import Tensor
 
+from whichone.lab.train.segmenter.augmentation import photographed
 from whichone.lab.train.segmenter.chance import field, log_uniform, pixel_grid, sampled, sometimes, uniform
-from whichone.lab.train.segmenter.faults import photographed
 
 
 def distorted(pictures: Tensor) -> Tensor:

@@ -1,8 +1,8 @@
-"""Training images cut from rendered views: zoomed, turned, repainted and given a real camera's faults."""
+"""Training images cut from rendered views: zoomed, turned, repainted and seen through the simulator's sensor."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -10,7 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from whichone.lab.train.segmenter import faults
+from whichone.lab.sim import Sensor
+from whichone.lab.train.segmenter import augmentation
+from whichone.lab.train.segmenter.augmentation import MAX_IDS
 from whichone.lab.train.segmenter.chance import (
     field,
     log_uniform,
@@ -21,7 +23,6 @@ from whichone.lab.train.segmenter.chance import (
     sometimes,
     uniform,
 )
-from whichone.lab.train.segmenter.faults import MAX_IDS
 from whichone.lab.train.segmenter.renders import DEPTH_UNIT_M
 from whichone.perception.outliner import CONTEXT, SIDE
 
@@ -64,7 +65,7 @@ def scene_batch(views: Views, size: int, side: int) -> Batch:
     grid, zoom = _crop_grid(geometry[:, 5:7], views.ids.shape[2:], side)
     ids = sampled(views.ids[chosen].float(), grid, "nearest").long()
     depth = sampled_depth(views.depth[chosen] * DEPTH_UNIT_M, grid)
-    colour = faults.repainted(sampled(views.rgb[chosen] / 255, grid), ids)
+    colour = augmentation.repainted(sampled(views.rgb[chosen] / 255, grid), ids)
     in_frame = (grid.abs() < 1).all(dim=1, keepdim=True)
     pixel_angle = 1 / (zoom * geometry[:, 4:5])
     rise, camera_height = (geometry[:, :2] * grid).sum(dim=1, keepdim=True) + geometry[:, 2:3], geometry[:, 3:4]
@@ -76,18 +77,28 @@ def scene_batch(views: Views, size: int, side: int) -> Batch:
     blank, see_through = (ids > 0) & (lots < share), (ids > 0) & (lots > 1 - share) & (rise < -0.2)
     off_table = (ids == 0) & ((depth * rise + camera_height).abs() > 0.01)
     depth = torch.where(see_through, -camera_height / rise.clamp(max=-0.2), depth)
-    colour = faults.as_glass(colour, (blank | see_through) & ~drawn_clear, (ids == 0) & in_frame & ~off_table)
+    colour = augmentation.as_glass(colour, (blank | see_through) & ~drawn_clear, (ids == 0) & in_frame & ~off_table)
 
     perfect = sometimes(depth, 0.1)
-    depth = torch.where(perfect, depth, faults.measured(depth, ids, pixel_angle))
+    depth = torch.where(perfect, depth, _measured(depth, colour, pixel_angle))
     depth = depth * ~(blank | _filtered_out(grid, ids, off_table) | _margins(grid)) * in_frame
-    colour = torch.where(perfect, colour, faults.photographed(colour)) * in_frame * 255
+    colour = torch.where(perfect, colour, augmentation.photographed(colour)) * in_frame * 255
     shift = torch.randn(size, 2, 1, 1) * 1.6 + field(depth, 100, 2) * uniform(depth, 0, 1.2)
     shift = shift * uniform(depth, 0, 1.3) * ~perfect
     shifted = sampled(colour, pixel_grid(side) + shift * (2 / side), padding="border")
     plane_error = field(depth, 150) * uniform(depth, 0, 0.003)
     height = (depth * rise + camera_height + plane_error) * (depth > 0)
     return Batch(torch.cat([shifted, depth, height, pixel_angle.expand_as(depth)], dim=1), ids, colour)
+
+
+def _measured(depth_m: Tensor, colour: Tensor, pixel_angle: Tensor) -> Tensor:
+    """Each image through a sensor of its own. The offset of colour and the blind border are added to the whole view."""
+    rng, readings = np.random.default_rng(int(torch.randint(2**31, ()))), []
+    pictures = (255 * colour).byte().permute(0, 2, 3, 1).contiguous().numpy()
+    for true_m, rgb, angle in zip(depth_m[:, 0].numpy(), pictures, pixel_angle.flatten().tolist(), strict=True):
+        sensor = replace(Sensor.random(rng), colour_offset_px=(0, 0), blind_border_px=0)
+        readings.append(sensor.depth(true_m, rgb, 1 / angle, np.zeros(true_m.shape, bool), rng))
+    return torch.from_numpy(np.array(readings, np.float32))[:, None]
 
 
 def _crop_grid(middle: Tensor, shape: torch.Size, side: int) -> tuple[Tensor, Tensor]:
