@@ -18,8 +18,9 @@ def train_modules(which: str, out: Path, *, overwrite: bool, **options: Any) -> 
     names: tuple[str, ...] = ALL if which == "all" else (which,)
     trainers = {name: import_module(f"whichone.lab.train.{name}").train for name in names}
     accepted = {name: inspect.signature(trainer).parameters for name, trainer in trainers.items()}
-    for option, value in options.items():
-        if value is not None and not any(option in parameters for parameters in accepted.values()):
+    options = {option: value for option, value in options.items() if value is not None}
+    for option in options:
+        if not any(option in parameters for parameters in accepted.values()):
             raise InputError(f"`train {which}` does not use --{option.replace('_', '-')}; leave it out")
     unfinished = out / f"{which}-{zlib.crc32(repr(sorted(options.items())).encode()):08x}.partial.json"
     figures: dict[str, dict[str, float]] = json.loads(unfinished.read_bytes()) if unfinished.exists() else {}
