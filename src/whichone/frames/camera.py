@@ -51,17 +51,17 @@ class Camera:
         """Points (..., 3) in the optical frame to pixels (..., 2) as (column, row)."""
         rays = points_m[..., :2] / points_m[..., 2:]
         if self.distortion is not None:
-            rays = np.stack(self.distortion.apply(rays[..., 0], rays[..., 1]), axis=-1)
+            rays = self.distortion.apply(rays)
         return rays * (self.fx, self.fy) + (self.cx, self.cy)
 
     def _rays(self, u: Floats, v: Floats) -> tuple[Floats, Floats]:
         x, y = (u - self.cx) / self.fx, (v - self.cy) / self.fy
         if self.distortion is None:
             return x, y
-        x, y = np.broadcast_arrays(x, y)
-        ray_x, ray_y = self.distortion.undo(x, y)
+        seen = np.stack(np.broadcast_arrays(x, y), axis=-1)
         # Pixels with no ray have no depth either (see `blind_pixels`), so any finite ray will do for them.
-        return np.where(np.isnan(ray_x), x, ray_x), np.where(np.isnan(ray_y), y, ray_y)
+        rays = np.where(np.isnan(rays := self.distortion.undo(seen)), seen, rays)
+        return rays[..., 0], rays[..., 1]
 
 
 @lru_cache(maxsize=4)
@@ -70,7 +70,9 @@ def blind_pixels(camera: Camera, height: int, width: int) -> Bools | None:
     if camera.distortion is None:
         return None
     v, u = np.mgrid[0 : height + _GRID_STEP_PX : _GRID_STEP_PX, 0 : width + _GRID_STEP_PX : _GRID_STEP_PX]
-    nodes = np.isnan(camera.distortion.undo((u - camera.cx) / camera.fx, (v - camera.cy) / camera.fy)[0])
+    nodes = np.isnan(
+        camera.distortion.undo(np.dstack([(u - camera.cx) / camera.fx, (v - camera.cy) / camera.fy]))[..., 0]
+    )
     cells = nodes[:-1, :-1] | nodes[1:, :-1] | nodes[:-1, 1:] | nodes[1:, 1:]
     return cells.repeat(_GRID_STEP_PX, 0).repeat(_GRID_STEP_PX, 1)[:height, :width] if cells.any() else None
 

@@ -8,8 +8,7 @@ from whichone.arrays import Floats
 from whichone.errors import InputError
 
 _COEFFICIENT_COUNTS = {"plumb_bob": (4, 5), "rational_polynomial": (8,), "equidistant": (4,)}
-_NEWTON_STEPS = 20
-_TOLERANCE = 1e-7
+_TOLERANCE = 1e-5
 
 
 @dataclass(frozen=True)
@@ -35,37 +34,30 @@ class Distortion:
             raise InputError(f"distortion model {self.model} takes {wanted} finite coefficients, not {coefficients}")
         object.__setattr__(self, "coefficients", coefficients)
 
-    def apply(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """Where the ray through (x, y, 1) lands."""
-        r2 = x * x + y * y
-        if self.model == "equidistant":
-            k1, k2, k3, k4 = self.coefficients
-            radius = np.sqrt(np.maximum(r2, 1e-18))
-            angle = np.arctan(radius)
-            a2 = angle * angle
-            scale = angle * (1 + a2 * (k1 + a2 * (k2 + a2 * (k3 + a2 * k4)))) / radius
-            return x * scale, y * scale
-        k1, k2, p1, p2, k3, k4, k5, k6 = (*self.coefficients, 0, 0, 0, 0)[:8]
-        scale = (1 + r2 * (k1 + r2 * (k2 + r2 * k3))) / (1 + r2 * (k4 + r2 * (k5 + r2 * k6)))
-        return (
-            x * scale + 2 * p1 * x * y + p2 * (r2 + 2 * x * x),
-            y * scale + 2 * p2 * x * y + p1 * (r2 + 2 * y * y),
-        )
+    def apply(self, rays: Floats) -> Floats:
+        """Where the rays through (x, y, 1), given as (..., 2), land."""
+        import cv2
 
-    def undo(self, seen_x: Floats, seen_y: Floats) -> tuple[Floats, Floats]:
-        """The rays that land at these places, by Newton's method; NaN where the model has no inverse."""
-        x, y = np.array(seen_x, np.float64), np.array(seen_y, np.float64)
-        step = 1e-6
-        with np.errstate(all="ignore"):
-            for _ in range(_NEWTON_STEPS):
-                at_x, at_y = self.apply(x, y)
-                miss_x, miss_y = at_x - seen_x, at_y - seen_y
-                unsettled = ~(np.hypot(miss_x, miss_y) < _TOLERANCE)
-                if not unsettled.any():
-                    break
-                (a, c), (b, d) = self.apply(x + step, y), self.apply(x, y + step)
-                a, b, c, d = a - at_x, b - at_x, c - at_y, d - at_y
-                scale = step / (a * d - b * c)
-                x, y = x - scale * (d * miss_x - b * miss_y), y - scale * (a * miss_y - c * miss_x)
-            unsettled |= x * seen_x + y * seen_y < 0  # a root on the far side of the axis, where the polynomial folds
-        return np.where(unsettled, np.nan, x), np.where(unsettled, np.nan, y)
+        if not rays.size:
+            return rays
+        flat, still = np.reshape(rays, (-1, 1, 2)).astype(float), np.zeros(3)
+        if self.model == "equidistant":
+            return cv2.fisheye.distortPoints(flat, np.eye(3), np.array(self.coefficients)).reshape(rays.shape)
+        points = np.dstack([flat, np.ones((len(flat), 1))])
+        return cv2.projectPoints(points, still, still, np.eye(3), np.array(self.coefficients))[0].reshape(rays.shape)
+
+    def undo(self, seen: Floats) -> Floats:
+        """The rays (..., 2) that land at these places; NaN where the model has no inverse."""
+        import cv2
+
+        if not seen.size:
+            return seen
+        given = np.reshape(seen, (-1, 1, 2)).astype(float), np.eye(3), np.array(self.coefficients)
+        undistort = getattr(cv2, "undistortPointsIter", cv2.undistortPoints)  # its names in OpenCV 4 and 5
+        undistort = cv2.fisheye.undistortPoints if self.model == "equidistant" else undistort
+        rays = undistort(
+            *given, R=None, P=None, criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 200, 1e-8)
+        ).reshape(seen.shape)
+        # OpenCV returns its last guess where there is no ray, and at times a root across the axis.
+        is_ray = (np.abs(self.apply(rays) - seen).max(axis=-1) < _TOLERANCE) & ((rays * seen).sum(axis=-1) >= 0)
+        return np.where(is_ray[..., None], rays, np.nan)

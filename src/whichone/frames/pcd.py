@@ -1,10 +1,12 @@
 """Organised, coloured point clouds in the Point Cloud Library's PCD format."""
 
 import io
+import re
 import struct
 
 import numpy as np
 from numpy.typing import NDArray
+from pypcd4 import MetaData, PointCloud
 
 from whichone.arrays import Floats, Pixels
 from whichone.errors import InputError, TooLargeError
@@ -13,142 +15,53 @@ from whichone.frames.checks import MAX_DEPTH_PIXELS, check_size
 from whichone.frames.lens import Distortion
 from whichone.frames.sources import MAX_FILE_BYTES
 
-_MAX_HEADER_LINES = 100
 _MAX_FIT_POINTS = 20_000
 _PINHOLE_ERROR_PX = 0.1
 _MAX_FIT_ERROR_PX = 1.5
-_KINDS = {"F": "f", "U": "u", "I": "i"}
 _TRUNCATED = "the points are truncated or damaged; copy or save the cloud again"
-
-Header = dict[str, list[str]]
-
-
-def is_pcd(data: bytes) -> bool:
-    return data.startswith((b"# .PCD", b"VERSION", b"FIELDS")) or (data[:1] == b"#" and b"\nFIELDS " in data[:1000])
 
 
 def decode_pcd(data: bytes) -> tuple[Pixels, Floats]:
     """Colours and points, each (height, width, 3)."""
-    stream = io.BytesIO(data)
-    header = _read_header(stream)
+    if not (last_line := re.search(rb"^DATA .*\n", data[:100_000], re.MULTILINE)):
+        raise InputError("the PCD header breaks off before its DATA line; copy or save the cloud again")
+    header, colour = _checked_header(data[: last_line.end()].decode("latin-1"))
+    as_text, shape = header.data == "ascii", (header.height, header.width, -1)
+    if as_text:  # pypcd4 would round the whole number that PCL prints for a colour to a float, which loses the blue
+        header = header.derive(type=("F",) * len(header.type), size=(8,) * len(header.size))
     try:
-        width, height = int(header["WIDTH"][0]), int(header["HEIGHT"][0])
-        record = _record_type(header)
-        encoding = header["DATA"][0]
-    except (KeyError, IndexError, TypeError, ValueError):
+        cloud = PointCloud.from_fileobj(io.BytesIO(header.compose_header().encode() + data[last_line.end() :])).pc_data
+        with np.errstate(all="ignore"):
+            points = np.stack([cloud[axis] for axis in "xyz"], axis=-1).astype(np.float32).reshape(*shape[:2], 3)
+            packed = _packed(cloud[colour]) if as_text else np.ascontiguousarray(cloud[colour])
+    except (ValueError, TypeError, RuntimeError, struct.error):
+        raise InputError(_TRUNCATED) from None
+    return packed.view(np.uint8).reshape(shape)[..., 2::-1], points
+
+
+def _checked_header(text: str) -> tuple[MetaData, str]:
+    """The header, and the name of its field of colours."""
+    try:
+        header = MetaData.parse_header(text.splitlines())
+        header = header.derive(points=header.width * header.height)
+        sizes = dict(zip(header.fields, zip(header.type, header.size, header.count, strict=True), strict=True))
+    except (IndexError, ValueError):
         raise InputError("the PCD header is malformed; save the cloud again") from None
-    if height == 1:
+    if header.height == 1:
         raise InputError("the cloud is unorganised (HEIGHT 1); save it as the camera gave it, before any filter")
-    check_size("the cloud", width, height, MAX_DEPTH_PIXELS)
-    colour = next((name for name in ("rgb", "rgba") if name in header["FIELDS"]), "")
-    types = {name: record[name] for name in record.names or ()}
-    if (
-        not colour
-        or types[colour].itemsize != 4
-        or not all(axis in types and types[axis].kind == "f" for axis in "xyz")
-    ):
-        raise InputError(f"the cloud has the fields {' '.join(header['FIELDS']):.80}; it needs x y z and rgb or rgba")
-    if record.itemsize * width * height > MAX_FILE_BYTES:
-        raise TooLargeError(
-            f"the cloud unpacks to over the limit of {MAX_FILE_BYTES // 2**20} MB; drop its other fields"
-        )
-    columns = _read_columns(stream.read(), encoding, record, width * height, colour)
-    bgra = np.ascontiguousarray(columns[colour]).view(np.uint8).reshape(height, width, 4)
-    with np.errstate(all="ignore"):
-        points = np.stack([columns[axis] for axis in "xyz"], axis=-1).astype(np.float32)
-    return bgra[..., 2::-1], points.reshape(height, width, 3)
+    check_size("the cloud", header.width, header.height, MAX_DEPTH_PIXELS)
+    colour = next((name for name in ("rgb", "rgba") if sizes.get(name, ())[1:] == (4, 1)), "")
+    if not colour or not all(sizes.get(axis) in (("F", 4, 1), ("F", 8, 1)) for axis in "xyz"):
+        raise InputError(f"the cloud has the fields {' '.join(header.fields):.80}; it needs x y z and rgb or rgba")
+    if sum(size * count for _, size, count in sizes.values()) * header.points > MAX_FILE_BYTES:
+        raise TooLargeError(f"the cloud unpacks to over {MAX_FILE_BYTES // 2**20} MB; drop its other fields")
+    return header, colour
 
 
-def _read_header(stream: io.BytesIO) -> Header:
-    header = {}
-    for _ in range(_MAX_HEADER_LINES):
-        if words := stream.readline(10_000).decode("latin-1").split():
-            header[words[0]] = words[1:]
-        if "DATA" in header:
-            return header
-    raise InputError("the PCD header breaks off before its DATA line; copy or save the cloud again")
-
-
-def _record_type(header: Header) -> np.dtype:
-    counts = header.get("COUNT", ["1"] * len(header["FIELDS"]))
-    fields = zip(header["FIELDS"], header["TYPE"], header["SIZE"], counts, strict=True)
-    return np.dtype(
-        [
-            (
-                f"_{index}" if name == "_" else name,
-                f"<{_KINDS[kind]}{int(size)}",
-                () if count == "1" else (int(count),),
-            )
-            for index, (name, kind, size, count) in enumerate(fields)
-        ]
-    )
-
-
-def _read_columns(body: bytes, encoding: str, record: np.dtype, count: int, colour: str) -> dict[str, NDArray]:
-    wanted = ("x", "y", "z", colour)
-    if encoding == "ascii":
-        return _read_text(body, record, count, wanted)
-    if encoding == "binary":
-        if len(body) < count * record.itemsize:
-            raise InputError(_TRUNCATED)
-        points = np.frombuffer(body, record, count)
-        return {name: points[name] for name in wanted}
-    if encoding != "binary_compressed":
-        raise InputError(f"DATA is {encoding!r:.40}; it must be ascii, binary or binary_compressed")
-    packed_size, size = struct.unpack_from("<II", body.ljust(8))
-    if size != count * record.itemsize or len(body) < 8 + packed_size:
-        raise InputError(_TRUNCATED)
-    unpacked = _unpack_lzf(body[8 : 8 + packed_size], size)
-    # Compressed clouds are stored field by field, not point by point.
-    return {name: np.frombuffer(unpacked, record[name], count, record.fields[name][1] * count) for name in wanted}  # type: ignore[index]
-
-
-def _read_text(body: bytes, record: np.dtype, count: int, wanted: tuple[str, ...]) -> dict[str, NDArray]:
-    names = record.names or ()
-    starts = np.cumsum([0, *(record[name].itemsize // record[name].base.itemsize for name in names)])
-    try:
-        lines = io.BytesIO(body if body.strip() else b"nothing")
-        table = np.loadtxt(lines, usecols=[starts[names.index(name)] for name in wanted], ndmin=2)
-    except ValueError:
-        raise InputError(_TRUNCATED) from None
-    if len(table) != count:
-        raise InputError(_TRUNCATED)
-    colour = table[:, 3]
-    # PCL prints the packed colour as a whole number; older writers print the float that has the same bits.
-    is_whole = ((colour == np.rint(colour)) & (np.abs(colour) < 2**32)).all()
-    with np.errstate(all="ignore"):
-        packed = colour.astype(np.int64).astype("<u4") if is_whole else colour.astype("<f4")
-    return dict(zip(wanted, (*table.T[:3], packed), strict=True))
-
-
-def _unpack_lzf(packed: bytes, size: int) -> bytearray:
-    """LZF is a series of literal runs and copies of earlier output, each led by a control byte."""
-    out = bytearray()
-    position = 0
-    try:
-        while position < len(packed) and len(out) <= size:
-            control = packed[position]
-            position += 1
-            if control < 32:
-                out += packed[position : position + control + 1]
-                position += control + 1
-                continue
-            length = (control >> 5) + 2
-            if length == 9:
-                length += packed[position]
-                position += 1
-            distance = ((control & 31) << 8) + packed[position] + 1
-            position += 1
-            if (start := len(out) - distance) < 0:
-                raise InputError(_TRUNCATED)
-            out += (
-                out[start : start + length] if length <= distance else (out[start:] * (length // distance + 1))[:length]
-            )
-    except IndexError:
-        raise InputError(_TRUNCATED) from None
-    if len(out) != size:
-        raise InputError(_TRUNCATED)
-    return out
+def _packed(printed: Floats) -> NDArray:
+    """PCL prints the packed colour as a whole number; older writers print the float that has the same bits."""
+    is_whole = ((printed == np.rint(printed)) & (np.abs(printed) < 2**32)).all()
+    return printed.astype(np.int64).astype("<u4") if is_whole else printed.astype("<f4")
 
 
 def fit_camera(points: Floats) -> Camera:
@@ -183,4 +96,4 @@ def _fit_axis(along: Floats, across: Floats, pixel: NDArray, *, lens: bool) -> F
     if lens:
         r2 = along**2 + across**2
         terms += [along * r2, along * r2**2, along * r2**3, 2 * along * across, r2 + 2 * along**2]
-    return np.linalg.lstsq(np.stack(terms, axis=-1), pixel)[0]
+    return np.linalg.lstsq(np.stack(terms, axis=-1), pixel, rcond=None)[0]

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from whichone.arrays import Floats
 from whichone.errors import InputError
-from whichone.frames import pcd
 from whichone.frames.calibration import Calibration, Numbers, positive, read_calibration, read_extrinsics
 from whichone.frames.camera import Camera
 from whichone.frames.checks import off_centre, scale_problem
@@ -49,7 +48,9 @@ def read_frame(
 ) -> Built:
     colour_file = read(color, "colour")
     calibration = None if camera is None else read_calibration(camera, image_name=colour_file.name)
-    if pcd.is_pcd(colour_file.data):
+    if _is_pcd(colour_file.data):
+        from whichone.frames import pcd  # pypcd4 is slow to import
+
         if depth is not None:
             raise InputError(f"{colour_file.name} is a point cloud, which has its own depth; give no depth file")
         with about(colour_file.name):
@@ -83,3 +84,7 @@ def read_frame(
     if stored.dtype.kind != "f" and not (units_per_metre or calibration.depth_units_per_metre):
         _log.warning("no file states the depth unit, so it is read as millimetres; --depth-units-per-metre sets it")
     return frame
+
+
+def _is_pcd(data: bytes) -> bool:
+    return data.startswith((b"# .PCD", b"VERSION", b"FIELDS")) or (data[:1] == b"#" and b"\nFIELDS " in data[:1000])

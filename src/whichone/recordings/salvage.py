@@ -38,6 +38,7 @@ Scan = Callable[[Path], Iterator[RawMessage]]
 
 
 def scan_mcap(path: Path) -> Iterator[RawMessage]:
+    """The `mcap` library drops the whole chunk in which a file breaks off, and with it all of a short recording."""
     schemas: dict[int, str] = {}
     channels: dict[int, tuple[str, str, bool]] = {}
     with path.open("rb") as stream:
