@@ -25,4 +25,4 @@ echo "import site; site.addsitedir('$("$python" -c "$packages")')" >"$("$venv/bi
 "$python" -c "import whichone; whichone.Grounder()"
 
 ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST unshare --map-root-user --net \
-    bash -c 'ip link set lo up && exec "$@"' - "$venv/bin/python" -m pytest tests/ros "$@"
+    bash -c 'ip link set lo up && exec "$@"' - "$venv/bin/python" -m pytest tests/apps/ros "$@"

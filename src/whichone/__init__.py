@@ -5,19 +5,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from whichone.actions import Action, Place
-    from whichone.dialogue import Question, Topic
-    from whichone.errors import InputError, NeedsDepthError, SetupError, WhichoneError
+    from whichone.base.errors import InputError, NeedsDepthError, SetupError, WhichoneError
+    from whichone.base.poses import Pose
+    from whichone.dialogue import Answer, Question, Topic
+    from whichone.export.records import Candidate, Trace
     from whichone.frames import Camera, Distortion, Frame
-    from whichone.grasping import Grasp, Grasps, Gripper, Pose, Refusal
+    from whichone.frames.recordings import Recording
     from whichone.grounder import Grounder
-    from whichone.memory import Memory
+    from whichone.manipulation import Grasp, Grasps, Gripper, Refusal
+    from whichone.manipulation.actions import Action, Place
     from whichone.perception import SceneObject
     from whichone.reasoning import Status
-    from whichone.recordings import Recording
-    from whichone.result import Answer, Candidate, Result, Trace
-    from whichone.scene import Scene
-    from whichone.streams import Watch
+    from whichone.recognition.memory import Memory
+    from whichone.scene import Result, Scene, Watch
 
 # Both libraries report on their use unless told otherwise, and read these once, when they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -25,19 +25,19 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 # Names resolve on first use, so that `import whichone` loads no heavy library.
 _HOMES = {
-    "actions": ("Action", "Place"),
-    "dialogue": ("Question", "Topic"),
-    "errors": ("InputError", "NeedsDepthError", "SetupError", "WhichoneError"),
+    "base.errors": ("InputError", "NeedsDepthError", "SetupError", "WhichoneError"),
+    "base.poses": ("Pose",),
+    "dialogue": ("Answer", "Question", "Topic"),
+    "export.records": ("Candidate", "Trace"),
     "frames": ("Camera", "Distortion", "Frame"),
-    "grasping": ("Grasp", "Grasps", "Gripper", "Pose", "Refusal"),
+    "frames.recordings": ("Recording",),
     "grounder": ("Grounder",),
-    "memory": ("Memory",),
+    "manipulation": ("Grasp", "Grasps", "Gripper", "Refusal"),
+    "manipulation.actions": ("Action", "Place"),
     "perception": ("SceneObject",),
     "reasoning": ("Status",),
-    "recordings": ("Recording",),
-    "result": ("Answer", "Candidate", "Result", "Trace"),
-    "scene": ("Scene",),
-    "streams": ("Watch",),
+    "recognition.memory": ("Memory",),
+    "scene": ("Result", "Scene", "Watch"),
 }
 
 __all__ = [

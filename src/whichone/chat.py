@@ -4,15 +4,18 @@ from dataclasses import dataclass, replace
 
 from numpy.typing import ArrayLike
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
+from whichone.dialogue import Answer
+from whichone.language.follow_ups import ANYTHING
 from whichone.perception import SceneObject
 from whichone.reasoning import Status
-from whichone.result import Answer, Result
-from whichone.scene import Scene
+from whichone.scene import Result, Scene
 
 
 @dataclass(frozen=True)
 class Turn:
+    """What came of one line."""
+
     message: str
     """What the robot says."""
     result: Result
@@ -30,10 +33,14 @@ class Chat:
         """One that is ambiguous, but whose question was never asked, since naming all candidates answered it."""
 
     def say(self, line: str | SceneObject | ArrayLike) -> Turn:
-        """Words, a pixel (x, y) or an object. A line that does not say that it goes on begins a new request."""
+        """Words, a pixel (x, y) or an object. A line that does not say that it goes on begins a new request.
+
+        Raises:
+            InputError: as `Result.answer` does, or there is no object to point at.
+        """
         last = self.result
         if isinstance(line, str):
-            asks_of_it = last is not self._answered or self.scene.parse(line)[0].program.refers_back
+            asks_of_it = last is not self._answered or self.scene.context.parse(line)[0].program.refers_back
             goes_on = last and asks_of_it and last.conversation.is_continued_by(line)
             result = last.answer(line) if last and goes_on else self.scene.find(line)
         elif last and last is not self._answered and not (last.prohibited or last.cancelled):
@@ -42,12 +49,12 @@ class Chat:
                 line
             )
         elif self.scene.objects:
-            result = self.scene.find("the thing").answer(line)
+            result = self.scene.find(ANYTHING).answer(line)
         else:
             raise InputError("there is no object to point at; try another frame")
         self.result = result
         conversation = result.conversation
-        asks = conversation.program.asked and not conversation.hold and not conversation.remark
+        asks = conversation.program.asked and not conversation.interruption and not conversation.remark
         answer = self.scene.ask(result) if asks else None
         if answer is None or answer.status is Status.AMBIGUOUS:
             return Turn(result.message, result)

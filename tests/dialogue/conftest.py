@@ -1,11 +1,10 @@
-import copy
+from dataclasses import replace
 
 import pytest
-from sample_truth import BOXES
+from helpers.sample_truth import BOXES
 
-from whichone import Frame
-from whichone.appearance.teachings import Teachings
-from whichone.memory import Memory
+from whichone import Frame, Grounder
+from whichone.recognition import OpenVocabularyModel
 
 
 @pytest.fixture(scope="session")
@@ -19,10 +18,10 @@ def pupil_of(grounder):
     """Makes grounders that share the session's models, each with a memory of its own."""
 
     def make(path=None):
-        pupil = copy.copy(grounder)
-        pupil.memory = Memory(path)
-        pupil.teachings = Teachings(pupil.memory, grounder.appearance)
-        return pupil
+        def parts(_, memory):
+            return replace(grounder.parts, evidence=OpenVocabularyModel(grounder.taught_words.appearance, memory))
+
+        return Grounder(preset=parts, memory=path)
 
     return make
 
@@ -34,4 +33,4 @@ def pupil(pupil_of):
 
 @pytest.fixture
 def lesson_scene(pupil, scene):
-    return pupil.scene_of(scene.view, carried=scene.evidence.sights)
+    return pupil.scene_of(scene.view, known_features=scene.context.appearance.features_by_index)

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from helpers.sample_truth import BOXES, POSITIONS_M
+from helpers.talk import name_of, talk, thing
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sample_truth import BOXES, POSITIONS_M
-from talk import name_of, talk, thing
 
 from whichone import Frame, InputError, Status, Topic
 from whichone.chat import Chat
@@ -88,7 +88,7 @@ def test_no_question_comes_twice_and_they_run_out(scene):
 
 @pytest.mark.parametrize("pointing", [True, False])
 def test_yes_and_no_are_about_the_object_of_the_question(scene, pointing):
-    result = replace(scene, pointing=pointing).find("the mug")
+    result = scene.with_pointing(pointing).find("the mug")
     while result.question.topic is not Topic.CONFIRM:
         result = result.answer("I don't know")
     shown = result.question.object
@@ -178,8 +178,11 @@ def test_an_empty_table_takes_any_answer(grounder, reply):
 
 
 def test_the_cost_of_a_wrong_pick_sets_how_readily_it_asks(scene):
-    assert replace(scene, wrong_pick_cost=1.5).find("the mug").status is Status.FOUND
-    assert talk(replace(scene, wrong_pick_cost=100), "the mug", "blue").status is Status.AMBIGUOUS
+    def costing(cost):
+        return replace(scene, context=replace(scene.context, wrong_pick_cost=cost))
+
+    assert costing(1.5).find("the mug").status is Status.FOUND
+    assert talk(costing(100), "the mug", "blue").status is Status.AMBIGUOUS
 
 
 def test_a_question_outlives_its_frame(grounder, scene):

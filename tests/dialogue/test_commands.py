@@ -3,8 +3,8 @@ import os
 from pathlib import Path
 
 import pytest
+from helpers.sample_truth import BOXES
 from PIL import Image
-from sample_truth import BOXES
 from typer.testing import CliRunner
 
 from whichone import Frame, InputError

@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from talk import NAMES, name_of
+from helpers.talk import NAMES, name_of
 
 from whichone import Status
 from whichone.chat import Chat

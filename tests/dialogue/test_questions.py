@@ -1,8 +1,6 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from sample_truth import BOXES
+from helpers.sample_truth import BOXES
 from scipy.stats import entropy
 
 from whichone import Frame, Status, Topic
@@ -19,7 +17,7 @@ def pasted(grounder, names, corners):
         x0, y0, x1, y1 = BOXES[name]
         boxes.append((x, y, x + x1 - x0, y + y1 - y0))
         canvas[y : boxes[-1][3], x : boxes[-1][2]] = sample[y0:y1, x0:x1]
-    return replace(grounder.look(Frame(rgb=canvas), boxes=boxes), pointing=False)
+    return grounder.look(Frame(rgb=canvas), boxes=boxes).with_pointing(False)
 
 
 @pytest.fixture(scope="module")

@@ -5,13 +5,13 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from helpers.sample_truth import BOXES
+from helpers.talk import name_of, talk, thing
 from PIL import Image
-from sample_truth import BOXES
-from talk import name_of, talk, thing
 
 from whichone import Frame, InputError, Status, Topic
-from whichone.appearance.examples import Showing
-from whichone.memory import Kind, Word
+from whichone.recognition.examples import TaughtView
+from whichone.recognition.memory import Kind, Word
 
 
 def test_spelling_and_twenty_unrelated_lessons_do_not_change_the_object(pupil, lesson_scene):
@@ -19,9 +19,9 @@ def test_spelling_and_twenty_unrelated_lessons_do_not_change_the_object(pupil, l
     before = [lesson_scene.find(text) for text in texts]
     assert [name_of(result) for result in before[:4]] == ["bowl_green"] * 4
     assert len({result.candidates[0].object for result in before[4:]}) == 1
-    others = [Showing.of(one, one.id, lesson_scene.evidence) for one in lesson_scene.objects[4:]]
+    others = [TaughtView.of(one, one.id, lesson_scene.context.appearance) for one in lesson_scene.objects[4:]]
     for number in range(20):
-        pupil.teachings.learn(Word(f"spare part {number}"), [others[number % len(others)]])
+        pupil.taught_words.learn(Word(f"spare part {number}"), [others[number % len(others)]])
     pupil.teach(thing(lesson_scene, "mug_blue"), "my mug")
     for text, earlier in zip(texts, before, strict=True):
         assert np.array_equal(lesson_scene.find(text).belief.probabilities, earlier.belief.probabilities)
@@ -137,7 +137,7 @@ def test_an_object_can_be_taught_after_its_scene_is_gone_and_then_frees_its_fram
 
 def test_words_survive_a_change_of_encoder_and_reach_a_running_grounder(pupil_of, scene, tmp_path):
     path = tmp_path / "words.sqlite"
-    running = pupil_of(path).scene_of(scene.view, carried=scene.evidence.sights)
+    running = pupil_of(path).scene_of(scene.view, known_features=scene.context.appearance.features_by_index)
     assert running.find("my lunch").object is None
     pupil_of(path).teach(thing(scene, "soup_can"), "my lunch")
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:

@@ -58,7 +58,8 @@ def test_other_statuses_have_no_object_and_no_action(scene, text):
 
 def test_with_extrinsics_the_object_also_comes_in_the_base_frame(scene):
     result = scene.find("the banana")
-    moved = replace(scene, view=replace(scene.view, frame=replace(scene.frame, camera_to_base=CAMERA_TO_BASE)))
+    view = replace(scene.view, frame=replace(scene.frame, camera_to_base=CAMERA_TO_BASE))
+    moved = replace(scene, context=replace(scene.context, view=view))
     pose = ResultJson.of(replace(result, scene=moved)).object.pose_in_base
     x, y, z = result.object.position_m
     assert pose.frame == "base"

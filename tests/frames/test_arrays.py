@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from camera_files import matrix_of, small_frame
+from helpers.camera_files import matrix_of, small_frame
 from PIL import Image
 
 from whichone import Camera, Frame, InputError

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from camera_files import calibration_texts, matrix_of
+from helpers.camera_files import calibration_texts, matrix_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from whichone import Frame, InputError
 from whichone.apps.cli import build_app
 from whichone.apps.cli.frame_options import FrameOptions
-from whichone.checkup import Checkup, depth_shift_px, draw_checkup
+from whichone.export.diagnostics import Diagnostics, depth_shift_px, draw_diagnostics
 from whichone.perception import Perceiver
 
 SAMPLE = Frame.sample()
@@ -43,8 +43,8 @@ def test_unaligned_depth_is_measured():
 )
 def test_each_fault_is_named(models, change, problem):
     view = Perceiver(models).look(replace(SAMPLE, **change))
-    assert problem in str(Checkup.of(view))
-    assert draw_checkup(view).height == 480
+    assert problem in str(Diagnostics.of(view))
+    assert draw_diagnostics(view).height == 480
 
 
 @pytest.mark.parametrize(

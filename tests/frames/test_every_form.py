@@ -6,15 +6,15 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from camera_files import calibration_texts, matrix_of, pcd_bytes, save_depth
+from helpers.camera_files import calibration_texts, matrix_of, pcd_bytes, save_depth
+from helpers.ros_messages import record
 from PIL import Image
-from ros_messages import record
 from typer.testing import CliRunner
 
 from whichone import Frame
 from whichone.apps.cli import build_app
 from whichone.frames import Distortion
-from whichone.recordings import Recording
+from whichone.frames.recordings import Recording
 
 SAMPLE = replace(Frame.sample(), camera_to_base=None)
 TEXT = "the mug behind the red box"

@@ -8,13 +8,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from camera_files import calibration_texts, pcd_bytes, points_of, save_depth, small_frame, units_of
+from helpers.camera_files import calibration_texts, pcd_bytes, points_of, save_depth, small_frame, units_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
 from whichone import Frame, InputError
-from whichone.errors import TooLargeError
+from whichone.base.errors import TooLargeError
 from whichone.frames import Distortion
 
 FRAME = small_frame()

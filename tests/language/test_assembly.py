@@ -4,13 +4,13 @@ import random
 
 import pytest
 
-from whichone.concepts import Aspect, Concept
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.lab.grammar import say
 from whichone.lab.grammar.outline import outline
 from whichone.lab.grammar.sampling import Sampler
 from whichone.lab.grammar.templates import Voice
 from whichone.language.assembly import MAX_DEPTH, assemble
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.nouns import plural, singular
 from whichone.language.program import Is, Phrase, Program, Related, Relation, Verb
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.lab.grammar.outline import outline
 from whichone.lab.train.parser_checks import accuracy, free_sentences, generated
 from whichone.language import Parser

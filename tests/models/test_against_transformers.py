@@ -29,11 +29,11 @@ def test_image_tower(models, reference):
 @torch.inference_mode()
 def test_a_glance_comes_close_to_the_published_model_on_the_large_crop(models, reference, grounder):
     scene = grounder.look(Frame.sample())
-    sights = [scene.evidence.sight(index) for index in range(len(scene.objects))]
-    pixels = torch.tensor(np.array([sight.crop for sight in sights]) / 127.5 - 1, dtype=torch.float32)
+    seen = [scene.context.appearance.features_of(index) for index in range(len(scene.objects))]
+    pixels = torch.tensor(np.array([features.crop for features in seen]) / 127.5 - 1, dtype=torch.float32)
     theirs = reference.vision_model(pixels.permute(0, 3, 1, 2)).pooler_output
     # Without the adapter it is about 0.8.
-    assert np.mean([cosine(sight.glance.embedding, one) for sight, one in zip(sights, theirs, strict=True)]) > 0.9
+    assert np.mean([cosine(features.low_res.embedding, one) for features, one in zip(seen, theirs, strict=True)]) > 0.9
 
 
 @torch.inference_mode()
@@ -42,7 +42,7 @@ def test_text_tower(models, reference):
     ids = Tokenizer.from_file(str(models.source(siglip.CHECKPOINT) / "tokenizer.json")).encode(text).ids
     theirs = reference.text_model(torch.tensor([ids + [1] * (64 - len(ids))])).pooler_output[0]
     assert cosine(models.get(siglip.SigLIP).embed_text(text), theirs) > 0.995
-    assert reference.logit_scale.exp().item() == pytest.approx(siglip.LOGIT_SCALE, abs=0.01)
+    assert reference.logit_scale.exp().item() == pytest.approx(siglip.SigLIP.logit_scale, abs=0.01)
 
 
 @torch.inference_mode()

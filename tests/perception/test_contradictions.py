@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from helpers.solid_scenes import CAMERA, Block, camera_to_base, look, render
 from scipy.spatial.transform import Rotation
-from solid_scenes import CAMERA, Block, camera_to_base, look, render
 
 from whichone import Frame, InputError
-from whichone.grasping import Refusal, plan_grasps
+from whichone.manipulation import Refusal, plan_grasps
 from whichone.perception.support_search import find_support
 
 THINGS = [Block((0.06, 0.08, 0.1), (-0.1, 0.05, 0), 20), Block((0.07, 0.05, 0.05), (0.1, 0, 0))]

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from helpers.perception_scenes import iou
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from perception_scenes import iou
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.lab.sim import Catalogue, Clutter, random_stage
 from whichone.perception.given import MAX_OBJECTS

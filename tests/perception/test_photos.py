@@ -3,11 +3,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from sample_truth import BOXES, POSITIONS_M
+from helpers.sample_truth import BOXES, POSITIONS_M
 
+from whichone.base.boxes import box_ious
 from whichone.frames import Frame
 from whichone.models.owlvit import CHECKPOINT, OwlViT
-from whichone.perception.boxes import box_ious
 from whichone.perception.proposals import whole_objects
 
 

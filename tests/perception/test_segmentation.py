@@ -7,13 +7,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from perception_scenes import block, breakfast, iou, ious, item, made, match
-from sample_truth import BOXES, POSITIONS_M
+from helpers.perception_scenes import block, breakfast, iou, ious, item, made, match
+from helpers.sample_truth import BOXES, POSITIONS_M
 from scipy.spatial.transform import Rotation
 
+from whichone.base.boxes import box_ious
 from whichone.frames import Camera, Frame
 from whichone.lab.sim import Placement, Sensor, Viewpoint, World, meshes, paints
-from whichone.perception.boxes import box_ious
 
 
 def test_every_object_of_the_sample_is_found_in_its_place(look, sample):

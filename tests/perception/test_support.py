@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from perception_scenes import breakfast, ious
+from helpers.perception_scenes import breakfast, ious
 
-from whichone.errors import InputError, NeedsDepthError
+from whichone.base.errors import InputError, NeedsDepthError
 from whichone.frames import Camera, Frame
 from whichone.lab.sim import Room, Viewpoint, World
 from whichone.perception.support_search import find_support

@@ -1,12 +1,12 @@
 import pytest
-from tabletops import parsed
+from helpers.tabletops import parsed
 
-from whichone.reasoning import Reasoner
+from whichone.reasoning import GeometricRelations, Reasoner
 
 
 @pytest.fixture(scope="session")
-def reasoner(models):
-    return models.get(Reasoner)
+def reasoner():
+    return Reasoner(GeometricRelations())
 
 
 @pytest.fixture(scope="session")

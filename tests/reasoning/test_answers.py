@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from tabletops import COLOURS, parsed, related, table, the, word
+from helpers.tabletops import COLOURS, context_of, parsed, related, table, the, word
 
+from whichone.dialogue.scene_questions import Answerer
 from whichone.language.program import Asked, Person, Quantifier, Toward, Unparsed
 from whichone.language.program import Relation as R
 from whichone.language.program import Scale as S
 from whichone.reasoning import Status
-from whichone.reasoning.answers import Answerer
 from whichone.reasoning.describing import Describer
 from whichone.reasoning.placing import destination_of
 
@@ -52,7 +52,7 @@ def vocabulary(evidence):
 )
 def test_answers(reasoner, asked, target, claim, value, text):
     belief = reasoner.ground([parsed(target, asked=asked, claim=claim)], *DESK)
-    answer = Answerer(reasoner, *DESK, *vocabulary(DESK[1])).answer(belief)
+    answer = Answerer(context_of(reasoner, *DESK, *vocabulary(DESK[1]))).answer(belief)
     assert (answer.value, answer.text) == (value, text)
 
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from helpers.tabletops import parsed, related, table, the, word
 from hypothesis import given
 from hypothesis import strategies as st
-from tabletops import parsed, related, table, the, word
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.language.program import AnyOf, Not, Person, Quantifier, Ranked, Toward, Unparsed
 from whichone.language.program import Relation as R
 from whichone.language.program import Scale as S
-from whichone.reasoning import Belief, Layout, Status, say_mismatch
+from whichone.reasoning import Belief, Layout, Status
 from whichone.reasoning.choice import AMBIGUOUS_SPEECH, Fit, count_distribution, meant
 
 THINGS = ("red mug", -20, 0), ("blue mug", 20, 15), ("box", 20, 0)
@@ -58,9 +58,9 @@ def test_a_senseless_cost_is_refused(ground, cost):
         ground(the("mug"), MUGS, wrong_pick_cost=cost)
 
 
-def test_an_unknown_seat_is_refused_with_the_valid_ones():
+def test_an_unknown_seat_is_refused_with_the_valid_ones(sample_scene):
     with pytest.raises(InputError, match=r"robot is 'north'.*opposite"):
-        Layout.from_boxes([], robot="north")
+        Layout.from_view(sample_scene.view, robot="north")
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_an_unknown_seat_is_refused_with_the_valid_ones():
 def test_not_found_says_which_part_failed(ground, phrase, explanation):
     belief = ground(phrase, MUGS)
     assert belief.status is Status.NOT_FOUND
-    assert say_mismatch(belief.mismatch) == explanation
+    assert str(belief.mismatch) == explanation
 
 
 def test_a_doubtful_relation_gets_a_question_where_a_doubtful_name_is_refused():
@@ -135,7 +135,7 @@ def test_a_tie_for_a_superlative_is_asked_about(ground):
 
 def test_a_fragment_loses_to_a_whole_object(ground):
     layout, evidence = table(("mug", 0, 0), ("mug", 20, 0))
-    doubtful = Layout(layout.shapes, layout.surfaces_m, np.array([0.1, 1.0]))
+    doubtful = Layout(layout.geometry, np.array([0.1, 1.0]))
     assert ground(the("mug"), (doubtful, evidence)).probabilities[1] > 0.9
 
 

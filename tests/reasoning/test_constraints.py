@@ -1,7 +1,7 @@
 """Every kind of constraint, on scenes whose answer is plain from their coordinates."""
 
 import pytest
-from tabletops import related, table, the, word
+from helpers.tabletops import related, table, the, word
 
 from whichone.language.program import (
     Alone,

@@ -4,10 +4,11 @@ from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 import pytest
+from helpers.tabletops import Labels, context_of, parsed, picture_layout, related, table, table_layout, the, word
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tabletops import Labels, parsed, related, table, table_layout, the, word
 
+from whichone.dialogue.scene_questions import Answerer
 from whichone.language.program import (
     Alone,
     AnyOf,
@@ -27,8 +28,7 @@ from whichone.language.program import (
     Toward,
     Unparsed,
 )
-from whichone.reasoning import Layout, Status, say_mismatch
-from whichone.reasoning.answers import Answerer
+from whichone.reasoning import Status
 from whichone.reasoning.placing import destination_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -76,7 +76,7 @@ def random_scene(seed, count, *, depth, mirrored=False, robot="opposite"):
     if depth:
         return table_layout(centres, sizes, robot=robot), labels
     boxes = np.hstack([centres[:, :2] - sizes[:, :2] / 2, centres[:, :2] + sizes[:, :2] / 2])
-    return Layout.from_boxes(1000 * boxes + 500, robot=robot), labels
+    return picture_layout(1000 * boxes + 500, robot=robot), labels
 
 
 def mirror(node):
@@ -100,9 +100,9 @@ def test_any_program_gives_a_distribution_an_answer_and_a_destination(
     assert belief.probabilities.sum() + belief.absent + belief.misunderstood == pytest.approx(1)
     assert ((belief.fits >= 0) & (belief.fits <= 1 + 1e-6)).all() and (belief.probabilities >= 0).all()
     assert belief.status in Status
-    assert belief.mismatch is None or say_mismatch(belief.mismatch)
+    assert belief.mismatch is None or str(belief.mismatch)
     assert all(np.isfinite(step.scores).all() and len(step.scores) == count for step in belief.trace)
-    assert Answerer(reasoner, *scene, lambda _: ["mug"], lambda _: ["red"]).answer(belief).text
+    assert Answerer(context_of(reasoner, *scene, lambda _: ["mug"], lambda _: ["red"])).answer(belief).text
     if destination := destination_of(reasoner, belief, *scene):
         scores = destination.score(np.array([[0.0, 0.0], [0.2, -0.1]]))
         assert ((scores >= 0) & (scores <= 1 + 1e-6)).all()
@@ -116,18 +116,18 @@ def test_a_mirrored_sentence_means_the_same_object_in_the_mirrored_scene(ground,
     assert mirrored.probabilities == pytest.approx(belief.probabilities, abs=0.02)
 
 
-@pytest.mark.parametrize(("seat", "expected"), [("camera", 1), ("opposite", 2), ("left", 3), ("right", 4)])
-def test_left_turns_with_the_seat(ground, seat, expected):
+@pytest.mark.parametrize(("perspective", "expected"), [("camera", 1), ("opposite", 2), ("left", 3), ("right", 4)])
+def test_left_turns_with_the_perspective(ground, perspective, expected):
     things = ("box", 0, 0), ("mug", -15, 0), ("mug", 15, 0), ("mug", 0, 15), ("mug", 0, -15)
-    assert ground(the("mug", related(Relation.LEFT_OF, "box")), table(*things, speaker=seat, robot=seat)).members == (
-        expected,
-    )
+    assert ground(
+        the("mug", related(Relation.LEFT_OF, "box")), table(*things, speaker=perspective, robot=perspective)
+    ).members == (expected,)
 
 
 def test_the_size_of_the_picture_does_not_matter(ground):
     boxes, labels = np.array([[10, 40, 30, 60], [35, 40, 55, 60], [90, 10, 110, 30]]), Labels(["mug", "box", "mug"])
     phrase = the("mug", related(Relation.NEXT_TO, "box"))
-    small, large = (ground(phrase, (Layout.from_boxes(boxes * zoom), labels)) for zoom in (1, 20))
+    small, large = (ground(phrase, (picture_layout(boxes * zoom), labels)) for zoom in (1, 20))
     assert small.members == (0,)
     assert small.probabilities == pytest.approx(large.probabilities)
 

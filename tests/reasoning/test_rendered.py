@@ -3,15 +3,16 @@
 import json
 
 import pytest
-from tabletops import Labels, related, the
+from helpers.tabletops import Labels, related, the
 
-from whichone.errors import SetupError
+from whichone import Frame
+from whichone.base.errors import SetupError
 from whichone.language.program import Ranked
 from whichone.language.program import Relation as R
 from whichone.language.program import Scale as S
 from whichone.models import Models
 from whichone.perception import Perceiver
-from whichone.reasoning import Layout, Reasoner, Status
+from whichone.reasoning import Layout, Status
 
 sim = pytest.importorskip("whichone.lab.sim")
 
@@ -48,12 +49,12 @@ def test_relations_hold_on_the_table_however_the_camera_is_turned(models, ground
     assert ground(the("mug", related(R.ON, "book")), scene).status is Status.NOT_FOUND
 
 
-def test_training_writes_factors_that_the_reasoner_loads(tmp_path):
+def test_training_writes_factors_that_perception_loads(tmp_path):
     from whichone.lab.train.spatial import train
     from whichone.lab.train.spatial_priors import PRIORS
 
     figures = train(tmp_path, quick=True)
-    gates = Reasoner(Models(weights=tmp_path)).factors.gates
+    gates = Perceiver(Models(weights=tmp_path)).look(Frame.sample()).factors.gates
     assert gates.keys() == PRIORS.gates.keys() and gates["beside"] != PRIORS.gates["beside"]
     assert figures["beside_balanced_accuracy"] > 0.95
 
@@ -62,4 +63,4 @@ def test_training_writes_factors_that_the_reasoner_loads(tmp_path):
 def test_a_damaged_weights_file_is_named(tmp_path, content):
     (tmp_path / "spatial.json").write_text(content)
     with pytest.raises(SetupError, match="whichone train spatial"):
-        Reasoner(Models(weights=tmp_path))
+        Perceiver(Models(weights=tmp_path))

@@ -1,7 +1,8 @@
 """From a belief to a question, and from an answer to a belief."""
 
+from whichone.dialogue.context import Context
 from whichone.dialogue.conversation import Conversation
 from whichone.dialogue.question import Question, Topic
-from whichone.dialogue.surroundings import Surroundings
+from whichone.dialogue.scene_questions import Answer
 
-__all__ = ["Conversation", "Question", "Surroundings", "Topic"]
+__all__ = ["Answer", "Context", "Conversation", "Question", "Topic"]

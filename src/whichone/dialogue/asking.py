@@ -5,15 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from whichone.arrays import Floats
-from whichone.dialogue.about_looks import colour_questions, kind_questions
-from whichone.dialogue.about_places import order_questions, region_questions, relation_questions
-from whichone.dialogue.doubt import Doubt
+from whichone.base.arrays import Floats
+from whichone.dialogue.ambiguity import Ambiguity
+from whichone.dialogue.appearance_questions import colour_questions, kind_questions
+from whichone.dialogue.place_questions import order_questions, region_questions, relation_questions
 from whichone.dialogue.question import Question, Topic, information_gain
-from whichone.language.program import Phrase
-from whichone.reasoning.looks import is_visual
-
-YES_OR_NO = ("yes", "no")
+from whichone.language import questions
+from whichone.language.questions import YES_OR_NO
+from whichone.reasoning.appearance import is_visual
 
 _EFFORT = {
     Topic.COLOUR: 0.0,
@@ -32,68 +31,67 @@ _LOOKS_FOLLOWED, _PLACE_FOLLOWED = 0.9, 0.75
 _LEAST_BITS = 0.01
 
 
-def best_question(doubt: Doubt, asked: Collection[object]) -> Question | None:
+def best_question(ambiguity: Ambiguity, asked: Collection[object]) -> Question | None:
     """None when nothing is left that is worth asking. `asked` holds the keys and texts of earlier questions."""
     best, most = None, _LEAST_BITS
-    everything = information_gain(_prior(doubt), np.eye(len(doubt.probabilities) + 1))
+    everything = information_gain(_prior(ambiguity), np.eye(len(ambiguity.probabilities) + 1))
     # Cheapest first: a kind of question is not even drawn up once it could not win.
     for topic, draw_up, at_most in (
         (Topic.COLOUR, colour_questions, everything),
         (Topic.LOCATION, order_questions, everything),
         (Topic.LOCATION, region_questions, min(np.log2(3), everything)),
         (Topic.KIND, kind_questions, 0.85 * everything),
-        (Topic.DESCRIBE, lambda doubt: [describe_question(doubt)], everything),
+        (Topic.DESCRIBE, lambda ambiguity: [describe_question(ambiguity)], everything),
         (
             Topic.CONFIRM,
-            lambda doubt: confirm_questions(doubt, asked),
-            min(0.9 if doubt.scene.pointing else 0.65, everything),
+            lambda ambiguity: confirm_questions(ambiguity, asked),
+            min(0.9 if ambiguity.context.pointing else 0.65, everything),
         ),
         (Topic.RELATION, relation_questions, 0.45 * everything),
     ):
         if at_most * (1 - _EFFORT[topic]) > most:
-            for question in draw_up(doubt):
+            for question in draw_up(ambiguity):
                 if (
                     question.key not in asked
                     and question.text not in asked
-                    and (worth := _worth(question, doubt)) > most
+                    and (worth := _worth(question, ambiguity)) > most
                 ):
                     best, most = question, worth
-    return best and with_contenders(best, doubt)
+    return best and with_contenders(best, ambiguity)
 
 
-def with_contenders(question: Question, doubt: Doubt) -> Question:
-    return replace(question, objects=tuple(doubt.scene.objects[index] for index in doubt.contenders))
+def with_contenders(question: Question, ambiguity: Ambiguity) -> Question:
+    return replace(question, objects=tuple(ambiguity.context.objects[index] for index in ambiguity.contenders))
 
 
-def describe_question(doubt: Doubt) -> Question:
-    or_point = ", or point at it" if doubt.scene.pointing else ""
-    return Question(f"Which one do you mean? Tell me what it looks like or where it is{or_point}.", Topic.DESCRIBE)
+def describe_question(ambiguity: Ambiguity) -> Question:
+    return Question(questions.describe_it(pointing=ambiguity.context.pointing), Topic.DESCRIBE)
 
 
-def confirm_questions(doubt: Doubt, asked: Collection[object]) -> Iterator[Question]:
+def confirm_questions(ambiguity: Ambiguity, asked: Collection[object]) -> Iterator[Question]:
     """About the likeliest object that was not yet asked about. The words stand alone, in case nothing is shown."""
-    scene = doubt.scene
-    fresh = (index for index in doubt.contenders if (Topic.CONFIRM, scene.objects[index].id) not in asked)
+    context = ambiguity.context
+    fresh = (index for index in ambiguity.contenders if (Topic.CONFIRM, context.objects[index].id) not in asked)
     if (index := next(fresh, None)) is None:
         return
-    description = next(doubt.describer.descriptions(index))
-    if scene.pointing:
-        text, truths = f"Do you mean this one, {description.text}?", np.eye(len(scene.objects))[index]
+    description = next(ambiguity.describer.descriptions(index))
+    if context.pointing:
+        truths = np.eye(len(context.objects))[index]
     else:
         followed = _LOOKS_FOLLOWED if all(map(is_visual, description.phrase.constraints)) else _PLACE_FOLLOWED
-        text, truths = f"Do you mean {description.text}?", followed * scene.likelihood(description.phrase)
-    meanings: tuple[Phrase, ...] = (description.phrase,)
-    yield Question(text, Topic.CONFIRM, YES_OR_NO, scene.objects[index], meanings=meanings, truths=truths[:, None])
+        truths = followed * context.likelihood(description.phrase)
+    text, meanings = questions.confirm(description.text, pointing=context.pointing), (description.phrase,)
+    yield Question(text, Topic.CONFIRM, YES_OR_NO, context.objects[index], meanings=meanings, truths=truths[:, None])
 
 
-def _worth(question: Question, doubt: Doubt) -> float:
+def _worth(question: Question, ambiguity: Ambiguity) -> float:
     if question.topic is Topic.DESCRIBE:
-        settles = _DESCRIPTION_SETTLES * np.diag(np.append(doubt.contending, False))
-        likelihoods = settles + (1 - settles.sum(axis=1, keepdims=True)) * _prior(doubt)
+        settles = _DESCRIPTION_SETTLES * np.diag(np.append(ambiguity.contending, False))
+        likelihoods = settles + (1 - settles.sum(axis=1, keepdims=True)) * _prior(ambiguity)
     else:
         likelihoods = question.likelihoods()
-    return information_gain(_prior(doubt), likelihoods) * (1 - _EFFORT[question.topic])
+    return information_gain(_prior(ambiguity), likelihoods) * (1 - _EFFORT[question.topic])
 
 
-def _prior(doubt: Doubt) -> Floats:
-    return np.append(doubt.probabilities, max(0.0, 1 - doubt.probabilities.sum()))
+def _prior(ambiguity: Ambiguity) -> Floats:
+    return np.append(ambiguity.probabilities, max(0.0, 1 - ambiguity.probabilities.sum()))

@@ -9,27 +9,25 @@ from functools import cached_property
 
 import numpy as np
 
-from whichone.concepts import Aspect
 from whichone.dialogue import learning
+from whichone.dialogue.ambiguity import names_in
+from whichone.dialogue.context import Context
 from whichone.dialogue.destination import destination_in
-from whichone.dialogue.doubt import names_in
 from whichone.dialogue.inquiry import Inquiry
+from whichone.dialogue.novel_nouns import ground_as_unknown, novel_noun
 from whichone.dialogue.question import Question
 from whichone.dialogue.replies import after_reply, description_in, names_something_else, option_named
-from whichone.dialogue.strange import ground_as_unknown, strange_noun
-from whichone.dialogue.surroundings import Surroundings
-from whichone.language.follow_ups import is_assent, is_thanks, is_wish, names_only_a_place
-from whichone.language.program import Asked, Is, Parse, Phrase, Program, Related, Reply, Toward, Verb
-from whichone.language.tags import Role
-from whichone.reasoning import Status
-from whichone.reasoning.tree import is_plural
-from whichone.reasoning.wording import quoted
+from whichone.language import messages
+from whichone.language.concepts import Aspect
+from whichone.language.follow_ups import as_command, is_assent, is_thanks, is_wish, names_only_a_place, place_in
+from whichone.language.program import Asked, Is, Parse, Phrase, Program, Related, Reply, Toward, Verb, is_plural
+from whichone.reasoning import Belief, Status
 
 _TARGET = 0
 _PART_IS_SEEN = 0.2
 
 
-class Hold(Enum):
+class Interruption(Enum):
     """Why nothing may be done, whatever is believed."""
 
     FORBIDDEN = auto()
@@ -46,7 +44,7 @@ class Conversation:
     """Every turn gives a new one."""
 
     target: Inquiry
-    hold: Hold | None = None
+    interruption: Interruption | None = None
     remark: str = ""
     """What the robot has to say of the last turn."""
     halted: bool = False
@@ -56,24 +54,28 @@ class Conversation:
     """Which of `inquiries` the last turn was about."""
 
     @classmethod
-    def begun(cls, scene: Surroundings, parses: Sequence[Parse]) -> Conversation:
+    def begun(cls, context: Context, parses: Sequence[Parse]) -> Conversation:
         if parses[0].program.taught and parses[0].program.target is None:
             # "This is my mug", with nothing picked yet, may be about any object.
             parses = [replace(parses[0], program=replace(parses[0].program, target=Phrase()))]
-        belief = scene.ground(parses)
+        belief = context.ground(parses)
         program = belief.parse.program if belief.parse else Program(None)
         if program.prohibited or parses[0].program.prohibited:
-            return cls(Inquiry.begun(scene, belief), Hold.FORBIDDEN, halted=program.target is None)
+            return cls(Inquiry.begun(context, belief), Interruption.FORBIDDEN, halted=program.target is None)
         if program.reply is Reply.NEVER_MIND and not description_in(program):
-            return cls(Inquiry.begun(scene, belief), Hold.WITHDRAWN)
-        if noun := None if program.asked else strange_noun(scene, belief):
-            belief = ground_as_unknown(scene, parses, belief)
-        wider = scene.ground(parses, scene.lenient) if belief.status is Status.AMBIGUOUS and not noun else None
-        return cls(Inquiry.begun(scene, belief, wider=wider, strange_noun=noun))._having_learned(None, confirmed=False)
+            return cls(Inquiry.begun(context, belief), Interruption.WITHDRAWN)
+        if noun := None if program.asked else novel_noun(context, belief):
+            belief = ground_as_unknown(context, parses, belief)
+        wider = (
+            context.ground(parses, context.recognition.lenient)
+            if belief.status is Status.AMBIGUOUS and not noun
+            else None
+        )
+        return cls(Inquiry.begun(context, belief, wider=wider, novel_noun=noun))._having_learned(None, confirmed=False)
 
     @property
-    def scene(self) -> Surroundings:
-        return self.target.scene
+    def context(self) -> Context:
+        return self.target.context
 
     @property
     def program(self) -> Program:
@@ -82,11 +84,11 @@ class Conversation:
     @cached_property
     def landmarks(self) -> tuple[Inquiry, ...]:
         """About the objects that the destination names, once the target is known."""
-        if self.hold is Hold.FORBIDDEN or self.target.status is not Status.FOUND:
+        if self.interruption is Interruption.FORBIDDEN or self.target.status is not Status.FOUND:
             return ()
-        if self.answered_landmarks or not (destination := destination_in(self.scene, self.target.belief)):
+        if self.answered_landmarks or not (destination := destination_in(self.context, self.target.belief)):
             return self.answered_landmarks
-        return tuple(Inquiry.begun(self.scene, belief) for belief in destination.landmarks)
+        return tuple(Inquiry.begun(self.context, belief) for belief in destination.landmarks)
 
     @property
     def destination(self) -> Related | Toward | None:
@@ -101,12 +103,12 @@ class Conversation:
     @cached_property
     def unseen_parts(self) -> tuple[str, ...]:
         """Said to be on the chosen object, but not seen there: "with the tongs" may name a tool."""
-        chosen = np.isin(range(len(self.scene.objects)), self.target.belief.members)
+        chosen = np.isin(range(len(self.context.objects)), self.target.belief.members)
         parts = (one.concept for one in self.target.said.constraints if isinstance(one, Is))
         return tuple(
             part.words
             for part in parts
-            if part.aspect is Aspect.PART and self.scene.knowledge.probability(part, chosen).max() < _PART_IS_SEEN
+            if part.aspect is Aspect.PART and self.context.evidence.probability(part, chosen).max() < _PART_IS_SEEN
         )
 
     @property
@@ -120,34 +122,49 @@ class Conversation:
 
     @property
     def question(self) -> Question | None:
-        return None if self.hold or self.open is None else self.inquiries[self.open].question
+        return None if self.interruption or self.open is None else self.inquiries[self.open].question
+
+    def status(self, belief: Belief) -> Status:
+        """Of the whole request, given the belief about its target on the latest frame."""
+        if self.interruption:
+            # A caller that acts on whatever is found must not be handed the knife of "don't pick the knife".
+            return Status.NOT_FOUND if self.interruption is Interruption.EXHAUSTED else Status.NOT_UNDERSTOOD
+        if belief.status is Status.NOT_FOUND or self.open is None:
+            return belief.status
+        # A missing landmark leaves the object found, but with no action.
+        return Status.AMBIGUOUS if self.inquiries[self.open].status is Status.AMBIGUOUS else self.target.status
 
     def is_continued_by(self, text: str) -> bool:
         """Any words answer an open question. Once a request is settled, only words that say so go on from it."""
-        if self.hold in (Hold.FORBIDDEN, Hold.WITHDRAWN):
+        if self.interruption in (Interruption.FORBIDDEN, Interruption.WITHDRAWN):
             return False
         if self.question or is_thanks(text) or is_assent(text):
             return True
-        program = self.scene.parse(text)[0].program
+        program = self.context.parse(text)[0].program
         if program.reply is Reply.YES and description_in(program):
-            return self.hold is Hold.PUZZLED  # else it is the "ok" of "ok, now the bowl"
+            return self.interruption is Interruption.PUZZLED  # else it is the "ok" of "ok, now the bowl"
         return program.refers_back or program.reply is not None
 
     def hearing(self, text: str) -> Conversation:
-        parses = self.scene.parse(text)
+        parses = self.context.parse(text)
         program = parses[0].program
-        if self.hold is Hold.FORBIDDEN or program.prohibited:
-            return replace(self, hold=Hold.FORBIDDEN, remark="", halted=program.prohibited and program.target is None)
-        if self.hold is Hold.WITHDRAWN:
-            return Conversation.begun(self.scene, parses) if description_in(program) else self
+        if self.interruption is Interruption.FORBIDDEN or program.prohibited:
+            return replace(
+                self,
+                interruption=Interruption.FORBIDDEN,
+                remark="",
+                halted=program.prohibited and program.target is None,
+            )
+        if self.interruption is Interruption.WITHDRAWN:
+            return Conversation.begun(self.context, parses) if description_in(program) else self
         if (option := option_named(text, self.question)) is not None:
             return self._with(self._about(program), self.inquiries[self._about(program)].chosen(option))
         if program.reply is Reply.NEVER_MIND and not description_in(program):
-            return replace(self, hold=Hold.WITHDRAWN, remark="")
-        if is_assent(text) and (self.hold is Hold.PUZZLED or self.question):
+            return replace(self, interruption=Interruption.WITHDRAWN, remark="")
+        if is_assent(text) and (self.interruption is Interruption.PUZZLED or self.question):
             return self._hearing([replace(parses[0], program=Program(None, reply=Reply.YES))])
-        if self.question is None and not self.hold and (is_thanks(text) or is_assent(text)):
-            return replace(self.without_command(), remark="You are welcome." if is_thanks(text) else "All right.")
+        if self.question is None and not self.interruption and (is_thanks(text) or is_assent(text)):
+            return replace(self.without_command(), remark=messages.WELCOME if is_thanks(text) else messages.NOTED)
         return self._hearing(parses)
 
     def without_command(self) -> Conversation:
@@ -157,12 +174,12 @@ class Conversation:
 
     def shown(self, index: int | None) -> Conversation:
         """The person pointed at this object; None if at nothing."""
-        if self.hold in (Hold.FORBIDDEN, Hold.WITHDRAWN):
+        if self.interruption in (Interruption.FORBIDDEN, Interruption.WITHDRAWN):
             return self
         if index is None:
-            return self._puzzled("I see no object there.")
+            return self._puzzled(messages.NO_OBJECT_THERE)
         about = self.last if self.open is None else self.open
-        return self._with(about, self.inquiries[about].settled([index], "pointed at"), confirmed=True)
+        return self._with(about, self.inquiries[about].settled([index], messages.POINTED_AT), confirmed=True)
 
     def _hearing(self, parses: Sequence[Parse]) -> Conversation:
         program = parses[0].program
@@ -170,9 +187,9 @@ class Conversation:
         inquiry, commands = self.inquiries[about], bool(program.verb or program.withheld)
         goes_on = commands or bool(program.asked or program.taught)
         if program.asked is Asked.COUNT:
-            return Conversation.begun(self.scene, parses)
+            return Conversation.begun(self.context, parses)
         if program.unexplained and not commands and (self.program.verb or self.program.taught):
-            return self._puzzled(f"I did not understand {quoted(program.unexplained)}.")
+            return self._puzzled(messages.not_understood(program.unexplained))
         if self._is_told_another_place(parses[0]):
             return self._with_destination(parses[0])
         is_other = program.reply is Reply.OTHER and not program.asked
@@ -182,8 +199,8 @@ class Conversation:
             return self._restarted(about, parses)
         if description is None and program.reply is None:
             says_it = program.taught or (goes_on and program.target and not program.target.constraints)
-            return self._going_on(parses[0]) if says_it else self._puzzled("I did not understand that.")
-        if not self.scene.objects:
+            return self._going_on(parses[0]) if says_it else self._puzzled(messages.UNCLEAR_REPLY)
+        if not self.context.objects:
             return self
         confirmed = program.reply is Reply.YES and bool(inquiry.pointed_out) and not program.unexplained
         answered = self._with(about, after_reply(inquiry, program), confirmed=confirmed)
@@ -191,7 +208,7 @@ class Conversation:
         only_chooses = program.verb is Verb.PICK and self.program.verb and self.question
         keeps_command = only_chooses and (is_wish(parses[0]) or self.program.verb is Verb.PLACE)
         if about != _TARGET and commands and not keeps_command:
-            return self._puzzled("I did not understand that.")
+            return self._puzzled(messages.UNCLEAR_REPLY)
         if about == _TARGET and (program.taught or (commands and not keeps_command)):
             return answered._going_on(parses[0])
         return answered._unless_unchanged(self) if program.reply in (Reply.NO, Reply.OTHER) else answered
@@ -204,20 +221,18 @@ class Conversation:
 
     def _with_destination(self, parse: Parse) -> Conversation:
         """The words are read again as a whole command, so that they meet every test of one."""
-        start = next(word.start for word in parse.words if word.role not in (Role.OTHER, Role.RETRACTED))
-        words = " ".join(word.text for word in parse.words if word.start >= start or word.text in ("in", "on", "at"))
-        again = self.scene.parse(f"put it {words}")[0]
+        again = self.context.parse(as_command(place_in(parse)))[0]
         place = again.program.destination
         # "No, on the right" may mean of the table, or of the bowl.
         if not again.program.verb or (isinstance(place, Toward) and isinstance(self.program.destination, Related)):
-            return self._puzzled("I did not understand where to put it.")
+            return self._puzzled(messages.UNCLEAR_PLACE)
         return self._going_on(replace(parse, program=again.program))
 
     def _unless_unchanged(self, before: Conversation) -> Conversation:
         """After a "no", the action that was refused does not stand."""
         chosen, refused = ([one.belief.members for one in talk.inquiries] for talk in (self, before))
         stands = self.open is None and before.open is None and chosen == refused
-        return self._puzzled("I did not understand what to change.") if stands else self
+        return self._puzzled(messages.UNCLEAR_CORRECTION) if stands else self
 
     def _about(self, program: Program) -> int:
         if self.open is not None:
@@ -228,7 +243,11 @@ class Conversation:
         )
 
     def _starts_over(self, inquiry: Inquiry, program: Program) -> bool:
-        if not self.scene.objects or inquiry.status is Status.NOT_UNDERSTOOD or names_something_else(inquiry, program):
+        if (
+            not self.context.objects
+            or inquiry.status is Status.NOT_UNDERSTOOD
+            or names_something_else(inquiry, program)
+        ):
             return True
         return program.target is not None and is_plural(program.target)
 
@@ -236,15 +255,15 @@ class Conversation:
         """A correction replaces the description and keeps what was to be done; anything else is a new request."""
         inquiry, said = self.inquiries[about], parses[0].program
         if said.verb or said.withheld or said.asked or said.taught:
-            return Conversation.begun(self.scene, parses)
+            return Conversation.begun(self.context, parses)
         if not names_in(said.target):
             parses = [_with_nouns_of(inquiry, parse) for parse in parses]
         if about != _TARGET:
-            return self._with(about, Inquiry.begun(self.scene, self.scene.ground(parses)))
+            return self._with(about, Inquiry.begun(self.context, self.context.ground(parses)))
         if said.reply or said.refers_back or inquiry.status is Status.AMBIGUOUS:
             parses = [replace(parse, program=replace(self.program, target=parse.program.target)) for parse in parses]
         learning.withdraw_guess(self.target)
-        return Conversation.begun(self.scene, parses)
+        return Conversation.begun(self.context, parses)
 
     def _going_on(self, parse: Parse) -> Conversation:
         """A new command, question or name for the same object: "put it left of the bowl"."""
@@ -256,7 +275,9 @@ class Conversation:
     def _puzzled(self, remark: str) -> Conversation:
         if self.open is None or self.question is None:
             has_pick = self.target.status is Status.FOUND
-            return replace(self, hold=self.hold or (Hold.PUZZLED if has_pick else None), remark=remark)
+            return replace(
+                self, interruption=self.interruption or (Interruption.PUZZLED if has_pick else None), remark=remark
+            )
         return replace(self._with(self.open, self.inquiries[self.open].unanswered()), remark=remark)
 
     def _with(self, about: int, inquiry: Inquiry, *, confirmed: bool = False) -> Conversation:
@@ -273,7 +294,7 @@ class Conversation:
 
     def _unless_exhausted(self) -> Conversation:
         undecided = self.open is not None and self.inquiries[self.open].status is Status.AMBIGUOUS
-        return replace(self, hold=Hold.EXHAUSTED) if undecided and self.question is None else self
+        return replace(self, interruption=Interruption.EXHAUSTED) if undecided and self.question is None else self
 
 
 def _with_nouns_of(inquiry: Inquiry, parse: Parse) -> Parse:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.perception import SceneObject, View
 
 _NEAR_MISS = 0.04

@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 import numpy as np
 from scipy.special import entr
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.language.program import Constraint, Phrase, Ranked
 from whichone.perception import SceneObject
 

@@ -4,45 +4,38 @@ from dataclasses import replace
 
 import numpy as np
 
-from whichone.dialogue.doubt import just, names_in
+from whichone.dialogue.ambiguity import just, names_in
 from whichone.dialogue.inquiry import Inquiry
 from whichone.dialogue.question import Question, Topic
+from whichone.language import questions
 from whichone.language.program import Is, Phrase, Program, Ranked, Reply, Scale, Toward
-from whichone.memory import words_of
 from whichone.reasoning import Status
 from whichone.reasoning.tree import understood, unparsed_in
 
 _FITS = 0.15
-_PLACES = {"first": 1, "former": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "last": -1, "latter": -1}
 
 
 def option_named(text: str, question: Question | None) -> int | None:
     """The option that the text repeats, or gives the place of: "2", "the latter"."""
-    if question is None or question.topic is Topic.CONFIRM:
-        return None
-    said, options = words_of(text), [words_of(option) for option in question.options]
-    if said in options:
-        return options.index(said)
-    place = int(said) if said.isdecimal() and len(said) < 3 else _PLACES.get(said.removesuffix(" one"), 0)
-    return range(len(options))[place - (place > 0)] if 0 < abs(place) <= len(options) else None
+    return questions.option_named(text, question.options) if question and question.topic is not Topic.CONFIRM else None
 
 
-def description_in(program: Program, strange_noun: str | None = None) -> Phrase | None:
-    """None for "it", "that one" and words that were not understood, of which the strange noun is one."""
+def description_in(program: Program, novel_noun: str | None = None) -> Phrase | None:
+    """None for "it", "that one" and words that were not understood, of which the novel noun is one."""
     said = understood(program.target.constraints) if program.target else []
-    constraints = [one for one in said if not (isinstance(one, Is) and one.concept.words == strange_noun)]
+    constraints = [one for one in said if not (isinstance(one, Is) and one.concept.words == novel_noun)]
     return just(*constraints) if constraints else None
 
 
 def names_something_else(inquiry: Inquiry, program: Program) -> bool:
     """Whether the reply drops the search for a new one: "no, I meant the bowl"."""
-    if not (names := names_in(description_in(program, inquiry.strange_noun))):
+    if not (names := names_in(description_in(program, inquiry.novel_noun))):
         return False
     if inquiry.status is not Status.AMBIGUOUS:
         # The bare noun again corrects nothing: it asks afresh.
         return names != names_in(inquiry.said) or (program.reply is None and description_in(program) == just(*names))
-    scene, contending = inquiry.scene, inquiry.doubt.contending
-    fits = np.prod([scene.knowledge.probability(name.concept, np.ones_like(contending)) for name in names], axis=0)
+    context, contending = inquiry.context, inquiry.ambiguity.contending
+    fits = np.prod([context.evidence.probability(name.concept, np.ones_like(contending)) for name in names], axis=0)
     if fits[contending].max() >= _FITS:
         return False
     # A noun that fits nothing at all may only be the person's word for a contender that the robot misjudges.
@@ -51,14 +44,14 @@ def names_something_else(inquiry: Inquiry, program: Program) -> bool:
 
 def after_reply(inquiry: Inquiry, program: Program) -> Inquiry:
     """The program holds a kind of reply, a description, or both."""
-    description = description_in(program, inquiry.strange_noun)
+    description = description_in(program, inquiry.novel_noun)
     if description is None:
         return _after_bare_reply(inquiry, program.reply)
     in_part = bool(unparsed_in(program.target))
     if not in_part and (option := _option_meant(description, inquiry.question)) is not None:
         return inquiry.chosen(option)
     shown = list(inquiry.pointed_out)
-    if shown and program.reply is Reply.YES and inquiry.scene.likelihood(description)[shown].min() > _FITS:
+    if shown and program.reply is Reply.YES and inquiry.context.likelihood(description)[shown].min() > _FITS:
         return inquiry.accepted()
     if shown and program.reply in (Reply.NO, Reply.OTHER):
         inquiry = inquiry.rejected(for_another=True).mid_turn()

@@ -2,7 +2,7 @@
 
 from whichone.export.detections import from_detections, to_detections
 from whichone.export.parts import GraspJson, GraspsJson, MaskJson, ObjectJson, PoseJson
-from whichone.export.result import ResultJson
+from whichone.export.result_json import ResultJson
 
 __all__ = [
     "GraspJson",

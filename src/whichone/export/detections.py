@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from whichone.errors import SetupError
+from whichone.base.errors import SetupError
 from whichone.perception.objects import SceneObject
 
 if TYPE_CHECKING:

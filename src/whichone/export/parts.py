@@ -4,10 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
-from whichone.arrays import Bools
+from whichone.base.arrays import Bools
+from whichone.base.poses import Pose
 from whichone.export.rle import decode_rle, encode_rle
 from whichone.frames import Frame
-from whichone.grasping import GraspKind, Pose, Refusal
+from whichone.manipulation import GraspKind, Refusal
 from whichone.perception.objects import SceneObject
 
 # Five decimals are a hundredth of a millimetre; adding zero turns -0.0 into 0.0.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from whichone.arrays import Bools
-from whichone.errors import InputError
+from whichone.base.arrays import Bools
+from whichone.base.errors import InputError
 from whichone.frames.checks import MAX_COLOUR_PIXELS
 
 _FIRST_CHARACTER = 48

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from whichone.arrays import Floats
-from whichone.errors import InputError
+from whichone.base.arrays import Floats
+from whichone.base.errors import InputError
 from whichone.frames.camera import Camera
 from whichone.frames.checks import own_transform
 from whichone.frames.documents import Document, Fields, lower_keys, number, numbers, parse_document, read_document

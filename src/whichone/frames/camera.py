@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from whichone.arrays import Bools, Floats
-from whichone.errors import InputError
+from whichone.base.arrays import Bools, Floats
+from whichone.base.errors import InputError
 from whichone.frames.lens import Distortion
 
 _GRID_STEP_PX = 4
@@ -49,7 +49,7 @@ class Camera:
 
     def project(self, points_m: Floats) -> Floats:
         """Points (..., 3) in the optical frame to pixels (..., 2) as (column, row)."""
-        rays = points_m[..., :2] / points_m[..., 2:]
+        rays: Floats = points_m[..., :2] / points_m[..., 2:]
         if self.distortion is not None:
             rays = self.distortion.apply(rays)
         return rays * (self.fx, self.fy) + (self.cx, self.cy)

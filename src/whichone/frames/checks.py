@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from whichone.arrays import Floats, Pixels
-from whichone.errors import InputError, TooLargeError
+from whichone.base.arrays import Floats, Pixels
+from whichone.base.errors import InputError, TooLargeError
 from whichone.frames.camera import Camera, blind_pixels
 
 MAX_COLOUR_PIXELS = 52_000_000

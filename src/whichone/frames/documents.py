@@ -6,7 +6,7 @@ import os
 import re
 from typing import Any
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.frames.sources import File, Source, read
 
 MAX_JSON_BYTES = 16 * 2**20

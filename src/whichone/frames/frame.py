@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from whichone.arrays import Floats, Pixels
-from whichone.errors import InputError
-from whichone.files import user_path
+from whichone.base.arrays import Floats, Pixels
+from whichone.base.errors import InputError
+from whichone.base.files import user_path
 from whichone.frames import checks, folders
 from whichone.frames.calibration import Numbers
 from whichone.frames.camera import Camera
@@ -96,4 +96,5 @@ class Frame:
 
     def save(self, folder: str | Path, *, depth_units_per_metre: float = 1000) -> None:
         """Write a scene folder that `load` reads. Depth is rounded to the unit, and 65535 units is its far limit."""
-        folders.write_scene(user_path(folder), self, depth_units_per_metre)
+        fields = self.rgb, self.depth_m, self.camera, self.camera_to_base
+        folders.write_scene(user_path(folder), *fields, depth_units_per_metre)

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from whichone.arrays import Pixels
-from whichone.errors import InputError, TooLargeError
+from whichone.base.arrays import Pixels
+from whichone.base.errors import InputError, TooLargeError
 from whichone.frames.checks import MAX_COLOUR_PIXELS, MAX_DEPTH_PIXELS, check_size, own_rgb
 from whichone.frames.sources import File
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichone.arrays import Floats
-from whichone.errors import InputError
+from whichone.base.arrays import Floats
+from whichone.base.errors import InputError
 
 _COEFFICIENT_COUNTS = {"plumb_bob": (4, 5), "rational_polynomial": (8,), "equidistant": (4,)}
 _TOLERANCE = 1e-5
@@ -42,9 +42,11 @@ class Distortion:
             return rays
         flat, still = np.reshape(rays, (-1, 1, 2)).astype(float), np.zeros(3)
         if self.model == "equidistant":
-            return cv2.fisheye.distortPoints(flat, np.eye(3), np.array(self.coefficients)).reshape(rays.shape)
-        points = np.dstack([flat, np.ones((len(flat), 1))])
-        return cv2.projectPoints(points, still, still, np.eye(3), np.array(self.coefficients))[0].reshape(rays.shape)
+            seen = cv2.fisheye.distortPoints(flat, np.eye(3), np.array(self.coefficients))
+        else:
+            points = np.dstack([flat, np.ones((len(flat), 1))])
+            seen, _ = cv2.projectPoints(points, still, still, np.eye(3), np.array(self.coefficients))
+        return np.asarray(seen, float).reshape(rays.shape)
 
     def undo(self, seen: Floats) -> Floats:
         """The rays (..., 2) that land at these places; NaN where the model has no inverse."""
@@ -55,9 +57,8 @@ class Distortion:
         given = np.reshape(seen, (-1, 1, 2)).astype(float), np.eye(3), np.array(self.coefficients)
         undistort = getattr(cv2, "undistortPointsIter", cv2.undistortPoints)  # its names in OpenCV 4 and 5
         undistort = cv2.fisheye.undistortPoints if self.model == "equidistant" else undistort
-        rays = undistort(
-            *given, R=None, P=None, criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 200, 1e-8)
-        ).reshape(seen.shape)
+        until = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 200, 1e-8
+        rays = np.asarray(undistort(*given, R=None, P=None, criteria=until), float).reshape(seen.shape)
         # OpenCV returns its last guess where there is no ray, and at times a root across the axis.
         is_ray = (np.abs(self.apply(rays) - seen).max(axis=-1) < _TOLERANCE) & ((rays * seen).sum(axis=-1) >= 0)
         return np.where(is_ray[..., None], rays, np.nan)

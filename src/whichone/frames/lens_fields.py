@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.frames.documents import Fields, numbers
 from whichone.frames.lens import Distortion
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pypcd4 import MetaData, PointCloud
 
-from whichone.arrays import Floats, Pixels
-from whichone.errors import InputError, TooLargeError
+from whichone.base.arrays import Floats, Pixels
+from whichone.base.errors import InputError, TooLargeError
 from whichone.frames.camera import Camera
 from whichone.frames.checks import MAX_DEPTH_PIXELS, check_size
 from whichone.frames.lens import Distortion
@@ -30,7 +30,8 @@ def decode_pcd(data: bytes) -> tuple[Pixels, Floats]:
     if as_text:  # pypcd4 would round the whole number that PCL prints for a colour to a float, which loses the blue
         header = header.derive(type=("F",) * len(header.type), size=(8,) * len(header.size))
     try:
-        cloud = PointCloud.from_fileobj(io.BytesIO(header.compose_header().encode() + data[last_line.end() :])).pc_data
+        tidied = io.BytesIO(header.compose_header().encode() + data[last_line.end() :])
+        cloud = PointCloud.from_fileobj(tidied).pc_data  # type: ignore[arg-type]
         with np.errstate(all="ignore"):
             points = np.stack([cloud[axis] for axis in "xyz"], axis=-1).astype(np.float32).reshape(*shape[:2], 3)
             packed = _packed(cloud[colour]) if as_text else np.ascontiguousarray(cloud[colour])

@@ -8,8 +8,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from whichone.arrays import Floats
-from whichone.errors import InputError
+from whichone.base.arrays import Floats
+from whichone.base.errors import InputError
 from whichone.frames.calibration import Calibration, Numbers, positive, read_calibration, read_extrinsics
 from whichone.frames.camera import Camera
 from whichone.frames.checks import off_centre, scale_problem

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from whichone.errors import InputError, TooLargeError
-from whichone.files import user_path
+from whichone.base.errors import InputError, TooLargeError
+from whichone.base.files import user_path
 
 Source = str | Path | bytes
 

@@ -15,7 +15,7 @@ from functools import lru_cache
 from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
-from whichone.errors import InputError, SetupError, WhichoneError
+from whichone.base.errors import InputError, SetupError, WhichoneError
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")

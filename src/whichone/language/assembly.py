@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from whichone.concepts import Aspect, Concept
-from whichone.errors import InputError
+from whichone.base.errors import InputError
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.constraints import Landmarks, SpanReader
 from whichone.language.nouns import singular
 from whichone.language.program import (
@@ -48,9 +48,9 @@ MAX_DEPTH = 12
 _QUANTIFIERS = {Mention.ANY: Quantifier.ANY, Mention.ONE_OF: Quantifier.ANY, Mention.ALL: Quantifier.ALL}
 
 
-def assemble(tagging: Tagging, strange: Sequence[str] = ()) -> Program:
-    """`strange` holds words that the tagger passed over without having met them."""
-    return _Assembler(tagging).program(strange)
+def assemble(tagging: Tagging, unknown: Sequence[str] = ()) -> Program:
+    """`unknown` holds words that the tagger passed over without having met them."""
+    return _Assembler(tagging).program(unknown)
 
 
 class _Assembler:
@@ -79,7 +79,7 @@ class _Assembler:
         self._open: list[int] = []
         self._read: set[int] = set()
 
-    def program(self, strange: Sequence[str]) -> Program:
+    def program(self, unknown: Sequence[str]) -> Program:
         tagging, act = self._tagging, self._tagging.act
         taught = next(
             (self._tagging.words(i) for i, span in enumerate(self._spans) if span.tag.role is Role.TAUGHT), None
@@ -97,7 +97,7 @@ class _Assembler:
         if asked is not Asked.WHETHER:
             goals, claim = goals + claim, []
         # What was taken for a destination or claim, in a sentence that has none, describes the target.
-        extra = [c for c in goals if destination is None] + [Unparsed(words) for words in [*self._unread(), *strange]]
+        extra = [c for c in goals if destination is None] + [Unparsed(words) for words in [*self._unread(), *unknown]]
         target = replace(target, constraints=tuple(dict.fromkeys([*target.constraints, *extra])))
         verb = act if isinstance(act, Verb) else None
         return replace(program, target=target, verb=verb, destination=destination, claim=tuple(claim))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from whichone.concepts import Aspect, Concept
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.nouns import singular
 from whichone.language.program import (
     CONVERSE,
@@ -23,7 +23,7 @@ from whichone.language.program import (
     Toward,
     Unparsed,
 )
-from whichone.language.stand_ins import large_number
+from whichone.language.substitutions import large_number
 from whichone.language.tags import CONCEPT_ROLES, Mention, Role, Tagging
 
 _SIDED = {"left", "right", "front", "back", "top", "bottom", "left_of", "right_of", "behind", "in_front_of"}

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from whichone.language.program import Relation, Scale
-from whichone.language.stand_ins import DETERMINERS, EVERYTHING
+from whichone.language.substitutions import DETERMINERS, EVERYTHING
 from whichone.language.tags import CONCEPT_ROLES, Link, Mention, Role, Span, Tag, Tagging, Use
 
 _ASKING = frozenset({"what", "what's", "whats", "whatever", "which", "whichever"})

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from whichone.english import dictionary
 from whichone.language import idioms
+from whichone.language.dictionary import dictionary
 from whichone.language.program import Verb
-from whichone.language.stand_ins import stand_ins
+from whichone.language.substitutions import substituted
 from whichone.language.tags import CONCEPT_ROLES, WORD, Role, Span, Tagging, Use, plain
 
 PHRASEBOOK = "phrasebook.txt"
@@ -72,7 +72,7 @@ class Phrasebook:
 def tokens_of(tagging: Tagging) -> list[Token]:
     """The words as the tagger was shown them, but for articles and punctuation."""
     found = [(match, span) for span in tagging.spans for match in WORD.finditer(tagging.text, span.start, span.end)]
-    shown = stand_ins([plain(match[0]) for match, _ in found])
+    shown = substituted([plain(match[0]) for match, _ in found])
     return [
         Token(word, match.span(), span)
         for said, (match, span) in zip(shown, found, strict=True)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichone.arrays import Floats
-from whichone.language.orphans import adopted, orphans
+from whichone.base.arrays import Floats
 from whichone.language.program import Scale
 from whichone.language.tags import (
     CLASSES,
@@ -21,6 +20,7 @@ from whichone.language.tags import (
     Tag,
     Tagging,
 )
+from whichone.language.unattached import attached, unattached_heads
 
 MAX_RIVALS = 7
 MIN_ODDS = 0.03
@@ -60,9 +60,11 @@ def taggings(scores: Scores) -> list[tuple[Tagging, float]]:
     found = [(best.tagging(), 1.0)]
     for odds, decision, choice in sorted(best.rivals, reverse=True)[:MAX_RIVALS]:
         found.append((_Decoder(scores, {decision: choice}).tagging(), odds))
-    if loose := orphans(found[0][0]):
+    if loose := unattached_heads(found[0][0]):
         bridged = (_Decoder(scores, forced).tagging() for forced in best.missed_relations())
-        repaired = adopted(found[0][0]) or next((one for one in bridged if len(orphans(one)) < len(loose)), None)
+        repaired = attached(found[0][0]) or next(
+            (one for one in bridged if len(unattached_heads(one)) < len(loose)), None
+        )
         found += [(repaired, REPAIR_ODDS)] if repaired else []
     return found
 

@@ -7,6 +7,8 @@ from whichone.language import idioms
 from whichone.language.program import Parse, Program, Reply
 from whichone.language.tags import DIRECTED_ROLES, Mention, Role, Tagging
 
+ANYTHING = "the thing"
+"""The request that pointing answers, where nothing was said before it."""
 _PRONOUNS = frozenset({"it", "it's", "its", "that", "that's", "thats", "this", "them", "they", "those", "these"})
 _OTHER = re.compile(r"\b(other|another|different)$")
 _INSTEAD = re.compile(r"\binstead\b(?! of (?!(it|that|this)\b))")
@@ -55,3 +57,14 @@ def names_only_a_place(parse: Parse) -> bool:
     if place is None or Role.VERB in roles:
         return False
     return not nouns or (nouns[0] > place and roles[place] == Role.RELATION)
+
+
+def place_in(parse: Parse) -> str:
+    """The words of the place, in a line for which `names_only_a_place` holds."""
+    start = next(word.start for word in parse.words if word.role not in (Role.OTHER, Role.RETRACTED))
+    return " ".join(word.text for word in parse.words if word.start >= start or word.text in ("in", "on", "at"))
+
+
+def as_command(place: str) -> str:
+    """A whole sentence in which these words are the destination."""
+    return f"put it {place}"

@@ -3,15 +3,16 @@
 import re
 import unicodedata
 from dataclasses import replace
+from typing import Protocol
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.language.corrections import corrected
 from whichone.language.coverage import PHRASEBOOK, Phrasebook
 from whichone.language.decoding import Scores, taggings
 from whichone.language.follow_ups import with_follow_up
 from whichone.language.program import Parse, Program, Word
 from whichone.language.safety import checked_program
-from whichone.language.stand_ins import stand_ins
+from whichone.language.substitutions import substituted
 from whichone.language.tagger import Tagger
 from whichone.language.tags import WORD, Mention, Role, Tagging, plain
 from whichone.models.store import Models
@@ -24,6 +25,13 @@ MAX_READINGS = 6
 _OPEN_ROLES = frozenset({Role.OTHER, Role.UNKNOWN, Role.NAME, Role.ATTRIBUTE, Role.PART, Role.PRINT, Role.PURPOSE})
 _OF_THE_SUPPORT = re.compile(r"\bon (?:the|this|that) (\w+) (?:table|tablecloth|desk|counter|bench|floor)\b")
 """All objects stand on it, so a word for its looks tells none of them apart."""
+
+
+class SentenceParser(Protocol):
+    """Turns text into programs."""
+
+    def parse(self, text: str) -> tuple[Parse, ...]:
+        """At least one reading, best first; their probabilities sum to one. Raises InputError for too long a text."""
 
 
 class Parser:
@@ -41,16 +49,16 @@ class Parser:
         if not any(_is_latin(character) for character in text):
             words = tuple(Word(match[0], Role.OTHER.value, *match.span()) for match in matches)
             return (Parse(Program(None), 1.0, words),)
-        probabilities = self._tagger.probabilities(stand_ins([plain(match[0]) for match in matches]))
+        probabilities = self._tagger.probabilities(substituted([plain(match[0]) for match in matches]))
         odds: dict[Program, float] = {}
         labelled: dict[Program, Tagging] = {}
         scores = Scores(text, [match.span() for match in matches], probabilities)
         rivals = [(corrected(tagging), weight) for tagging, weight in taggings(scores)]
-        strange = self._strange_words(rivals[0][0])
+        unknown = self._unknown_words(rivals[0][0])
         for tagging, weight in rivals:
-            if weight < 1 and _guesses_at(strange, tagging):
+            if weight < 1 and _guesses_at(unknown, tagging):
                 continue
-            program = checked_program(tagging, self._strange_words(tagging), scores, self._phrasebook)
+            program = checked_program(tagging, self._unknown_words(tagging), scores, self._phrasebook)
             program = with_follow_up(program, tagging)
             odds[program] = odds.get(program, 0.0) + weight
             labelled.setdefault(program, tagging)
@@ -63,18 +71,18 @@ class Parser:
             readings[safe] = replace(same, probability=same.probability + odds[program] / total)
         return tuple(sorted(readings.values(), key=lambda parse: -parse.probability))
 
-    def _strange_words(self, tagging: Tagging) -> list[str]:
+    def _unknown_words(self, tagging: Tagging) -> list[str]:
         """Words beside a description that the tagger passed over, though it never met them or their like."""
         describes = [span.mention is not Mention.NONE or span.owner is not None for span in tagging.spans]
-        strange: list[str] = []
+        unknown: list[str] = []
         begun = False
         for span, here, following in zip(tagging.spans, describes, [*describes[1:], False], strict=True):
             said = plain(tagging.text[span.start : span.end])
             begun = said not in ".?!;" and (begun or here)
             if span.tag.role is Role.OTHER and (begun or following):
                 long_words = (word for word in said.split() if word.isalpha() and len(word) > 3)
-                strange += [word for word in long_words if word not in self._tagger.plain_words]
-        return [word for word in strange if word not in _OF_THE_SUPPORT.findall(tagging.text.lower())]
+                unknown += [word for word in long_words if word not in self._tagger.plain_words]
+        return [word for word in unknown if word not in _OF_THE_SUPPORT.findall(tagging.text.lower())]
 
 
 def _no_bolder_than(best: Program, rival: Program) -> Program:
@@ -84,10 +92,10 @@ def _no_bolder_than(best: Program, rival: Program) -> Program:
     return replace(rival, verb=None, withheld=rival.verb or rival.withheld, taught=None, unexplained=best.unexplained)
 
 
-def _guesses_at(strange: list[str], tagging: Tagging) -> bool:
-    """Whether a strange word is given a fixed meaning, where it could only be quoted or handed to the encoder."""
+def _guesses_at(unknown: list[str], tagging: Tagging) -> bool:
+    """Whether a unknown word is given a fixed meaning, where it could only be quoted or handed to the encoder."""
     return any(
-        span.tag.role not in _OPEN_ROLES and tagging.words(index) in strange for index, span in enumerate(tagging.spans)
+        span.tag.role not in _OPEN_ROLES and tagging.words(index) in unknown for index, span in enumerate(tagging.spans)
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from whichone.concepts import Concept
+from whichone.language.concepts import Concept
 
 
 class Person(StrEnum):
@@ -63,6 +63,9 @@ class Scale(StrEnum):
     LONG = auto()
     WIDE = auto()
     THIN = auto()
+
+
+SIZES = {Scale.BIG, Scale.SMALL, Scale.TALL, Scale.SHORT, Scale.LONG, Scale.WIDE, Scale.THIN}
 
 
 class Degree(StrEnum):
@@ -295,3 +298,11 @@ def _children(node: Node) -> tuple[Node | None, ...]:
         case Toward(viewpoint=only) | MemberOf(only) | Not(only):
             return (only,)
     return ()
+
+
+def is_group(phrase: Phrase) -> bool:
+    return phrase.arrangement is not None or (phrase.count or 1) > 1
+
+
+def is_plural(phrase: Phrase) -> bool:
+    return phrase.quantifier is Quantifier.ALL or is_group(phrase)

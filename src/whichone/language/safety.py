@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from whichone.concepts import Aspect, Concept
-from whichone.english import dictionary
 from whichone.language import idioms
 from whichone.language.assembly import assemble
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.coverage import Characters, Phrasebook
 from whichone.language.decoding import Scores
+from whichone.language.dictionary import dictionary
 from whichone.language.orders import changes_of_order
 from whichone.language.program import Is, Program, Relation, Unparsed, Verb, walk
-from whichone.language.stand_ins import UNIT
+from whichone.language.substitutions import UNIT
 from whichone.language.tags import (
     ACTS,
     CONCEPT_ROLES,
@@ -38,18 +38,18 @@ _MEASURE = re.compile(rf"\w \d+ ?({UNIT.pattern})$")
 _NONE = re.compile(r"((up|me|us|to|at) )*(none|neither|no( (?!the\b|a\b|wait|sorry|actually|no\b|i\b)\w|$))")
 
 
-def checked_program(tagging: Tagging, strange: list[str], scores: Scores, book: Phrasebook) -> Program:
+def checked_program(tagging: Tagging, unknown: list[str], scores: Scores, book: Phrasebook) -> Program:
     """The tagging's program, with a verb or a lesson only if every word of the sentence is accounted for.
 
     Args:
-        strange: words beside the description that the tagger passed over without having met them.
+        unknown: words beside the description that the tagger passed over without having met them.
         scores: the network's probabilities, of which the tagging is one reading.
     """
     verbs = [index for index, span in enumerate(tagging.spans) if span.tag.role is Role.VERB]
     forbids = any(span.tag.role is Role.PROHIBITION for span in tagging.spans)
     if isinstance(tagging.act, Verb) and (forbids or any(_takes_none(tagging, verb) for verb in verbs)):
         tagging = replace(tagging, act=FORBIDDEN)
-    program = assemble(tagging, strange)
+    program = assemble(tagging, unknown)
     if program.asked or program.prohibited:
         return _as_claim(program)
     if not (program.target or program.taught or program.reply):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from tokenizers import Tokenizer
 
-from whichone.arrays import Floats
-from whichone.errors import SetupError
+from whichone.base.arrays import Floats
+from whichone.base.errors import SetupError
 from whichone.language.tags import CLASSES, POINTERS, TAGS
 from whichone.language.vocabulary import Vocabulary
 from whichone.models.minilm import MiniLM

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from whichone.arrays import Floats
-from whichone.errors import InputError
-from whichone.files import replacing
+from whichone.base.arrays import Floats
+from whichone.base.errors import InputError
+from whichone.base.files import replacing
 
 ADAPTER_FILE = "adapter.npz"
 POSITION_SHIFTS = "position shifts"

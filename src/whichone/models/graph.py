@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from onnx import helper, numpy_helper
 from safetensors import safe_open
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 
 # Without VNNI, x86 sums pairs of unsigned-by-signed byte products in 16 bits. Weights within +-64 cannot
 # overflow that sum, so every processor computes the same integers.

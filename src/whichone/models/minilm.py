@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.models.store import Checkpoint, Models
 
 CHECKPOINT = Checkpoint(

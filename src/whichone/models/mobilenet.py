@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from whichone.arrays import Floats, Pixels
+from whichone.base.arrays import Floats, Pixels
 from whichone.models.store import Checkpoint, Models
 
 CHECKPOINT = Checkpoint(

@@ -10,7 +10,7 @@ import numpy as np
 from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers, processors
 from tokenizers.models import BPE
 
-from whichone.arrays import Floats, Pixels
+from whichone.base.arrays import Floats, Pixels
 from whichone.models.store import Checkpoint, Models
 
 if TYPE_CHECKING:
@@ -59,8 +59,8 @@ class OwlViT:
         patches = ((square - MEAN) / SPREAD).reshape(GRID, PATCH, GRID, PATCH, 3).transpose(0, 2, 4, 1, 3)
         outputs = self._image.run(None, {"patches": patches.reshape(1, GRID**2, -1)})
         boxes, embeddings, shifts, scales = (output[0] for output in outputs)
-        centres, halves = boxes[:, :2] * (width, height), boxes[:, 2:] * (width, height) / 2
-        return Detections(np.hstack([centres - halves, centres + halves]), embeddings, shifts, scales)
+        centres, half_sizes = boxes[:, :2] * (width, height), boxes[:, 2:] * (width, height) / 2
+        return Detections(np.hstack([centres - half_sizes, centres + half_sizes]), embeddings, shifts, scales)
 
     def embed(self, phrases: Sequence[str]) -> Floats:
         """A unit vector for each phrase."""

@@ -8,7 +8,7 @@ import numpy as np
 from onnxruntime import InferenceSession
 from tokenizers import Tokenizer
 
-from whichone.arrays import Floats, Pixels
+from whichone.base.arrays import Floats, Pixels, unit
 from whichone.models.adapter import ADAPTER_FILE, fingerprint, load_adapter
 from whichone.models.store import Checkpoint, Models
 
@@ -18,23 +18,26 @@ CHECKPOINT = Checkpoint(
     ("model.safetensors", "tokenizer.json"),
 )
 PATCH_PX = 16
-FULL_GRID, GLANCE_GRID = 14, 8
-LOGIT_SCALE = 117.33
+FULL_GRID, LOW_RES_GRID = 14, 8
 TEXT_TOKENS = 64
 END_AND_PAD_ID = 1
 
 
 class SigLIP:
-    """Unit vectors for images and texts; `LOGIT_SCALE` times their dot product is the model's logit."""
+    """An `ImageTextEncoder`. Small crops go through our adapter, which gives for them what large ones would give."""
+
+    name = f"{CHECKPOINT.repository}@{CHECKPOINT.revision[:8]}"
+    logit_scale = 117.33
+    low_res_px, high_res_px = LOW_RES_GRID * PATCH_PX, FULL_GRID * PATCH_PX
 
     def __init__(self, models: Models) -> None:
         self._models = models
         self._folder = models.prepared(CHECKPOINT, "siglip-v3", _prepare)
         adapter_file = models.trained_file(ADAPTER_FILE)
-        self.adapter = fingerprint(adapter_file)
-        """Glances that were made with another adapter cannot be compared with these."""
-        adapted = models.prepared(CHECKPOINT, f"siglip-glance-{self.adapter}", partial(_prepare_glance, adapter_file))
-        self._glance_tower = models.open(adapted / "glance.onnx")
+        adapter = fingerprint(adapter_file)
+        self.version = f"2/{adapter}"  # raise the number when crops are cut or embedded differently
+        adapted = models.prepared(CHECKPOINT, f"siglip-low-res-{adapter}", partial(_prepare_low_res, adapter_file))
+        self._low_res_tower = models.open(adapted / "low_res.onnx")
 
     @cached_property
     def _image_tower(self) -> InferenceSession:
@@ -52,8 +55,8 @@ class SigLIP:
         return tokenizer
 
     def embed_image(self, rgb: Pixels) -> Floats:
-        """Embed a square image of `FULL_GRID` patches a side, or at a third of the cost one of `GLANCE_GRID`."""
-        tower = self._glance_tower if len(rgb) == GLANCE_GRID * PATCH_PX else self._image_tower
+        """Embed a square image of `FULL_GRID` patches a side, or at a third of the cost one of `LOW_RES_GRID`."""
+        tower = self._low_res_tower if len(rgb) == self.low_res_px else self._image_tower
         return unit(tower.run(None, {"patches": patches_of(rgb)[None]})[0][0])
 
     def embed_text(self, text: str) -> Floats:
@@ -67,14 +70,10 @@ def patches_of(rgb: Pixels) -> Floats:
     return patches.astype(np.float32) / 127.5 - 1
 
 
-def glance_positions() -> Sequence[int]:
+def low_res_positions() -> Sequence[int]:
     """Rows of the position table for the smaller grid: the nearest ones, since interpolated rows ruin accuracy."""
-    nearest = np.round(np.linspace(0, FULL_GRID - 1, GLANCE_GRID)).astype(np.int64)
+    nearest = np.round(np.linspace(0, FULL_GRID - 1, LOW_RES_GRID)).astype(np.int64)
     return (nearest[:, None] * FULL_GRID + nearest).ravel().tolist()
-
-
-def unit(vectors: Floats) -> Floats:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
 def _prepare(source: Path, out: Path) -> None:
@@ -83,7 +82,7 @@ def _prepare(source: Path, out: Path) -> None:
     prepare(source, out)
 
 
-def _prepare_glance(adapter_file: Path, source: Path, out: Path) -> None:
-    from whichone.models.siglip_graphs import prepare_glance
+def _prepare_low_res(adapter_file: Path, source: Path, out: Path) -> None:
+    from whichone.models.siglip_graphs import prepare_low_res
 
-    prepare_glance(source, out, load_adapter(adapter_file), glance_positions())
+    prepare_low_res(source, out, load_adapter(adapter_file), low_res_positions())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.models.adapter import POSITION_SHIFTS
 from whichone.models.graph import Graph
 from whichone.models.transformer import encoder_layers
@@ -25,9 +25,9 @@ def prepare(source: Path, out: Path) -> None:
     shutil.copyfile(source / "tokenizer.json", out / "tokenizer.json")
 
 
-def prepare_glance(source: Path, out: Path, adapter: Mapping[str, Floats], positions: Sequence[int]) -> None:
+def prepare_low_res(source: Path, out: Path, adapter: Mapping[str, Floats], positions: Sequence[int]) -> None:
     graph = Graph(source / "model.safetensors", adapter)
-    _image_tower(graph, graph.weight(POSITION_TABLE)[positions] + adapter[POSITION_SHIFTS], out / "glance.onnx")
+    _image_tower(graph, graph.weight(POSITION_TABLE)[positions] + adapter[POSITION_SHIFTS], out / "low_res.onnx")
 
 
 def _gelu(graph: Graph, x: str) -> str:

@@ -13,7 +13,7 @@ import onnxruntime
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from whichone.errors import InputError, SetupError
+from whichone.base.errors import InputError, SetupError
 
 SHIPPED_WEIGHTS = Path(__file__).parent.parent / "weights"
 
@@ -34,7 +34,6 @@ class Models:
 
     Args:
         weights: a folder whose files replace the shipped ones.
-        for_paper: that folder holds the paper preset's file, and so need replace none.
     """
 
     def __init__(
@@ -43,7 +42,6 @@ class Models:
         device: str = "cpu",
         pretrained: str | Path | None = None,
         weights: str | Path | None = None,
-        for_paper: bool = False,
     ) -> None:
         if os.environ.get("ORT_DISABLE_TELEMETRY") == "1":
             # The variable comes too late for a program that imported ONNX Runtime before whichone.
@@ -52,8 +50,6 @@ class Models:
         self._threads = _thread_count()
         self._pretrained = _existing_folder(pretrained or os.environ.get("WHICHONE_PRETRAINED"), "pretrained")
         self._weights = _existing_folder(weights, "weights")
-        if self._weights and not for_paper:
-            _check_replaces_something(self._weights)
         self._networks: dict[Callable[..., Any], Any] = {}
         self._loading = threading.RLock()
         self.cache = Path(os.environ.get("WHICHONE_CACHE") or user_cache_path("whichone"))
@@ -64,6 +60,15 @@ class Models:
             if load not in self._networks:
                 self._networks[load] = load(self)
             return self._networks[load]
+
+    def check_weights(self) -> None:
+        """Raises InputError if there is a `weights` folder, and it replaces no shipped file."""
+        names = sorted(path.name for path in SHIPPED_WEIGHTS.iterdir())
+        if self._weights and not any((self._weights / name).is_file() for name in names):
+            raise InputError(
+                f"weights: {self._weights} holds none of {', '.join(names)}; name the folder that `whichone train` "
+                "wrote, and for the paper's model also choose the preset `paper`"
+            )
 
     def trained_file(self, name: str) -> Path:
         """One of our own weight files; the user's `weights` folder need only hold those it replaces."""
@@ -149,15 +154,6 @@ def _thread_count() -> int:
     if not count.isdecimal():
         raise InputError(f"WHICHONE_THREADS is {count!r}; set it to a whole number, or 0 for one thread a core")
     return int(count)
-
-
-def _check_replaces_something(weights: Path) -> None:
-    names = sorted(path.name for path in SHIPPED_WEIGHTS.iterdir())
-    if not any((weights / name).is_file() for name in names):
-        raise InputError(
-            f"weights: {weights} holds none of {', '.join(names)}; name the folder that `whichone train` wrote, "
-            "and for the paper's model also choose the preset `paper`"
-        )
 
 
 def _existing_folder(path: str | Path | None, option: str) -> Path | None:

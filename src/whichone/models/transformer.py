@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tqdm import trange
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.models.graph import Graph
 
 Linear = Callable[[str, Floats, Floats], str]

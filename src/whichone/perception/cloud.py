@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from whichone.arrays import Floats, Ints
-from whichone.errors import NeedsDepthError
+from whichone.base.arrays import Floats, Ints
+from whichone.base.errors import NeedsDepthError
 from whichone.frames import Camera, Frame
 
 

@@ -3,15 +3,15 @@
 import cv2
 import numpy as np
 
-from whichone.arrays import Bools, Floats
-from whichone.errors import ContradictionError
+from whichone.base.arrays import Bools, Floats
+from whichone.base.errors import ContradictionError
 from whichone.perception.extrinsics import LEVEL_DEG, tilt_deg
 from whichone.perception.planes import Plane, find_planes, tolerance_m
 
 _CLEARLY_FLATTER = 2
 _FITTED_CELLS = 600
 _ROUNDING = 1e-7
-_LEAST_RELIEF_M = 0.008
+_LEAST_RISE_M = 0.008
 _LEAST_NOISE_M = 1e-4
 _ALONG_THE_RAY = (
     "flat surfaces bulge as they do when depth is the distance along each ray; give the distance along z: "
@@ -81,8 +81,8 @@ def _is_squashed(rays: Floats, depth: Floats, seed: Bools) -> bool:
         return False
     rise = _misfit(rays, depth, seed)
     noise = np.median(np.abs(rise[seed]))
-    has_relief = np.abs(rise).max() > max(8 * noise, _LEAST_NOISE_M)
-    return bool(has_relief and (rise.max() < _LEAST_RELIEF_M or noise < _LEAST_NOISE_M))
+    rises = np.abs(rise).max() > max(8 * noise, _LEAST_NOISE_M)
+    return bool(rises and (rise.max() < _LEAST_RISE_M or noise < _LEAST_NOISE_M))
 
 
 def _is_level_only_as_z_buffer(grid: Floats, planes: list[Plane], largest: Plane, up: Floats | None) -> bool:

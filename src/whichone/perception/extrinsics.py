@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from whichone.arrays import Floats
-from whichone.errors import ContradictionError
+from whichone.base.arrays import Floats
+from whichone.base.errors import ContradictionError
 
 LEVEL_DEG = 6.0
 """A fair hand-eye calibration leaves a table within this of level."""

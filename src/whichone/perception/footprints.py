@@ -6,7 +6,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from whichone.arrays import Bools, Floats
+from whichone.base.arrays import Bools, Floats
 
 MIN_SIDE_M = 0.003
 _YAWS = np.radians(np.arange(0, 90, 1.5))

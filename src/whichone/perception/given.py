@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whichone.arrays import Bools
-from whichone.errors import InputError
+from whichone.base.arrays import Bools
+from whichone.base.errors import InputError
 from whichone.frames.checks import as_array
 from whichone.perception.objects import Box
 from whichone.perception.regions import Region

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
-from whichone.arrays import Bools, Floats, Ints
+from whichone.base.arrays import Bools, Floats, Ints
 
 EMBEDDING = 8
 MAX_SEEDS = 200

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from whichone.arrays import Bools, Floats
+from whichone.base.arrays import Bools, Floats
 
 Box = tuple[int, int, int, int]
 """(x0, y0, x1, y1) in pixels; x1 and y1 lie just past the object, as in a slice."""

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from whichone.arrays import Bools, Floats
+from whichone.base.arrays import Bools, Floats
+from whichone.base.boxes import box_intersections
 from whichone.frames import Frame
 from whichone.models import Models
-from whichone.perception.boxes import box_intersections
 from whichone.perception.objects import Box
 from whichone.perception.patches import Patch
 from whichone.perception.support import Support

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from whichone.arrays import Floats, Pixels
+from whichone.base.arrays import Floats, Pixels
 from whichone.frames import Camera, Frame
 from whichone.perception.cloud import depth_and_camera
 from whichone.perception.objects import Box

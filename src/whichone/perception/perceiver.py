@@ -7,19 +7,20 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.models import Models
 from whichone.models.blas import single_threaded_blas
+from whichone.perception.boxes_3d import with_3d_boxes
+from whichone.perception.factors import WEIGHTS_FILE, Factors, shipped_factors
 from whichone.perception.given import checked_boxes, checked_masks
-from whichone.perception.halves import rejoin_halves
 from whichone.perception.objects import Box, SceneObject
+from whichone.perception.occlusion import merge_occluded_parts
 from whichone.perception.outliner import Outliner
 from whichone.perception.plausibility import plausibility
 from whichone.perception.proposals import Proposer
 from whichone.perception.regions import Region
 from whichone.perception.segmenter import Segmenter
-from whichone.perception.solids import with_solids
 from whichone.perception.support import Support
 from whichone.perception.support_search import find_support
 from whichone.perception.view import View
@@ -38,7 +39,7 @@ class Perceiver:
     """Finds the support surface and the objects of a frame. It keeps no state, so threads may share it."""
 
     def __init__(self, models: Models) -> None:
-        self._models = models
+        self._models, self._factors = models, Factors.load(models.trained_file(WEIGHTS_FILE), like=shipped_factors())
 
     @single_threaded_blas()
     def look(
@@ -70,13 +71,15 @@ class Perceiver:
             objects = self._found(frame, support)
             if space and support:
                 objects = [thing for thing in objects if space.contains(np.array(thing.position_m))]
-        return View(frame, support, tuple(replace(thing, id=index) for index, thing in enumerate(objects)))
+        return View(
+            frame, support, tuple(replace(thing, id=index) for index, thing in enumerate(objects)), self._factors
+        )
 
     def _found(self, frame: Frame, support: Support | None) -> list[SceneObject]:
         """From left to right."""
         if support and support.seen:
             objects = _objects(self._models.get(Segmenter).regions(frame, support), frame, support)
-            if (rejoined := rejoin_halves(objects, frame, support)) is not None:
+            if (rejoined := merge_occluded_parts(objects, frame, support)) is not None:
                 objects = _objects(rejoined, frame, support)
             objects = [
                 replace(thing, objectness=thing.objectness * plausibility(thing, frame, support)) for thing in objects
@@ -98,4 +101,4 @@ def _objects(regions: Sequence[Region], frame: Frame, support: Support | None) -
         SceneObject(index, region.box, region.mask_in_box, frame.shape, objectness=region.objectness)
         for index, region in enumerate(regions)
     ]
-    return with_solids(objects, frame, support) if support else objects
+    return with_3d_boxes(objects, frame, support) if support else objects

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from whichone.arrays import Bools, Floats
+from whichone.base.arrays import Bools, Floats
 
 MAX_PLANES = 6
 MAX_PATCHES = 8

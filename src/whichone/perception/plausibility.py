@@ -18,7 +18,7 @@ def plausibility(thing: SceneObject, frame: Frame, support: Support) -> float:
     """Near 1 for what a hand could take from the support; low for walls, furniture, specks and things elsewhere."""
     centre, size = support.to_table(np.array(thing.position_m)), np.array(thing.size_m)
     bottom, beyond = centre[2] - size[2] / 2, support.beyond_outline_m(centre)
-    doubts = [
+    penalties = [
         # Objects hide the surface behind them, so those at the back may stand past the part that was seen.
         (beyond - 0.16) / 0.04,
         (size.max() - 0.7) / 0.07,
@@ -27,11 +27,11 @@ def plausibility(thing: SceneObject, frame: Frame, support: Support) -> float:
         (bottom - 0.5) / 0.05,
     ]
     if beyond > -0.05:
-        doubts.append((_share_on_walls(thing, support) - 0.5) / 0.07)
+        penalties.append((_share_on_walls(thing, support) - 0.5) / 0.07)
     if not thing.position_reliable:
         # Glass is a hole amid readings. A hole that goes on past the mask is a shadow, or the end of the depth image.
-        doubts.append((_unread_share_of_rim(thing, frame) - 0.35) / 0.04)
-    return float(expit(-np.array(doubts)).prod())
+        penalties.append((_unread_share_of_rim(thing, frame) - 0.35) / 0.04)
+    return float(expit(-np.array(penalties)).prod())
 
 
 def _share_on_walls(thing: SceneObject, support: Support) -> float:

@@ -3,25 +3,13 @@
 import numpy as np
 from scipy.special import expit
 
-from whichone.arrays import Floats, Ints, Pixels
+from whichone.base.arrays import Floats, Ints, Pixels
+from whichone.base.boxes import box_areas, box_intersections, box_ious
+from whichone.language.prompts import SURROUNDINGS, THINGS
 from whichone.models import Models
 from whichone.models.owlvit import OwlViT
-from whichone.perception.boxes import box_areas, box_intersections, box_ious
 from whichone.perception.objects import Box
 
-# OWL-ViT scores boxes only against phrases. These span the kinds of thing that a hand can take, and anything else
-# resembles one of them enough; naming the objects is left to the appearance model.
-THINGS = (
-    "object, item, product, package, container, box, carton, packet, bag, tin can, jar, bottle, tube, cup, mug, "
-    "drinking glass, bowl, plate, pot, pan, jug, lid, tray, basket, vase, spoon, fork, knife, utensil, tool, scissors, "
-    "pliers, hammer, screwdriver, drill, brush, pen, book, notebook, tape, stapler, cable, key, phone, remote control, "
-    "computer mouse, keyboard, laptop, gadget, flashlight, battery, watch, eyeglasses, wallet, hat, shoe, glove, "
-    "cloth, sponge, toy, block, cube, cylinder, ball, doll, candle, plant, fruit, apple, banana, vegetable, bread, "
-    "food, hand"
-)
-SURROUNDINGS = (
-    "table, desk, chair, sofa, shelf, cabinet, door, window, window blind, wall, floor, carpet, person, shadow"
-)
 MIN_SCORE = 0.025
 REPEAT_IOU = 0.55
 PART_SCORE = 0.45

@@ -6,7 +6,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from whichone.arrays import Bools
+from whichone.base.arrays import Bools
 from whichone.perception.objects import Box
 
 

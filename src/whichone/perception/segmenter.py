@@ -1,4 +1,4 @@
-"""Finds the objects on a support with a small network: a glance at the whole frame, then a close look at them."""
+"""Instance segmentation by a small network: a coarse pass over the whole frame, then a fine one over the objects."""
 
 import math
 
@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from scipy.special import expit
 
-from whichone.arrays import Bools, Floats
+from whichone.base.arrays import Bools, Floats
 from whichone.frames import Frame
 from whichone.models import Models
 from whichone.perception.grouping import Group, group_cells
@@ -14,12 +14,12 @@ from whichone.perception.patches import Patch
 from whichone.perception.regions import Region
 from whichone.perception.support import Support
 
-GLANCE_PIXELS = 256 * 192
-LOOK_PIXELS = 320 * 256
+COARSE_PIXELS = 256 * 192
+FINE_PIXELS = 320 * 256
 STRIDE = 32
 """The sides of the network's input are multiples of this."""
 PIXEL_M = 0.0026
-"""What a pixel of the close look spans on the objects, if they all fit: the middle of the range seen in training."""
+"""What a pixel of the fine pass spans on the objects, if they all fit: the middle of the range seen in training."""
 MIN_QUALITY = 0.4
 MIN_PIXELS = 24
 
@@ -30,12 +30,12 @@ class Segmenter:
 
     def regions(self, frame: Frame, support: Support) -> list[Region]:
         height, width = frame.shape
-        patch = _patch((0, 0, width, height), GLANCE_PIXELS)
+        patch = _patch((0, 0, width, height), COARSE_PIXELS)
         planes = patch.planes(frame, support)
         solid = _without_specks(self._run(planes)[0][0] > -1, 5)
         if not solid.any():
             return []
-        patch = _close_look(solid, patch, planes, frame.shape)
+        patch = _fine_pass(solid, patch, planes, frame.shape)
         (foreground,), (quality,), embedding, weights = self._run(patch.planes(frame, support))
         groups = group_cells(foreground[::2, ::2] > 0, quality, embedding, weights)
         regions = (_region(group, foreground, patch, frame.shape) for group in groups if group.quality > MIN_QUALITY)
@@ -51,14 +51,14 @@ def _patch(window: tuple[float, float, float, float], pixels: float) -> Patch:
     return Patch(window, *(STRIDE * max(1, round(side * zoom / STRIDE)) for side in (width, height)))
 
 
-def _close_look(solid: Bools, glance: Patch, planes: Floats, frame_shape: tuple[int, int]) -> Patch:
-    """What the glance found, with room round it, at the scale that the network knows best."""
+def _fine_pass(solid: Bools, coarse: Patch, planes: Floats, frame_shape: tuple[int, int]) -> Patch:
+    """What the coarse pass found, with room round it, at the scale that the network knows best."""
     x, y, width, height = cv2.boundingRect(solid.view(np.uint8))
     across, down = (max(12, (72 - side) // 2) for side in (width, height))
-    x0, y0, x1, y1 = glance.frame_box((x - across, y - down, x + width + across, y + height + down), frame_shape)
+    x0, y0, x1, y1 = coarse.frame_box((x - across, y - down, x + width + across, y + height + down), frame_shape)
     pixels_m = (planes[3] * planes[5])[solid & (planes[3] > 0)]
     zoom = np.clip(np.median(pixels_m) / PIXEL_M, 1, 3) if pixels_m.size else 1.5
-    return _patch((x0, y0, x1, y1), min(LOOK_PIXELS, (x1 - x0) * (y1 - y0) / glance.steps.prod() * zoom**2))
+    return _patch((x0, y0, x1, y1), min(FINE_PIXELS, (x1 - x0) * (y1 - y0) / coarse.steps.prod() * zoom**2))
 
 
 def _region(group: Group, foreground: Floats, patch: Patch, frame_shape: tuple[int, int]) -> Region | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from whichone.arrays import Bools, Floats
-from whichone.errors import InputError
+from whichone.base.arrays import Bools, Floats
+from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.perception.cloud import coarse_grid
 from whichone.perception.depth_conventions import check_depth_convention

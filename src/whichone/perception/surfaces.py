@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from whichone.arrays import Bools, Floats
+from whichone.base.arrays import Bools, Floats
 from whichone.frames import Frame
 from whichone.perception.cloud import depth_and_camera, points_at
 from whichone.perception.objects import SceneObject

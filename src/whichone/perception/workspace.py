@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whichone.arrays import Bools, Floats
-from whichone.errors import InputError, NeedsDepthError
+from whichone.base.arrays import Bools, Floats
+from whichone.base.errors import InputError, NeedsDepthError
 from whichone.frames import Frame
 from whichone.frames.checks import as_array
 

@@ -8,9 +8,10 @@ from enum import StrEnum, auto
 
 import numpy as np
 
-from whichone.arrays import Floats
-from whichone.errors import InputError
+from whichone.base.arrays import Floats
+from whichone.base.errors import InputError
 from whichone.language.program import Constraint, Parse, Phrase, Quantifier
+from whichone.language.wording import say_mismatch
 
 WRONG_PICK_COST = 3.25
 """How many questions one wrong pick is worth."""
@@ -45,6 +46,9 @@ class Mismatch:
     """The objects that fit `met`; empty if the first constraint already failed."""
     failed: Constraint | None
     """None where all of it is met, but by fewer objects than were asked for."""
+
+    def __str__(self) -> str:
+        return say_mismatch(self.met, len(self.objects), self.failed)
 
 
 def check_wrong_pick_cost(cost: float) -> float:

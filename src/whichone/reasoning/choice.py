@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 
 AMBIGUOUS_SPEECH = 0.25
 """How likely a description that fits many objects equally is, against one that fits exactly one."""

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.language.program import AnyOf, Bearing, Constraint, Not, Person, Phrase, Ranked, Scale, Toward
 from whichone.reasoning.choice import Fit, either, meant
 from whichone.reasoning.linking import SLIP, own_fit
+from whichone.reasoning.matches import Evaluator
 from whichone.reasoning.scales import UPRIGHT, Comparison
-
-if TYPE_CHECKING:
-    from whichone.reasoning.reading import Reading
 
 _BESIDE_ORDINAL = 0.3
 """An ordinal overrules most of the preference for the best example of the other words."""
@@ -31,7 +28,7 @@ def is_comparative(constraint: Constraint) -> bool:
 
 
 def compare(
-    reading: Reading, constraints: Sequence[Constraint], fit: Fit, comparison: Comparison
+    reading: Evaluator, constraints: Sequence[Constraint], fit: Fit, comparison: Comparison
 ) -> tuple[Fit, dict[Constraint, Fit]]:
     """Adds places and then ranks to `fit`, each among the rivals that the constraints before it leave."""
     parts = {}
@@ -60,7 +57,7 @@ def _from_named_side(constraint: Constraint, others: Sequence[Constraint]) -> Co
     return constraint
 
 
-def comparative_fit(reading: Reading, constraint: Constraint, comparison: Comparison) -> Fit:
+def comparative_fit(reading: Evaluator, constraint: Constraint, comparison: Comparison) -> Fit:
     match constraint:
         case Toward(scales, viewpoint):
             return _seen_from(reading, viewpoint, scales, comparison).toward(scales)
@@ -72,7 +69,7 @@ def comparative_fit(reading: Reading, constraint: Constraint, comparison: Compar
             comparison = replace(comparison, anchor_distance=distance, rivals=comparison.rivals * exists)
             return comparison.ranked(scales or (Scale.NEAR,), place) & Fit.plain(exists)
         case Bearing(hour, None, viewpoint):
-            return replace(comparison, seat=reading.seat(viewpoint)).at_bearing(hour)
+            return replace(comparison, perspective=reading.perspective(viewpoint)).at_bearing(hour)
         case Not(inner):
             fit = Fit.plain(comparison.rivals) & comparative_fit(reading, inner, comparison)
             wins = meant(fit, ambiguous_speech=1) / (comparison.rivals + 1e-12)
@@ -84,25 +81,25 @@ def comparative_fit(reading: Reading, constraint: Constraint, comparison: Compar
 
 
 def _seen_from(
-    reading: Reading, viewpoint: Person | None, scales: tuple[Scale, ...], comparison: Comparison
+    reading: Evaluator, viewpoint: Person | None, scales: tuple[Scale, ...], comparison: Comparison
 ) -> Comparison:
     stacked = 0.0
     if comparison.shapes is reading.layout.shapes and reading.layout.has_depth and UPRIGHT.intersection(scales):
-        in_stack = np.maximum(reading.on, reading.on.T).max(axis=1)
+        in_stack = np.maximum(on := reading.layout.geometry.on, on.T).max(axis=1)
         stacked = min(1.0, 2 * float((in_stack * comparison.rivals).max() / (comparison.rivals.max() + 1e-12)))
-    return replace(comparison, seat=reading.seat(viewpoint), stacked=stacked)
+    return replace(comparison, perspective=reading.perspective(viewpoint), stacked=stacked)
 
 
-def _distance_to(reading: Reading, anchor: Phrase | Person, comparison: Comparison) -> tuple[Floats, Floats]:
+def _distance_to(reading: Evaluator, anchor: Phrase | Person, comparison: Comparison) -> tuple[Floats, Floats]:
     """To the nearest thing that the anchor may be, in units, and the probability that there is such a thing."""
     layout, shapes, groups = reading.layout, comparison.shapes, comparison.groups
     if isinstance(anchor, Person):
-        return layout.distance_from(reading.seat(anchor), shapes), np.ones(len(shapes))
+        return layout.distance_from(reading.perspective(anchor), shapes), np.ones(len(shapes))
     landmarks = reading.landmarks(anchor)
     presence = landmarks.for_each_object
     if groups is not None:
         presence = landmarks.presence * (groups.members @ landmarks.members.T == 0)
     presence = np.clip(presence, 1e-12, 1)
     separation = layout.pairs_of(shapes, landmarks.shapes).separation
-    doubt = np.log(presence.max(axis=1, keepdims=True) / presence)
-    return (separation + doubt * (1 + separation)).min(axis=1), 1 - (1 - presence).prod(axis=1)
+    penalty = np.log(presence.max(axis=1, keepdims=True) / presence)
+    return (separation + penalty * (1 + separation)).min(axis=1), 1 - (1 - presence).prod(axis=1)

@@ -6,14 +6,15 @@ from functools import cache
 
 import numpy as np
 
-from whichone.concepts import Aspect, Concept, Evidence
+from whichone.language.concepts import Aspect, Concept, Evidence
 from whichone.language.program import Constraint, Degree, Is, Person, Phrase, Ranked, Related, Relation, Scale
+from whichone.language.wording import say
 from whichone.reasoning import relations
 from whichone.reasoning.layout import Layout
-from whichone.reasoning.reading import ABSENT_TARGET, Reading
+from whichone.reasoning.matches import ABSENT_TARGET
+from whichone.reasoning.reading import Reading
 from whichone.reasoning.reasoner import Reasoner
 from whichone.reasoning.tree import viewpoints
-from whichone.reasoning.wording import say
 
 WordsFor = Callable[[int], Sequence[str]]
 """Words that may be true of the object with this index, likeliest first."""
@@ -111,7 +112,7 @@ class Describer:
         layout, reading = self._layout, self._readings[Person.SPEAKER]
         nearest = [int(other) for other in np.argsort(layout.pairs.separation[index], kind="stable") if other != index]
         fits = {
-            relation: relations.relate_in(layout, relation, Degree.PLAIN, layout.speaker, reading.factors)
+            relation: reading.relations.relate(layout, relation, Degree.PLAIN, layout.speaker)
             for relation in _RELATIONS
         }
         for other in nearest[:_LANDMARKS]:

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from whichone.arrays import Floats
-from whichone.concepts import Aspect
-from whichone.language.program import Constraint, Is, Phrase, Related, phrases_below
+from whichone.base.arrays import Floats
+from whichone.language.concepts import Aspect
+from whichone.language.program import Constraint, Is, Phrase, Related, is_group, phrases_below
+from whichone.language.wording import say, say_constraint
+from whichone.reasoning.appearance import is_visual
 from whichone.reasoning.belief import Mismatch, Step
 from whichone.reasoning.choice import Fit
-from whichone.reasoning.looks import is_visual
 from whichone.reasoning.reading import Reading
-from whichone.reasoning.tree import is_group
-from whichone.reasoning.wording import say, say_constraint
 
 
 def trace(phrase: Phrase, reading: Reading) -> Iterator[Step]:

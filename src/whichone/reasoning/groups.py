@@ -9,12 +9,12 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 from scipy.special import expit
 
-from whichone.arrays import Bools, Floats, Ints
+from whichone.base.arrays import Bools, Floats, Ints
 from whichone.language.program import Arrangement
+from whichone.perception.shapes import COMPASS, Shapes
 from whichone.reasoning.choice import Fit
 from whichone.reasoning.layout import Layout
 from whichone.reasoning.neighbours import AMID_AS_MEMBER
-from whichone.reasoning.shapes import COMPASS, Shapes
 
 _MOST_GROUPS = 48
 _ROW_HALF_WIDTH = 0.6

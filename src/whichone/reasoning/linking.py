@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import reduce
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.language.program import (
     Alone,
     AnyOf,
@@ -23,39 +21,23 @@ from whichone.language.program import (
     Related,
     Relation,
     Unparsed,
+    is_group,
+    is_plural,
 )
+from whichone.perception.shapes import Shapes
 from whichone.reasoning import neighbours, relations
+from whichone.reasoning.appearance import is_visual
 from whichone.reasoning.choice import Fit, either
-from whichone.reasoning.layout import Seat
-from whichone.reasoning.looks import is_visual
+from whichone.reasoning.layout import Perspective
+from whichone.reasoning.matches import Evaluator, Landmarks
 from whichone.reasoning.scales import SIDES
-from whichone.reasoning.shapes import Shapes
-from whichone.reasoning.tree import is_group, is_plural
-
-if TYPE_CHECKING:
-    from whichone.reasoning.reading import Reading
 
 _AS_ONE_GROUP = 0.6
 SLIP = 1e-3
 """The least truth of a spatial clause, so that near misses still have an order."""
 
 
-@dataclass(frozen=True, eq=False)
-class Landmarks:
-    """What a landmark phrase may stand for: single objects or groups, each with the probability that it does."""
-
-    shapes: Shapes
-    members: Floats
-    """(landmarks, objects)."""
-    presence: Floats
-
-    @property
-    def for_each_object(self) -> Floats:
-        """(objects, landmarks): `presence`, but nothing is its own landmark."""
-        return self.presence * (1 - self.members.T)
-
-
-def own_fits(reading: Reading, constraints: Sequence[Constraint]) -> dict[Constraint, Fit]:
+def own_fits(reading: Evaluator, constraints: Sequence[Constraint]) -> dict[Constraint, Fit]:
     """Directions from equal landmarks ("behind and left of the box") are from one and the same object."""
     linked = _diagonals(constraints)
     fits = {one: own_fit(reading, one) for one in constraints if not any(one in pair for pair, _ in linked)}
@@ -79,7 +61,7 @@ def _diagonals(constraints: Sequence[Constraint]) -> list[tuple[tuple[Related, .
     ]
 
 
-def own_fit(reading: Reading, constraint: Constraint) -> Fit:
+def own_fit(reading: Evaluator, constraint: Constraint) -> Fit:
     """A constraint that an object meets or fails whatever its rivals are."""
     layout = reading.layout
     if is_visual(constraint):
@@ -90,7 +72,7 @@ def own_fit(reading: Reading, constraint: Constraint) -> Fit:
         case Bearing(hour, Phrase() as landmark, viewpoint):
             landmarks = reading.landmarks(landmark)
             pairs = layout.pairs_of(layout.shapes, landmarks.shapes)
-            fit = relations.bearing(hour, pairs, reading.seat(viewpoint), reading.factors)
+            fit = relations.bearing(hour, pairs, reading.perspective(viewpoint), layout.geometry.factors)
             fit = fit.for_any(landmarks.for_each_object)
         case Alone():
             fit = neighbours.alone(layout.pairs, layout.objectness * (1 - np.eye(len(layout))))
@@ -105,7 +87,7 @@ def own_fit(reading: Reading, constraint: Constraint) -> Fit:
     return _with_slip(fit)
 
 
-def related(reading: Reading, constraint: Related, figures: Shapes | None = None) -> Fit:
+def related(reading: Evaluator, constraint: Related, figures: Shapes | None = None) -> Fit:
     """How the relation suits each object, or else each of `figures`, which are not in the scene."""
     phrases = [landmark for landmark in constraint.landmarks if isinstance(landmark, Phrase)]
     anything = Fit.plain(np.ones(len(reading.layout if figures is None else figures)))
@@ -132,7 +114,7 @@ def _with_slip(fit: Fit) -> Fit:
     return Fit(fit.truth + SLIP * (1 + np.tanh(fit.preference / 8)) * (1 - fit.truth), fit.preference)
 
 
-def _paired(reading: Reading, together: Sequence[Related], landmark: Phrase, figures: Shapes | None = None) -> Fit:
+def _paired(reading: Evaluator, together: Sequence[Related], landmark: Phrase, figures: Shapes | None = None) -> Fit:
     layout, landmarks = reading.layout, reading.landmarks(landmark)
     if any(one.relation in relations.STACKING for one in together) and layout.has_depth:
         landmarks = Landmarks(layout.shapes, np.eye(len(layout)), reading.presence(landmark))
@@ -147,24 +129,24 @@ def _paired(reading: Reading, together: Sequence[Related], landmark: Phrase, fig
     return fit
 
 
-def _for_pairs(reading: Reading, together: Sequence[Related], figures: Shapes | None, landmarks: Shapes) -> Fit:
-    layout, factors = reading.layout, reading.factors
-    said = [(one.relation, one.degree, reading.seat(one.viewpoint)) for one in together]
+def _for_pairs(reading: Evaluator, together: Sequence[Related], figures: Shapes | None, landmarks: Shapes) -> Fit:
+    layout = reading.layout
+    said = [(one.relation, one.degree, reading.perspective(one.viewpoint)) for one in together]
     if figures is None and landmarks is layout.shapes:
-        return reduce(Fit.__and__, (relations.relate_in(layout, *words, factors) for words in said))
+        return reduce(Fit.__and__, (reading.relations.relate(layout, *words) for words in said))
     pairs = layout.pairs_of(layout.shapes if figures is None else figures, landmarks)
-    fits = (relations.relate(layout, relation, degree, pairs, seat, factors) for relation, degree, seat in said)
+    fits = (relations.relate(layout, relation, degree, pairs, perspective) for relation, degree, perspective in said)
     return reduce(Fit.__and__, fits)
 
 
-def _excluded(reading: Reading, phrase: Phrase) -> Floats:
+def _excluded(reading: Evaluator, phrase: Phrase) -> Floats:
     """ "Not the red one" rules out one object, "not a red one" every one."""
     if phrase.quantifier is Quantifier.THE and not is_group(phrase):
         return reading.match(phrase).posterior()
     return reading.presence(phrase)
 
 
-def _membership(reading: Reading, group: Phrase) -> Floats:
+def _membership(reading: Evaluator, group: Phrase) -> Floats:
     if is_group(group) and len(groups := reading.groups(group)):
         return Fit.plain(groups.covering(reading.layout).T).for_any(reading.landmarks(group).presence).truth
     presence = reading.presence(group)
@@ -172,7 +154,7 @@ def _membership(reading: Reading, group: Phrase) -> Floats:
     return np.maximum(presence, neighbours.AMID_AS_MEMBER * amid)
 
 
-def _amid(reading: Reading, relation: Relation, phrases: list[Phrase], figures: Shapes | None) -> Fit:
+def _amid(reading: Evaluator, relation: Relation, phrases: list[Phrase], figures: Shapes | None) -> Fit:
     """Between two landmarks or among several; a counted landmark is taken apart into its members."""
     layout = reading.layout
     pairs = layout.pairs_of(layout.shapes if figures is None else figures, layout.shapes)
@@ -183,9 +165,9 @@ def _amid(reading: Reading, relation: Relation, phrases: list[Phrase], figures: 
     ]
     many = len(phrases) > 2 or (len(phrases) == 1 and (phrases[0].arrangement or (phrases[0].count or 2) > 2))
     if relation is Relation.BETWEEN and not many:
-        return neighbours.between(pairs, ends[0], ends[-1], reading.factors)
+        return neighbours.between(pairs, ends[0], ends[-1], layout.geometry.factors)
     fit = neighbours.surrounded(pairs, np.max(ends, axis=0))
     if len(ends) > 1:
-        near = relations.relate(layout, Relation.NEXT_TO, Degree.PLAIN, pairs, Seat.CAMERA, reading.factors)
+        near = relations.relate(layout, Relation.NEXT_TO, Degree.PLAIN, pairs, Perspective.CAMERA)
         fit = reduce(Fit.__and__, (near.for_any(end) for end in ends), fit)
     return fit

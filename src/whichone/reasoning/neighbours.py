@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.special import expit
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
+from whichone.perception.factors import Factors
+from whichone.perception.pairs import Features, Pairs
 from whichone.reasoning.choice import Fit
-from whichone.reasoning.factors import Factors
-from whichone.reasoning.pairs import Features, Pairs
 
 _NEAREST_ENDS = 6
 AMID_AS_MEMBER = 0.15

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit
 
-from whichone.arrays import Floats
-from whichone.concepts import Evidence
+from whichone.base.arrays import Floats
+from whichone.language.concepts import Evidence
 from whichone.language.program import Parse, Phrase, Program, Related, Relation, Scale, Toward
+from whichone.perception.shapes import Shapes
 from whichone.reasoning.belief import Belief
 from whichone.reasoning.choice import Fit
 from whichone.reasoning.layout import Layout
@@ -15,7 +16,6 @@ from whichone.reasoning.linking import related
 from whichone.reasoning.reading import Reading
 from whichone.reasoning.reasoner import Reasoner
 from whichone.reasoning.scales import DIRECTED, direction_of
-from whichone.reasoning.shapes import Shapes
 from whichone.reasoning.tree import without_people
 
 
@@ -82,13 +82,13 @@ def _standing_at(positions_m: Floats, layout: Layout, moved: int) -> Shapes:
 
 def _in_region(region: Toward, positions_m: Floats, reading: Reading) -> Floats:
     """Regions divide the table as far as it was seen."""
-    layout, seat = reading.layout, reading.seat(region.viewpoint)
+    layout, perspective = reading.layout, reading.perspective(region.viewpoint)
     middle, half = layout.middle, layout.half_extent + layout.unit
-    if layout.outline_m is not None and len(layout.outline_m):
-        low, high = layout.outline_m.min(axis=0), layout.outline_m.max(axis=0)
+    if layout.has_depth and layout.view and (support := layout.view.support) and len(support.outline_m):
+        low, high = support.outline_m.min(axis=0), support.outline_m.max(axis=0)
         middle, half = (low + high) / 2, (high - low) / 2 + 1e-6
     share = (positions_m - middle) / half
-    sides = [direction_of(scale, seat) for scale in region.scales if scale in DIRECTED | {Scale.NEAR, Scale.FAR}]
+    sides = [direction_of(scale, perspective) for scale in region.scales if scale in DIRECTED | {Scale.NEAR, Scale.FAR}]
     outer = 0.6 if {Scale.EDGE, Scale.CORNER}.intersection(region.scales) else 0.3
     scores = [expit(8 * (share @ side - outer)) for side in sides]
     if len(sides) == 1:

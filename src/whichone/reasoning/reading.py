@@ -3,86 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
-from whichone.arrays import Floats
-from whichone.language.program import Constraint, MemberOf, Person, Phrase, Quantifier, Relation
-from whichone.reasoning import relations
-from whichone.reasoning.choice import Fit, as_good_as_meant, meant, none_fits
+from whichone.base.arrays import Floats
+from whichone.language.program import Constraint, MemberOf, Person, Phrase, Quantifier, is_group, is_plural
+from whichone.reasoning.appearance import AppearanceCache, is_visual
+from whichone.reasoning.choice import Fit, as_good_as_meant
 from whichone.reasoning.comparing import compare, is_comparative
-from whichone.reasoning.factors import Factors
 from whichone.reasoning.groups import Groups, find_groups
-from whichone.reasoning.layout import Layout, Seat
-from whichone.reasoning.linking import Landmarks, own_fits
-from whichone.reasoning.looks import Looks, is_visual
+from whichone.reasoning.layout import Layout, Perspective
+from whichone.reasoning.linking import own_fits
+from whichone.reasoning.matches import MISSING_LANDMARK, Landmarks, Match, Parts
+from whichone.reasoning.relation_model import RelationModel
 from whichone.reasoning.scales import Comparison
-from whichone.reasoning.tree import is_group, is_plural, understood
+from whichone.reasoning.tree import understood
 
-ABSENT_TARGET = 0.17
-"""How likely a description that fits nothing is, against one that fits exactly one object."""
-MISSING_LANDMARK = 0.15
-"""How likely a landmark that is not there is named, against one that is."""
-_EACH_FURTHER_PART, _FAR_MISS = 0.7, 0.1
 _ALIKE = 5.0
 """The preference for "the group of five" being of one colour."""
 _GROUPS_TRIED = 4
 _NO_GROUP = 1e-3
 
-Parts = dict[Constraint, Fit]
-
-
-@dataclass(frozen=True, eq=False)
-class Match:
-    """How a phrase suits each object."""
-
-    fit: Fit
-    likelihood: Floats
-    """Of the phrase, were each object the one meant."""
-    nothing: float
-    """The probability that no object fits."""
-    parts: Parts
-
-    @classmethod
-    def of(cls, fit: Fit, parts: Parts | None = None) -> Match:
-        return cls(fit, meant(fit), none_fits(fit), parts or {})
-
-    @cached_property
-    def near_miss(self) -> float:
-        """People who describe what is not there mostly get one part wrong; how well the other parts then fit.
-
-        So an object that meets every part passably is believed, and one that meets all but one is not.
-        """
-        if len(self.parts) < 2:
-            return 1.0
-        truths = np.log([fit.truth + 1e-12 for fit in self.parts.values()])
-        rest = np.exp(truths.sum(axis=0) - truths).max(axis=1)
-        return max(float(rest.mean()), _FAR_MISS) * _EACH_FURTHER_PART ** min(len(rest) - 1, 3)
-
-    def absent(self, absence: float) -> float:
-        """The likelihood of the phrase with no object meant, where `absence` is how readily such things are said."""
-        return absence * self.near_miss * self.nothing
-
-    def posterior(self, absence: float = MISSING_LANDMARK) -> Floats:
-        return self.likelihood / (self.likelihood.sum() + self.absent(absence) + 1e-300)
-
-    def fits(self, absence: float) -> Floats:
-        """For each object, that the phrase is true of it, given that it was said."""
-        return self.fit.truth / (1 - self.nothing + self.absent(absence) + 1e-12)
-
 
 class Reading:
     """Each phrase is evaluated once, so the cost is linear in the clauses."""
 
-    def __init__(self, layout: Layout, looks: Looks, factors: Factors, viewpoint: Person) -> None:
-        self.layout, self.looks, self.factors, self.viewpoint = layout, looks, factors, viewpoint
+    def __init__(self, layout: Layout, looks: AppearanceCache, relations: RelationModel, viewpoint: Person) -> None:
+        self.layout, self.looks, self.relations, self.viewpoint = layout, looks, relations, viewpoint
         self._matches: dict[Phrase, Match] = {}
         self._groups: dict[Phrase, Groups] = {}
 
-    def seat(self, viewpoint: Person | None) -> Seat:
-        return self.layout.seat(viewpoint or self.viewpoint)
+    def perspective(self, viewpoint: Person | None) -> Perspective:
+        return self.layout.perspective(viewpoint or self.viewpoint)
 
     def match(self, phrase: Phrase) -> Match:
         if phrase not in self._matches:
@@ -98,7 +52,9 @@ class Reading:
         comparative = list(filter(is_comparative, constraints))
         if not comparative:
             return Match.of(own, parts)
-        comparison = Comparison(self.layout, self.layout.shapes, own.truth, self.seat(None), plural=is_plural(phrase))
+        comparison = Comparison(
+            self.relations, self.layout, self.layout.shapes, own.truth, self.perspective(None), plural=is_plural(phrase)
+        )
         if group := next((one.group for one in constraints if isinstance(one, MemberOf)), None):
             if is_group(group) and len(self.groups(group)):
                 return self._match_within(group, start, parts, comparative, comparison)
@@ -122,15 +78,10 @@ class Reading:
         return Landmarks(self.layout.shapes, np.eye(len(self.layout)), self.presence(phrase))
 
     def groups(self, phrase: Phrase) -> Groups:
-        """Looks are true of each member; places and relations of the group as a whole."""
+        """AppearanceCache are true of each member; places and relations of the group as a whole."""
         if phrase not in self._groups:
             self._groups[phrase] = self._find_groups(phrase)
         return self._groups[phrase]
-
-    @cached_property
-    def on(self) -> Floats:
-        """For each pair, the probability that the first object rests on the second."""
-        return relations.stacked(Relation.ON, self.layout, self.factors)
 
     def _own_parts(self, constraints: Sequence[Constraint], start: Fit) -> Parts:
         """The constraints that an object meets or fails whatever its rivals are, the costly ones last."""
@@ -146,7 +97,7 @@ class Reading:
         belongs = self.match(Phrase(tuple(filter(is_visual, constraints)))).fit.truth
         singly = self.match(Phrase(phrase.constraints))
         merit = np.log(singly.fit.truth + 1e-12) + singly.fit.preference
-        groups = find_groups(self.layout, belongs, merit, self.on, phrase.count, phrase.arrangement)
+        groups = find_groups(self.layout, belongs, merit, self.layout.geometry.on, phrase.count, phrase.arrangement)
         if not len(groups):
             return groups
         fit = groups.fit
@@ -157,7 +108,9 @@ class Reading:
         for constraint, of_members in singly.parts.items():
             if not is_visual(constraint) and not is_comparative(constraint):
                 fit &= groups.averaged(of_members)
-        comparison = Comparison(self.layout, groups.shapes(self.layout.shapes), fit.truth, self.seat(None), groups)
+        comparison = Comparison(
+            self.relations, self.layout, groups.shapes(self.layout.shapes), fit.truth, self.perspective(None), groups
+        )
         return replace(groups, fit=compare(self, list(filter(is_comparative, constraints)), fit, comparison)[0])
 
     def _match_within(

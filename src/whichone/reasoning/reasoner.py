@@ -5,20 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from whichone.arrays import Floats
-from whichone.concepts import Evidence
-from whichone.language.program import Parse, Person, Phrase, Quantifier, Ranked, Unparsed
-from whichone.models import Models
-from whichone.models.store import SHIPPED_WEIGHTS
+from whichone.base.arrays import Floats
+from whichone.language.concepts import Evidence
+from whichone.language.program import Parse, Person, Phrase, Quantifier, Ranked, Unparsed, is_group, is_plural
+from whichone.language.wording import say
 from whichone.reasoning import explaining
+from whichone.reasoning.appearance import AppearanceCache
 from whichone.reasoning.belief import WRONG_PICK_COST, Belief, Step
 from whichone.reasoning.choice import meant
-from whichone.reasoning.factors import WEIGHTS_FILE, Factors
 from whichone.reasoning.layout import Layout
-from whichone.reasoning.looks import Looks
-from whichone.reasoning.reading import ABSENT_TARGET, Reading
-from whichone.reasoning.tree import is_group, is_plural, unparsed_in, viewpoints
-from whichone.reasoning.wording import say
+from whichone.reasoning.matches import ABSENT_TARGET
+from whichone.reasoning.reading import Reading
+from whichone.reasoning.relation_model import RelationModel
+from whichone.reasoning.tree import unparsed_in, viewpoints
 
 _UNPARSED_MATTERS = 0.35
 """The probability that words that were not understood change the answer."""
@@ -44,12 +43,10 @@ class _Hypothesis:
 
 
 class Reasoner:
-    """Holds only its trained factors, so one instance serves any number of threads."""
+    """Keeps no state, so one instance serves any number of threads."""
 
-    def __init__(self, models: Models) -> None:
-        self.factors = Factors.load(
-            models.trained_file(WEIGHTS_FILE), like=Factors.load(SHIPPED_WEIGHTS / WEIGHTS_FILE)
-        )
+    def __init__(self, relations: RelationModel) -> None:
+        self.relations = relations
 
     def ground(
         self, parses: Sequence[Parse], layout: Layout, evidence: Evidence, *, wrong_pick_cost: float = WRONG_PICK_COST
@@ -87,8 +84,8 @@ class Reasoner:
         return [(readings[person], prior) for person, prior in viewpoints(phrase, layout)]
 
     def readings_by_viewpoint(self, layout: Layout, evidence: Evidence) -> dict[Person, Reading]:
-        looks = Looks(evidence, len(layout))
-        return {person: Reading(layout, looks, self.factors, person) for person in Person}
+        looks = AppearanceCache(evidence, len(layout))
+        return {person: Reading(layout, looks, self.relations, person) for person in Person}
 
     def _hypotheses(self, parses: Sequence[Parse], layout: Layout, evidence: Evidence) -> list[_Hypothesis]:
         kept = [

@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.special import expit
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.language.program import Degree, Relation, Scale
+from whichone.perception import View
+from whichone.perception.factors import Factors
+from whichone.perception.pairs import Features, Pairs
 from whichone.reasoning.choice import Fit
-from whichone.reasoning.factors import Factors
-from whichone.reasoning.judged import judged_relation
-from whichone.reasoning.layout import Layout, Seat
-from whichone.reasoning.pairs import Features, Pairs
+from whichone.reasoning.layout import Layout, Perspective
 from whichone.reasoning.scales import direction_of, log_size
 
 DIRECTIONS = {
@@ -21,7 +21,6 @@ DIRECTIONS = {
     Relation.BELOW: Scale.BOTTOM,
 }
 STACKING = {Relation.ON, Relation.UNDER, Relation.INSIDE, Relation.CONTAINS}
-_CONVERSES = {Relation.UNDER: Relation.ON, Relation.CONTAINS: Relation.INSIDE}
 COMPARISONS = {
     Relation.BIGGER_THAN: Scale.BIG,
     Relation.SMALLER_THAN: Scale.SMALL,
@@ -39,13 +38,15 @@ _INSIDE_AS_ON = 0.6
 _JUST_NEXT_TO = 2.0
 
 
-def measure(relation: Relation, layout: Layout, pairs: Pairs, seat: Seat) -> tuple[str, Features]:
+def measure(relation: Relation, layout: Layout, pairs: Pairs, perspective: Perspective) -> tuple[str, Features]:
     """The name of the factor that judges a relation, and what it judges by."""
     match relation:
         case Relation.NEXT_TO | Relation.TOUCHING | Relation.FAR_FROM:
             return relation.value, pairs.nearness
         case Relation.FURTHER_THAN | Relation.CLOSER_THAN:
-            lead = layout.distance_from(seat, pairs.figures)[:, None] - layout.distance_from(seat, pairs.landmarks)
+            lead = layout.distance_from(perspective, pairs.figures)[:, None] - layout.distance_from(
+                perspective, pairs.landmarks
+            )
             return "further", {"lead": np.clip(lead if relation is Relation.FURTHER_THAN else -lead, -2, 2)}
         case _ if relation in COMPARISONS:
             figures, landmarks = (
@@ -54,52 +55,45 @@ def measure(relation: Relation, layout: Layout, pairs: Pairs, seat: Seat) -> tup
             name = "bigger" if COMPARISONS[relation] in (Scale.BIG, Scale.SMALL) else "taller"
             return name, {"log_ratio": np.clip(figures[:, None] - landmarks, -1, 1)}
     name = "beside" if relation in (Relation.LEFT_OF, Relation.RIGHT_OF) else "behind"
-    return name, pairs.direction(direction_of(DIRECTIONS[relation], seat))
+    return name, pairs.direction(direction_of(DIRECTIONS[relation], perspective))
 
 
-def measure_stacking(relation: Relation, layout: Layout) -> tuple[str, Features]:
-    """As `measure`, for "on" and "inside"."""
-    return relation.value + ("" if layout.has_depth else "_in_image"), layout.stacking
+class GeometricRelations:
+    """The default `RelationModel`: fitted factors on measurements between the objects' shapes."""
+
+    def layout(self, view: View, *, speaker: str, robot: str) -> Layout:
+        return Layout.from_view(view, speaker=speaker, robot=robot)
+
+    def relate(self, layout: Layout, relation: Relation, degree: Degree, perspective: Perspective) -> Fit:
+        """As the function `relate`, but objects of a scene can also lie on one another."""
+        if relation not in STACKING | {Relation.ABOVE, Relation.BELOW}:
+            return relate(layout, relation, degree, layout.pairs, perspective)
+        on, inside = layout.geometry.on, layout.geometry.inside
+        if relation in (Relation.UNDER, Relation.CONTAINS, Relation.BELOW):
+            on, inside = on.T, inside.T
+        if relation in (Relation.INSIDE, Relation.CONTAINS):
+            return Fit.plain(inside)
+        if relation in STACKING and layout.has_depth:
+            return Fit.plain(np.maximum(on, _INSIDE_AS_ON * inside))  # what is in a bowl is loosely on it
+        fit = relate(layout, relation, degree, layout.pairs, perspective)
+        if not layout.has_depth:
+            return Fit(np.maximum(on, fit.truth * (_PICTURE_SENSE if relation in STACKING else 1)), fit.preference)
+        return Fit(np.maximum(on, _PICTURE_SENSE * fit.truth), (1 - on) * (fit.preference - 3))
+
+    def first(self, layout: Layout, scale: Scale, rivals: Floats) -> Fit | None:
+        return None
 
 
-def stacked(relation: Relation, layout: Layout, factors: Factors) -> Floats:
-    """For each pair of objects, the probability of one of the `STACKING` relations."""
-    if relation in _CONVERSES:
-        return stacked(_CONVERSES[relation], layout, factors).T
-    return factors.truth(*measure_stacking(relation, layout)) * (1 - np.eye(len(layout)))
-
-
-def relate_in(layout: Layout, relation: Relation, degree: Degree, seat: Seat, factors: Factors) -> Fit:
-    """As `relate`, between the objects of a scene: only they can lie on one another."""
-    if (judged := judged_relation(layout, relation)) is not None:
-        return Fit.plain(judged)
-    on_top = Relation.ON if relation in (Relation.ON, Relation.ABOVE) else Relation.UNDER
-    if relation in STACKING and (layout.has_depth or relation in (Relation.INSIDE, Relation.CONTAINS)):
-        truth = stacked(relation, layout, factors)
-        if relation in (Relation.ON, Relation.UNDER):
-            # What is in a bowl is loosely on it.
-            nested = stacked(Relation.INSIDE if relation is Relation.ON else Relation.CONTAINS, layout, factors)
-            truth = np.maximum(truth, _INSIDE_AS_ON * nested)
-        return Fit.plain(truth)
-    fit = relate(layout, relation, degree, layout.pairs, seat, factors)
-    if relation not in STACKING and relation not in (Relation.ABOVE, Relation.BELOW):
-        return fit
-    truth = stacked(on_top, layout, factors)
-    if not layout.has_depth:
-        return Fit(np.maximum(truth, fit.truth * (_PICTURE_SENSE if relation in STACKING else 1)), fit.preference)
-    return Fit(np.maximum(truth, _PICTURE_SENSE * fit.truth), (1 - truth) * (fit.preference - 3))
-
-
-def relate(layout: Layout, relation: Relation, degree: Degree, pairs: Pairs, seat: Seat, factors: Factors) -> Fit:
+def relate(layout: Layout, relation: Relation, degree: Degree, pairs: Pairs, perspective: Perspective) -> Fit:
     """A relation with one landmark, for every pair, as seen from above: "on" is "just above, in the picture"."""
     if relation in (Relation.INSIDE, Relation.CONTAINS):
         return Fit.plain(expit(-6 * pairs.outside(pairs.figures.centre) / pairs.unit))
     if relation in STACKING:
         relation, degree = Relation.ABOVE if relation is Relation.ON else Relation.BELOW, Degree.JUST
-    name, features = measure(relation, layout, pairs, seat)
+    name, features = measure(relation, layout, pairs, perspective)
     if relation is Relation.NEXT_TO and degree is Degree.JUST:
         features = features | {"gap": _JUST_NEXT_TO * features["gap"]}
-    truth = factors.truth(name, features)
+    truth = layout.geometry.factors.truth(name, features)
     if relation in DIRECTIONS:
         return _graded_direction(truth, features, degree, pairs)
     if relation in (Relation.NEXT_TO, Relation.TOUCHING):
@@ -110,8 +104,8 @@ def relate(layout: Layout, relation: Relation, degree: Degree, pairs: Pairs, sea
     return Fit.plain(truth)
 
 
-def bearing(hour: float, pairs: Pairs, seat: Seat, factors: Factors) -> Fit:
-    features = pairs.direction(seat.towards_hour(hour))
+def bearing(hour: float, pairs: Pairs, perspective: Perspective, factors: Factors) -> Fit:
+    features = pairs.direction(perspective.towards_hour(hour))
     fit = _graded_direction(factors.truth("behind", features), features, Degree.PLAIN, pairs)
     return fit & Fit.preferring(-_STRAIGHTNESS[Degree.JUST] * features["angle"] ** 2)
 

@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import expit, logsumexp
 
-from whichone.arrays import Bools, Floats
-from whichone.language.program import Scale
+from whichone.base.arrays import Bools, Floats
+from whichone.language.program import SIZES, Scale
+from whichone.perception.shapes import Shapes
 from whichone.reasoning.choice import Fit, count_distribution, some_other
-from whichone.reasoning.judged import judged_first
-from whichone.reasoning.layout import Layout, Seat
+from whichone.reasoning.groups import Groups
+from whichone.reasoning.layout import Layout, Perspective
 from whichone.reasoning.neighbours import surrounded
-from whichone.reasoning.shapes import Shapes
+from whichone.reasoning.relation_model import RelationModel
 
-if TYPE_CHECKING:
-    from whichone.reasoning.groups import Groups
-
-SIZES = {Scale.BIG, Scale.SMALL, Scale.TALL, Scale.SHORT, Scale.LONG, Scale.WIDE, Scale.THIN}
 SIDES = {Scale.LEFT, Scale.RIGHT}
 UPRIGHT = {Scale.TOP, Scale.BOTTOM}
 DIRECTED = SIDES | UPRIGHT | {Scale.FRONT, Scale.BACK}
@@ -44,9 +40,9 @@ _LONE_SUPERLATIVE, _MISPLACED_SUPERLATIVE = 0.5, 0.1
 """How likely "the leftmost mug" is said of the only mug, if that is on the left and if it is not."""
 
 
-def direction_of(scale: Scale, seat: Seat) -> Floats:
-    """The unit vector towards the named side, for someone at `seat`."""
-    axis = seat.rightward if scale in SIDES else seat.forward
+def direction_of(scale: Scale, perspective: Perspective) -> Floats:
+    """The unit vector towards the named side, for someone at `perspective`."""
+    axis = perspective.rightward if scale in SIDES else perspective.forward
     return axis if scale in (Scale.RIGHT, Scale.BACK, Scale.TOP, Scale.FAR) else -axis
 
 
@@ -75,12 +71,13 @@ def log_size(scale: Scale, shapes: Shapes, has_depth: bool) -> Floats:
 class Comparison:
     """Orders objects among the rivals that the rest of their description leaves."""
 
+    relations: RelationModel
     layout: Layout
     shapes: Shapes
     """What is ordered: the layout's objects, groups of them, or places on the table."""
     rivals: Floats
     """For each, the probability that it is in the running."""
-    seat: Seat
+    perspective: Perspective
     groups: Groups | None = None
     """The groups that `shapes` stands for, if it does."""
     plural: bool = False
@@ -90,7 +87,7 @@ class Comparison:
     whole: Floats | None = None
     """Membership of the group within which places count; by default they count within the scene."""
     anchor_distance: Floats | None = None
-    """In units, from whatever NEAR and FAR are measured from; by default the person at `seat`."""
+    """In units, from whatever NEAR and FAR are measured from; by default the person at `perspective`."""
 
     def toward(self, scales: tuple[Scale, ...]) -> Fit:
         """ "On the left" is true of what is in the left half, and of what is left of a rival."""
@@ -107,7 +104,11 @@ class Comparison:
         if not scales:
             return self._bare_ordinal(place)
         is_plain = place == len(scales) == 1 and self.shapes is self.layout.shapes and not self.plural
-        if is_plain and self.anchor_distance is None and (fit := judged_first(self.layout, scales[0], self.rivals)):
+        if (
+            is_plain
+            and self.anchor_distance is None
+            and (fit := self.relations.first(self.layout, scales[0], self.rivals))
+        ):
             return fit
         score = _SUPERLATIVE_SHARPNESS * self._joint_score(scales)
         if place == 1 and self.plural:
@@ -129,7 +130,7 @@ class Comparison:
 
     def at_bearing(self, hour: float) -> Fit:
         offsets = (self.shapes.centre - self._middle) / self.layout.half_extent
-        along = offsets @ self.seat.towards_hour(hour)
+        along = offsets @ self.perspective.towards_hour(hour)
         cosine = along / (np.linalg.norm(offsets, axis=1) + 1e-9)
         return Fit(np.clip(0.5 + cosine, 0.02, 1), 6 * cosine + 3 * along)
 
@@ -147,7 +148,7 @@ class Comparison:
     def _bare_ordinal(self, place: int) -> Fit:
         """People count from the left along a single line that runs across, and otherwise from the near end."""
         spread = self.rivals**2 @ (self.shapes.centre - self._centroid) ** 2
-        across = spread @ np.abs(self.seat.rightward) > _LINE_SPREAD * spread @ np.abs(self.seat.forward)
+        across = spread @ np.abs(self.perspective.rightward) > _LINE_SPREAD * spread @ np.abs(self.perspective.forward)
         return self.ranked((Scale.LEFT if across else Scale.NEAR,), place)
 
     @property
@@ -179,7 +180,7 @@ class Comparison:
         """Greater towards the named end. Scales that name one place together ("back", "edge") shape each other."""
         layout, shapes = self.layout, self.shapes
         place = (shapes.centre - self._middle) / layout.unit
-        sides = [direction_of(other, self.seat) for other in together if other in DIRECTED]
+        sides = [direction_of(other, self.perspective) for other in together if other in DIRECTED]
         match scale:
             case _ if scale in SIZES:
                 return _SIZE_GAIN * log_size(scale, shapes, layout.has_depth)
@@ -193,7 +194,7 @@ class Comparison:
                 return np.zeros(len(shapes))
             case Scale.EDGE | Scale.CORNER:
                 return self._outwardness(scale)
-        along = place @ direction_of(scale, self.seat)
+        along = place @ direction_of(scale, self.perspective)
         if scale in UPRIGHT and not SIDES.intersection(together):
             height = (3 * shapes.bottom + shapes.top) / 4 / layout.unit * (1 if scale is Scale.TOP else -1)
             return self.stacked * _HEIGHT_GAIN * height + (1 - self.stacked) * along
@@ -202,7 +203,7 @@ class Comparison:
     def _distance(self) -> Floats:
         if self.anchor_distance is not None:
             return self.anchor_distance
-        return self.layout.distance_from(self.seat, self.shapes)
+        return self.layout.distance_from(self.perspective, self.shapes)
 
     def _centrality(self, place: Floats) -> Floats:
         """ "The middle mug" is the middle one of the mugs, or the mug in the middle of everything."""

@@ -14,7 +14,6 @@ from whichone.language.program import (
     Not,
     Person,
     Phrase,
-    Quantifier,
     Ranked,
     Related,
     Relation,
@@ -43,14 +42,6 @@ _SIDE_OF_PERSON = {
     Relation.FURTHER_THAN: (Scale.FAR,),
     Relation.BEHIND: (Scale.FAR,),
 }
-
-
-def is_group(phrase: Phrase) -> bool:
-    return phrase.arrangement is not None or (phrase.count or 1) > 1
-
-
-def is_plural(phrase: Phrase) -> bool:
-    return phrase.quantifier is Quantifier.ALL or is_group(phrase)
 
 
 def understood(constraints: tuple[Constraint, ...]) -> list[Constraint]:

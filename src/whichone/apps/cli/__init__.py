@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from whichone.apps.cli import commands
 from whichone.apps.cli.overwriting import protect_inputs
-from whichone.errors import WhichoneError, naming_missing_extras
-from whichone.terminal import PrintableStream, printable
+from whichone.base.errors import WhichoneError, naming_missing_extras
+from whichone.base.terminal import PrintableStream, printable
 
 if TYPE_CHECKING:
     import typer

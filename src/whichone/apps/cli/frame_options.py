@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 
 if TYPE_CHECKING:
     from whichone.frames import Frame
-    from whichone.recordings import Recording
+    from whichone.frames.recordings import Recording
 
 FRAME_HELP = "A scene folder, colour image, PCD cloud or ROS bag; leave it out when giving --color."
 
@@ -41,7 +41,7 @@ class FrameOptions:
         """What the FRAME argument and these options name."""
         from whichone.frames import Frame
         from whichone.frames.folders import scene_files
-        from whichone.recordings import Recording, is_recording
+        from whichone.frames.recordings import Recording, is_recording
 
         warnings.filterwarnings("ignore", module="PIL")  # a damaged file gets our one line, and not Pillow's as well
         if (source := path or self.color) is None or (path and self.color):

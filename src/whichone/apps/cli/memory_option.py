@@ -13,6 +13,6 @@ MemoryFile = Annotated[
 
 def memory_path(given: Path | None) -> Path:
     """For `Grounder(memory=...)`, which makes no file until something is taught."""
-    from whichone.memory import default_memory_path
+    from whichone.recognition.memory import default_memory_path
 
     return given or default_memory_path()

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import whichone
-from whichone.errors import InputError
-from whichone.files import user_path
+from whichone.base.errors import InputError
+from whichone.base.files import user_path
 
 if TYPE_CHECKING:
     import typer
@@ -55,7 +55,7 @@ def _check(output: Path, arguments: Mapping[str, Any]) -> None:
 
 
 def _inputs(arguments: Mapping[str, Any]) -> Iterator[tuple[str, Path]]:
-    from whichone.memory import default_memory_path
+    from whichone.recognition.memory import default_memory_path
 
     yield "memory", user_path(default_memory_path())
     yield "package", Path(whichone.__file__).parent

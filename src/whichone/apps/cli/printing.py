@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 if TYPE_CHECKING:
-    from whichone.grasping import Grasps
+    from whichone.manipulation import Grasps
     from whichone.perception import SceneObject
-    from whichone.result import Result
+    from whichone.scene.result import Result
 
 
 def print_result(result: "Result", *, explain: bool = False, grasps: "Grasps | None" = None) -> None:
@@ -52,8 +52,8 @@ def _summary(thing: "SceneObject") -> str:
     text = f"object {thing.id}, box {list(thing.box)}"
     if thing.position_m is None:
         return text
-    doubt = "" if thing.position_reliable else " (unreliable)"
-    return f"{text}, at {_metres(thing.position_m)} in the camera frame{doubt}"
+    caveat = "" if thing.position_reliable else " (unreliable)"
+    return f"{text}, at {_metres(thing.position_m)} in the camera frame{caveat}"
 
 
 def _metres(point: Any) -> str:

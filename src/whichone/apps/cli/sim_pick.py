@@ -9,7 +9,7 @@ import typer
 
 from whichone.apps.cli.options import AsJson, Seed, Weights
 from whichone.apps.cli.printing import print_figures
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 
 _MOST_TRIALS = 100_000
 

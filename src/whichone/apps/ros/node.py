@@ -19,15 +19,15 @@ from std_msgs.msg import String
 from whichone.apps.ros.outputs import Outputs
 from whichone.apps.ros.protocol import Request, Settings
 from whichone.apps.ros.subscriptions import MatchingSubscription
-from whichone.errors import InputError, WhichoneError
+from whichone.base.errors import InputError, WhichoneError
+from whichone.base.terminal import printable
 from whichone.frames.calibration import read_calibration
-from whichone.grasping import Gripper
+from whichone.frames.recordings import Capture, Decoder, LiveCamera
+from whichone.frames.recordings.messages import is_rectified
 from whichone.grounder import Grounder
+from whichone.manipulation import Gripper
 from whichone.reasoning import WRONG_PICK_COST
-from whichone.recordings import Capture, Decoder, LiveCamera
-from whichone.recordings.messages import is_rectified
-from whichone.result import Result
-from whichone.terminal import printable
+from whichone.scene.result import Result
 
 _MAX_WAITING_REQUESTS = 8
 _WAIT_FOR_FRAME_S = 1.0

@@ -13,12 +13,12 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from whichone import grasping
 from whichone.apps.ros.protocol import ErrorJson
-from whichone.arrays import Pixels
-from whichone.drawing import AMBER, CYAN, GREEN, RGB, draw_result
+from whichone.base.arrays import Pixels
 from whichone.export import ResultJson
+from whichone.export.drawing import AMBER, CYAN, GREEN, RGB, draw_result
+from whichone.frames.recordings import Capture
 from whichone.perception import SceneObject
-from whichone.recordings import Capture
-from whichone.result import Result
+from whichone.scene.result import Result
 
 _DRAWN_GRASPS = 3
 _TOPICS = {

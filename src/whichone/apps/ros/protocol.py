@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 
 Positive = Annotated[float, Field(gt=0, lt=1e6)]
 Side = Literal["camera", "opposite", "left", "right"]

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from whichone.apps.web.problems import response_to
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 
 API_PREFIX = "/api"
 

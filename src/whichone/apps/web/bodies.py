@@ -10,7 +10,7 @@ from whichone.apps.web.scenes import object_of
 from whichone.frames import Frame
 from whichone.grounder import Grounder
 from whichone.perception import SceneObject
-from whichone.reasoning.layout import Seat
+from whichone.reasoning.layout import Perspective
 from whichone.scene import Scene
 
 
@@ -39,8 +39,8 @@ class FrameForm(Body):
     """The camera's pose on the robot: a file, or its text."""
     depth_units_per_metre: FiniteFloat | None = None
     """Overrides the camera file."""
-    speaker: Seat = Seat.CAMERA
-    robot: Seat = Seat.CAMERA
+    speaker: Perspective = Perspective.CAMERA
+    robot: Perspective = Perspective.CAMERA
 
     def frame(self) -> Frame:
         """The library takes a string for a path, so it is only ever given bytes."""

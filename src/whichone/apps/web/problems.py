@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from whichone.errors import InputError, SetupError, TooLargeError
+from whichone.base.errors import InputError, SetupError, TooLargeError
 
 _MEANINGS = {
     400: "The body cannot be parsed.",

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from whichone.dialogue import Answer
 from whichone.export import GraspsJson, ObjectJson, ResultJson
 from whichone.export.parts import Json, Number
-from whichone.grasping import Grasps
-from whichone.memory import Kind
+from whichone.manipulation import Grasps
 from whichone.perception import SceneObject
 from whichone.reasoning import Status
-from whichone.result import Answer
+from whichone.recognition.memory import Kind
 from whichone.scene import Scene
 
 Pixel = tuple[Number, Number]

@@ -8,7 +8,7 @@ import uvicorn
 
 from whichone.apps.web.access import Access
 from whichone.apps.web.app import create_app
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.grounder import Grounder
 
 _PARTING_S = 5

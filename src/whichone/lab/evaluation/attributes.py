@@ -7,20 +7,20 @@ from dataclasses import replace
 import numpy as np
 from tqdm import tqdm
 
-from whichone.appearance.adjectives import COLOURS, MATERIALS, SHAPES, plain_adjective
 from whichone.lab.evaluation.benchmark import BenchmarkScene
 from whichone.lab.evaluation.grounding import Setting
 from whichone.lab.evaluation.metrics import Figures, roc_auc
+from whichone.language.adjectives import COLOURS, MATERIALS, SHAPES, plain_adjective
 from whichone.perception import SceneObject
 from whichone.scene import Scene
 
 LEAST_LABELLED = 5
 _FAMILIES = {"colour": COLOURS, "shape": SHAPES, "material": MATERIALS}
 
-Judge = Callable[[Scene, SceneObject], Mapping[str, float]]
+Scorer = Callable[[Scene, SceneObject], Mapping[str, float]]
 
 
-def score_attributes(scenes: Sequence[BenchmarkScene], setting: Setting, judge: Judge = Scene.attributes) -> Figures:
+def score_attributes(scenes: Sequence[BenchmarkScene], setting: Setting, judge: Scorer = Scene.attributes) -> Figures:
     """ROC AUC of each attribute with five or more labelled objects, and each family's mean. Boxes are given."""
     judged: dict[str, list[tuple[float, bool]]] = defaultdict(list)
     for scene in tqdm(scenes, unit="scene", disable=None):

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 
 Parsed = TypeVar("Parsed")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from whichone.arrays import Floats, Ints
+from whichone.base.arrays import Floats, Ints
 from whichone.frames import Frame
 from whichone.lab.sim import Catalogue, Clutter, Item, Placement, Room, Sensor, Viewpoint, World, meshes, paints
 from whichone.lab.sim.chance import Rng, pick

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from PIL import Image
 
-from whichone.drawing import RED, WHITE, draw_result, encoded
-from whichone.files import replacing
+from whichone.base.files import replacing
+from whichone.export.drawing import RED, WHITE, draw_result, encoded
 from whichone.lab.evaluation.benchmark import TrueObject
 from whichone.lab.evaluation.grounding import Outcome
-from whichone.result import Result
+from whichone.scene.result import Result
 
 _STYLE = """
 body { font: 15px system-ui, sans-serif; margin: 2em }

@@ -14,8 +14,8 @@ from whichone.lab.evaluation.benchmark import BenchmarkScene, Query, TrueObject
 from whichone.lab.evaluation.metrics import Figures, calibration_error, is_same_box, percent
 from whichone.perception import SceneObject
 from whichone.reasoning import Status
-from whichone.result import Result
 from whichone.scene import Scene
+from whichone.scene.result import Result
 
 CLEAR_TO_LISTENERS = 0.8
 

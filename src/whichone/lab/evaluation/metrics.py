@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import rankdata
 
-from whichone.arrays import Floats
-from whichone.perception.boxes import box_ious
+from whichone.base.arrays import Floats
+from whichone.base.boxes import box_ious
 
 MATCHING_IOU = 0.5
 

@@ -10,13 +10,13 @@ from PIL import Image
 from scipy.optimize import linear_sum_assignment
 from tqdm import tqdm
 
-from whichone.arrays import Bools, Floats, Ints
-from whichone.errors import InputError
+from whichone.base.arrays import Bools, Floats, Ints
+from whichone.base.boxes import box_ious
+from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.lab.evaluation.benchmark import true_objects
 from whichone.lab.evaluation.metrics import MATCHING_IOU
 from whichone.perception import SceneObject
-from whichone.perception.boxes import box_ious
 
 CLUTTER = 6
 """Frames with this many true objects or more are also reported on their own."""

@@ -25,7 +25,7 @@ import numpy as np
 import psutil
 import typer
 
-from whichone.errors import SetupError
+from whichone.base.errors import SetupError
 from whichone.frames import Frame
 from whichone.frames.folders import scene_files
 from whichone.grounder import Grounder

@@ -16,7 +16,7 @@ import numpy as np
 from PIL import Image
 from tqdm import tqdm
 
-from whichone.errors import SetupError
+from whichone.base.errors import SetupError
 from whichone.frames import Camera, Frame
 from whichone.grounder import Grounder
 from whichone.lab.evaluation import peer
@@ -122,9 +122,9 @@ def _cases(folder: Path | None, random: np.random.Generator) -> Iterator[Case]:
 
 def _time_whichone(watch: _Stopwatch, grounder: Grounder, case: Case) -> None:
     time_ours = partial(watch.time, "whichone")
-    grounder.appearance.lexicon.forget_phrases()
+    grounder.taught_words.appearance.lexicon.forget_phrases()
     result = time_ours(FIRST, lambda: time_ours("look", partial(grounder.look, case.frame)).find(case.first))
-    grounder.appearance.lexicon.forget_phrases()
+    grounder.taught_words.appearance.lexicon.forget_phrases()
     time_ours(FURTHER, partial(result.scene.find, case.further))
     time_ours(KNOWN, partial(result.scene.find, case.further))
     if result.object and result.object.position_m:

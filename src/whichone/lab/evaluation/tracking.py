@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from tqdm import trange
 
-from whichone.arrays import Ints
+from whichone.base.arrays import Ints
 from whichone.frames import Frame
 from whichone.grounder import Grounder
 from whichone.lab.evaluation.clips import SWAP_FRAME, moving_clip, still_frames

@@ -1,12 +1,12 @@
 """Says one constraint: before the noun ("red"), after it ("with a lid"), or as a verb phrase ("has a lid")."""
 
-from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.lexicon import COLOURS, MATERIALS, STATES
 from whichone.lab.grammar.parts import is_adjective
 from whichone.lab.grammar.places import SIZES, Landmark, Places
 from whichone.lab.grammar.relations import Relations
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice, wordings
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import (
     Alone,
     AnyOf,

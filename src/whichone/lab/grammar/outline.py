@@ -3,7 +3,7 @@
 pick [mug, +red, left_of([box]), rank:near(robot)#2]
 """
 
-from whichone.concepts import Aspect
+from whichone.language.concepts import Aspect
 from whichone.language.program import (
     Alone,
     AnyOf,

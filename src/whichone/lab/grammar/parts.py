@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from whichone.concepts import Aspect
+from whichone.language.concepts import Aspect
 from whichone.language.program import Constraint, Is, Phrase
 
 

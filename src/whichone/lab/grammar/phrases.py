@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.clauses import Clauses, concept_chunk, indefinite, is_spatial, marked
 from whichone.lab.grammar.heads import Heads, Position
 from whichone.lab.grammar.lexicon import COLOURS
@@ -11,6 +10,7 @@ from whichone.lab.grammar.parts import is_adjective, is_name, name_of, without
 from whichone.lab.grammar.relations import can_turn
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import (
     AnyOf,
     Constraint,

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.lexicon import Lexicon
 from whichone.lab.grammar.parts import is_name
 from whichone.lab.grammar.places import SIZES
 from whichone.lab.grammar.templates import Item, Voice
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import (
     Alone,
     AnyOf,

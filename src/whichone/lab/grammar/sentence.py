@@ -34,15 +34,15 @@ class Draft:
     reply: Reply | None = None
 
     def tagging(self) -> Tagging:
-        stand_ins = self._stand_ins()
+        heads = self._heads_without_noun()
         spoken = [chunk for chunk in self.chunks if chunk.text]
         indices: dict[Chunk | None, int] = {chunk: index for index, chunk in enumerate(spoken)}
-        indices |= {head: indices[chunk] for chunk, head in stand_ins.items()}
+        indices |= {head: indices[chunk] for chunk, head in heads.items()}
         text, spans = "", []
         for index, chunk in enumerate(spoken):
             if text and chunk.text not in {",", ".", "?", "!", ";"}:
                 text += " "
-            head = stand_ins.get(chunk, chunk)
+            head = heads.get(chunk, chunk)
             span = Span(len(text), len(text) + len(chunk.text), chunk.tag, head.mention, head.link)
             if chunk.tag != PLAIN_WORD:
                 span.logic, span.use = chunk.logic, chunk.use
@@ -52,14 +52,14 @@ class Draft:
             spans.append(span)
         return Tagging(text, tuple(spans), indices.get(self.target), self.act, self.reply)
 
-    def _stand_ins(self) -> dict[Chunk, Chunk]:
+    def _heads_without_noun(self) -> dict[Chunk, Chunk]:
         """Where a phrase has no noun ("the blue", "those two"), the last word that describes it is its head."""
-        stand_ins = {}
+        heads = {}
         for index, head in enumerate(self.chunks):
             if not head.text and head.mention is not Mention.NONE:
                 nearest_first = [*reversed(self.chunks[:index]), *self.chunks[index:]]
-                stand_ins[next(chunk for chunk in nearest_first if chunk.owner is head and chunk.text)] = head
-        return stand_ins
+                heads[next(chunk for chunk in nearest_first if chunk.owner is head and chunk.text)] = head
+        return heads
 
 
 def words(text: str) -> Chunks:

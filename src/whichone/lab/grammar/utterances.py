@@ -3,7 +3,6 @@
 import random
 from itertools import pairwise
 
-from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar.clauses import concept_chunk, indefinite, is_spatial, marked
 from whichone.lab.grammar.discourse import Discourse
 from whichone.lab.grammar.heads import Position
@@ -11,6 +10,7 @@ from whichone.lab.grammar.parts import name_of, without
 from whichone.lab.grammar.phrases import Phrases
 from whichone.lab.grammar.sentence import Draft, Sentence, words
 from whichone.lab.grammar.templates import PLAIN_WORD, Chunk, Chunks, Voice
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import Asked, Is, Phrase, Program, Quantifier, Related, Verb
 from whichone.language.tags import FORBIDDEN, Mention, Role, Tag, Use
 

@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.lab.picking.panda import ARM_JOINTS, FINGER_JOINTS, FINGERTIPS, PREFIX, panda_spec
 
 READY = np.array([0, -0.5, 0, -1.9, 0, 1.4, np.pi / 4])

@@ -8,10 +8,10 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from whichone.arrays import Floats
-from whichone.errors import InputError
+from whichone.base.arrays import Floats
+from whichone.base.errors import InputError
+from whichone.base.poses import rigid
 from whichone.frames import Frame
-from whichone.grasping.pose import rigid
 from whichone.lab.picking.arm import PARKED, Servos
 from whichone.lab.picking.fine_shapes import with_fine_shape
 from whichone.lab.picking.panda import PREFIX, panda_spec

@@ -11,13 +11,13 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from whichone.drawing import INK, WHITE, draw_result
-from whichone.errors import InputError
-from whichone.files import replacing
-from whichone.grasping import Grasp
+from whichone.base.errors import InputError
+from whichone.base.files import replacing
+from whichone.export.drawing import INK, WHITE, draw_result
 from whichone.lab.picking.cell import Cell
 from whichone.lab.sim import Viewpoint
-from whichone.result import Result
+from whichone.manipulation import Grasp
+from whichone.scene.result import Result
 
 _PANEL_PX = (440, 330)
 _LINES, _LINE_PX, _LINE_CHARACTERS = 4, 24, 96

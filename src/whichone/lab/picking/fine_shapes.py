@@ -9,10 +9,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy.spatial import ConvexHull, KDTree
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.lab.sim import Item
 from whichone.lab.sim.items import Body
-from whichone.lab.sim.splitting import best_cut, halves, split_worst_first, thinned
+from whichone.lab.sim.splitting import best_cut, split_at, split_worst_first, thinned
 
 _DEEPEST_DENT_M = 0.003
 _LEAST_POINTS = 60
@@ -55,7 +55,7 @@ def _split_at_dents(points_m: Floats) -> list[Floats]:
 
     def cut(piece_m: Floats) -> list[Floats]:
         best = best_cut(piece_m, lambda half: _strays_m(half, footprint).mean() * len(half), overlap_m=_OVERLAP_M)
-        return halves(piece_m, best, overlap_m=_OVERLAP_M)
+        return split_at(piece_m, best, overlap_m=_OVERLAP_M)
 
     return split_worst_first(points_m, dent_m, cut, tolerated=_DEEPEST_DENT_M)
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from whichone.concepts import Aspect
 from whichone.lab.sim.chance import Rng, pick
+from whichone.language.concepts import Aspect
 from whichone.language.program import Is, Phrase, Ranked, Related, Toward
 
 

@@ -6,8 +6,8 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from whichone.errors import InputError
-from whichone.grasping import Gripper
+from whichone.base.errors import InputError
+from whichone.manipulation import Gripper
 
 PREFIX = "panda/"
 """Of every name, once the arm is in a world."""

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
-from whichone.arrays import Floats
-from whichone.grasping import Grasp, Placement, Pose
-from whichone.grasping.grasp import PREGRASP_DISTANCE_M
+from whichone.base.arrays import Floats
+from whichone.base.poses import Pose
 from whichone.lab.picking.arm import PARKED, READY, Kinematics, Servos, shifted
 from whichone.lab.picking.cell import Cell
+from whichone.manipulation import Grasp, Placement
+from whichone.manipulation.grasp import PREGRASP_DISTANCE_M
 from whichone.perception import View
 
 _UP = np.array([0.0, 0.0, 1.0])

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from whichone.frames import Frame
-from whichone.grasping import Placements
 from whichone.grounder import Grounder
 from whichone.lab.evaluation.dialogue.conversing import MOST_QUESTIONS
 from whichone.lab.picking.cell import Cell
 from whichone.lab.picking.film import Film
 from whichone.lab.picking.robot import Reach, Robot
 from whichone.language.program import Verb
-from whichone.result import Result
+from whichone.manipulation import Placements
+from whichone.scene.result import Result
 
 Person = Callable[[Result], str | None]
 """Answers a result's question, or gives None to walk away."""
@@ -61,7 +61,7 @@ class Session:
     def _understand(self, frame: Frame, text: str) -> Result:
         """ "Put it there" means what was just lifted and put back."""
         lifted, self._just_lifted = self._just_lifted, None
-        if lifted and lifted.scene.parse(text)[0].program.refers_back:
+        if lifted and lifted.scene.context.parse(text)[0].program.refers_back:
             return lifted.answer(text)
         return self._grounder.look(frame, workspace=self._cell.workspace_m).find(text)
 

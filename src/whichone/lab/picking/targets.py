@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.lab.picking.panda import GRIPPER
 from whichone.lab.sim import Item
 from whichone.lab.sim.items import Body

@@ -5,8 +5,7 @@ from enum import StrEnum, auto
 
 import numpy as np
 
-from whichone.concepts import Aspect, Concept
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.lab.picking.cell import Cell, Conditions
 from whichone.lab.picking.free_sentences import free_sentence
@@ -15,6 +14,7 @@ from whichone.lab.sim import Shot, TrueObject, naming
 from whichone.lab.sim.chance import Rng, pick, shuffled
 from whichone.lab.sim.graph import SceneGraph
 from whichone.lab.sim.queries import Describer, Kind, worded
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import Is, Phrase, Verb
 
 _ATTEMPTS = 60

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from whichone.grasping import Refusal
 from whichone.grounder import Grounder
 from whichone.lab.cluster import ordered_map
 from whichone.lab.evaluation.dialogue import SimulatedUser, Truth
@@ -20,6 +19,7 @@ from whichone.lab.picking.session import Outcome, Person, Session
 from whichone.lab.picking.tasks import Difficulty, Task, Wording, draw_task
 from whichone.lab.sim import Catalogue, Clutter
 from whichone.language.program import Parse, Phrase, Program, Related, Relation, Verb
+from whichone.manipulation import Refusal
 from whichone.perception import SceneObject
 
 _FILMED_TRIALS = 5
@@ -120,7 +120,9 @@ def _failure(task: Task, outcome: Outcome, lifted: list[int]) -> Failure | None:
     program, scene = result.trace.program, result.scene
     if program and program.target and _unordered(program.target) == _unordered(task.phrase):
         return Failure.PARSING if program.asked or program.prohibited or program.destination else Failure.PERCEPTION
-    ranking = scene.reasoner.ground([Parse(Program(task.phrase), 1.0, ())], scene.layout, scene.evidence).ranking
+    ranking = scene.context.reasoner.ground(
+        [Parse(Program(task.phrase), 1.0, ())], scene.context.layout, scene.context.appearance
+    ).ranking
     return Failure.PARSING if len(ranking) and _is_target(scene.objects[ranking[0]], task) else Failure.PERCEPTION
 
 

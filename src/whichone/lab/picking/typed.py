@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from whichone.drawing import draw_objects, save_picture
+from whichone.export.drawing import draw_objects, save_picture
 from whichone.lab.picking.cell import Cell
 from whichone.lab.picking.film import Film
 from whichone.lab.picking.session import Session
 from whichone.lab.picking.tasks import OBJECT_COUNTS
 from whichone.lab.picking.trials import Experiment
 from whichone.language.program import Verb
-from whichone.result import Result
+from whichone.scene.result import Result
 
 _MOVED_M = 0.02
 

@@ -8,7 +8,7 @@ from enum import StrEnum, auto
 from pathlib import Path
 from typing import Self
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.lab.sim.folder import read_items
 from whichone.lab.sim.items import Body, Item
 from whichone.lab.sim.procedural import procedural_items

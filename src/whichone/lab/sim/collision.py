@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from whichone.arrays import Floats
-from whichone.lab.sim.splitting import Cut, best_cut, halves, split_worst_first, thinned
+from whichone.base.arrays import Floats
+from whichone.lab.sim.splitting import Cut, best_cut, split_at, split_worst_first, thinned
 
 _SECTORS = 12
 _LEAST_POINTS = 80
@@ -77,11 +77,11 @@ def _gain(points_m: Floats) -> float:
     if len(points_m) < _LEAST_POINTS:
         return 0.0
     sample_m = thinned(points_m, 1000)
-    return _volume(sample_m) - sum(map(_volume, halves(sample_m, _cut(points_m), overlap_m=_OVERLAP_M)))
+    return _volume(sample_m) - sum(map(_volume, split_at(sample_m, _cut(points_m), overlap_m=_OVERLAP_M)))
 
 
 def _halves(points_m: Floats) -> list[Floats]:
-    return halves(points_m, _cut(points_m), overlap_m=_OVERLAP_M)
+    return split_at(points_m, _cut(points_m), overlap_m=_OVERLAP_M)
 
 
 def _cut(points_m: Floats) -> Cut:

@@ -14,8 +14,8 @@ from typing import Any
 import filelock
 from tqdm import tqdm
 
-from whichone.errors import InputError
-from whichone.files import replacing
+from whichone.base.errors import InputError
+from whichone.base.files import replacing
 from whichone.lab.cluster import ordered_map
 from whichone.lab.sim.catalogue import Catalogue
 from whichone.lab.sim.queries import Kind

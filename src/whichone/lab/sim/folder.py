@@ -8,8 +8,8 @@ import numpy as np
 import trimesh
 from trimesh.visual import TextureVisuals
 
-from whichone.arrays import Pixels
-from whichone.errors import InputError
+from whichone.base.arrays import Pixels
+from whichone.base.errors import InputError
 from whichone.lab.sim.items import Body, Item
 from whichone.lab.sim.meshes import Mesh
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from whichone.arrays import Bools
-from whichone.concepts import Aspect, Concept
-from whichone.errors import InputError
+from whichone.base.arrays import Bools
+from whichone.base.errors import InputError
 from whichone.lab.sim import naming
 from whichone.lab.sim.relations import Geometry, Truth
 from whichone.lab.sim.shot import Shot, TrueObject
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import Constraint, Is, Phrase, Ranked, Related, Relation, Scale, Toward
 
 MIN_VISIBLE_SHARE = 0.7
@@ -111,8 +111,8 @@ def _turn(constraint: Constraint) -> int:
 
 def _is_nameable(seen: TrueObject, shot: Shot) -> bool:
     """Whether a person sees enough of it. A can or a packet seen end-on shows only its lid."""
-    sight = seen.placement.centre_m - shot.viewpoint.camera_to_base[:3, 3]
-    along_sight = abs(seen.placement.rotation.apply([0, 0, 1]) @ sight) / np.linalg.norm(sight)
+    ray = seen.placement.centre_m - shot.viewpoint.camera_to_base[:3, 3]
+    along_ray = abs(seen.placement.rotation.apply([0, 0, 1]) @ ray) / np.linalg.norm(ray)
     is_tall = seen.size_m[2] > 1.15 * seen.size_m[:2].min() and not seen.item.body.cavity
-    is_end_on = is_tall and along_sight > _END_ON_COSINE
+    is_end_on = is_tall and along_ray > _END_ON_COSINE
     return seen.visible_share >= MIN_VISIBLE_SHARE and seen.pixels >= MIN_PIXELS and not is_end_on

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.lab.sim.collision import Cavity, convex_pieces, find_cavity
 from whichone.lab.sim.meshes import Mesh
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
-from whichone.arrays import Floats, Ints
+from whichone.base.arrays import Floats, Ints
 from whichone.lab.sim.chance import Rng, pick, shuffled
 from whichone.lab.sim.items import Item, Placement
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from whichone.arrays import Floats, Ints, Pixels
+from whichone.base.arrays import Floats, Ints, Pixels
 
 _ATLAS_GUTTER_PX = 8
 _CREASE_COSINE = 0.75

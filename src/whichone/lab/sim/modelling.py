@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichone.arrays import Floats, Pixels
+from whichone.base.arrays import Floats, Pixels
 from whichone.lab.sim import paints, prints
 from whichone.lab.sim.chance import Rng, pick
 from whichone.lab.sim.meshes import Mesh, cuboid, disc, lathe, sheet, tube

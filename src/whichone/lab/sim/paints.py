@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whichone.arrays import Floats, Pixels
+from whichone.base.arrays import Floats, Pixels
 from whichone.lab.sim.chance import Rng, pick
 
 SHADES = {

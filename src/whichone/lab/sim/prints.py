@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from whichone.arrays import Floats, Pixels
+from whichone.base.arrays import Floats, Pixels
 from whichone.lab.sim.chance import Rng, pick
 from whichone.lab.sim.paints import PAPER, blend, clouds, shade
 

@@ -8,13 +8,13 @@ from itertools import islice
 
 import numpy as np
 
-from whichone.concepts import Aspect, Concept
 from whichone.lab.grammar import Sentence, say
 from whichone.lab.sim import naming
 from whichone.lab.sim.catalogue import Catalogue
 from whichone.lab.sim.chance import Rng, pick, shuffled
 from whichone.lab.sim.graph import SceneGraph, Step
 from whichone.lab.sim.paints import SHADES
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import Constraint, Is, Phrase, Program, Ranked, Related, Scale, Toward, Verb
 
 _LEGIBLE_PIXELS = 2000

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from whichone.arrays import Bools, Floats
+from whichone.base.arrays import Bools, Floats
 from whichone.lab.sim.items import Placement
 from whichone.lab.sim.shot import Shot
 from whichone.language.program import Relation, Scale

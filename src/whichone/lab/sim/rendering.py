@@ -8,8 +8,8 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from whichone.arrays import Floats, Ints, Pixels
-from whichone.errors import SetupError
+from whichone.base.arrays import Floats, Ints, Pixels
+from whichone.base.errors import SetupError
 from whichone.lab.sim.viewpoint import Viewpoint
 
 SOLID_GROUP, GLASS_GROUP, COLLISION_GROUP = 2, 1, 3

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whichone.arrays import Floats, Pixels
+from whichone.base.arrays import Floats, Pixels
 from whichone.lab.sim import paints, prints
 from whichone.lab.sim.chance import Rng, pick
 from whichone.lab.sim.meshes import Mesh, cuboid, disc, joined, lathe, sheet, tube

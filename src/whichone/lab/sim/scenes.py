@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.lab.sim.catalogue import Catalogue
 from whichone.lab.sim.chance import Rng, pick, shuffled
 from whichone.lab.sim.items import Item, Placement
@@ -91,8 +91,8 @@ def draw_items(
         if others and draw < 0.08:
             items.append(pick(rng, others))
         elif others and draw < 0.27:
-            kin = groups.get(pick(rng, categories), others)
-            items.append(pick(rng, [item for item in kin if item not in items] or kin))
+            same_kind = groups.get(pick(rng, categories), others)
+            items.append(pick(rng, [item for item in same_kind if item not in items] or same_kind))
         else:
             items.append(pick(rng, pick(rng, pools)))
     return items

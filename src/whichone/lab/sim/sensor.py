@@ -6,7 +6,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from whichone.arrays import Bools, Floats, Pixels
+from whichone.base.arrays import Bools, Floats, Pixels
 from whichone.lab.sim.chance import Rng, pick
 from whichone.lab.sim.paints import clouds
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
-from whichone.arrays import Bools, Floats, Ints
+from whichone.base.arrays import Bools, Floats, Ints
 from whichone.frames import Frame
 from whichone.lab.sim.items import Item, Placement
 from whichone.lab.sim.viewpoint import Viewpoint

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 
 _MOST_PIECES = 24
 
@@ -26,12 +26,12 @@ def split_worst_first(
 
 
 def best_cut(points_m: Floats, cost: Callable[[Floats], float], *, overlap_m: float) -> Cut:
-    """Of the cuts at the quartiles of each axis, the one whose halves cost least."""
+    """Of the cuts at the quartiles of each axis, the one whose parts cost least."""
     cuts = [(axis, at) for axis in range(3) for at in np.quantile(points_m[:, axis], [0.25, 0.5, 0.75])]
-    return min(cuts, key=lambda cut: sum(map(cost, halves(points_m, cut, overlap_m=overlap_m))))
+    return min(cuts, key=lambda cut: sum(map(cost, split_at(points_m, cut, overlap_m=overlap_m))))
 
 
-def halves(points_m: Floats, cut: Cut, *, overlap_m: float) -> list[Floats]:
+def split_at(points_m: Floats, cut: Cut, *, overlap_m: float) -> list[Floats]:
     axis, at = cut
     return [points_m[points_m[:, axis] <= at + overlap_m], points_m[points_m[:, axis] >= at - overlap_m]]
 

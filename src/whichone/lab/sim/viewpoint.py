@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from whichone.arrays import Floats
+from whichone.base.arrays import Floats
 from whichone.frames import Camera
 
 

@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from whichone.arrays import Bools, Floats, Ints, Pixels
+from whichone.base.arrays import Bools, Floats, Ints, Pixels
 from whichone.frames import Frame
 from whichone.lab.sim.chance import Rng
 from whichone.lab.sim.items import Placement

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from whichone.appearance.adjectives import COLOURS, MATERIALS, SHAPES, plain_adjective
 from whichone.lab.sim import TrueObject
+from whichone.language.adjectives import COLOURS, MATERIALS, SHAPES, plain_adjective
 
 
 def family_labels(words: Sequence[str], family: Sequence[str]) -> dict[str, float]:

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from whichone.appearance.adjectives import COLOURS, MATERIALS, SHAPES
-from whichone.appearance.factors import NAME_FACTORS_FILE
-from whichone.appearance.judges import adjective_judge, name_judge
-from whichone.appearance.lexicon import adjective_prompt
 from whichone.lab.sim import Item
 from whichone.lab.train.attribute_labels import simulated_attributes
 from whichone.lab.train.cue_fitting import Example, fit_factors, held_out_auc, save_factors
-from whichone.lab.train.sightings import SimulatedScene, appearance, train_and_test_scenes
+from whichone.lab.train.observations import SimulatedScene, appearance, train_and_test_scenes
+from whichone.language.adjectives import COLOURS, MATERIALS, SHAPES
+from whichone.language.prompts import adjective_prompt
+from whichone.recognition.factors import NAME_FACTORS_FILE
+from whichone.recognition.scorers import adjective_scorer, name_scorer
 
 
 def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None = None) -> dict[str, float]:
@@ -31,16 +31,16 @@ def _examples(scene: SimulatedScene, random: np.random.Generator) -> Iterator[Ex
     lexicon = appearance().lexicon
     names = {name for _, seen in scene for name in _names(seen.item)} | set(random.choice(lexicon.vocabulary.things, 2))
     for name in sorted(names):
-        judge = name_judge(name, lexicon)
-        for sighting, seen in scene:
+        scorer = name_scorer(name, lexicon)
+        for observation, seen in scene:
             if name in _names(seen.item):
-                yield sighting.example(judge, 1)
+                yield observation.example(scorer, 1)
             elif not _might_be_called(seen.item, name):
-                yield sighting.example(judge, 0)
-    for sighting, seen in scene:
+                yield observation.example(scorer, 0)
+    for observation, seen in scene:
         truths = simulated_attributes(seen)
         for word in sorted(truths.keys() & {*COLOURS, *SHAPES, *MATERIALS}):
-            yield sighting.example(adjective_judge(adjective_prompt(word), lexicon), truths[word])
+            yield observation.example(adjective_scorer(adjective_prompt(word), lexicon), truths[word])
 
 
 def _names(item: Item) -> list[str]:

@@ -10,10 +10,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from whichone.appearance.factors import Cues
-from whichone.arrays import Floats
-from whichone.files import replacing
+from whichone.base.arrays import Floats
+from whichone.base.files import replacing
 from whichone.lab.evaluation.metrics import roc_auc
+from whichone.recognition.factors import Cues
 
 Weights = dict[str, float]
 DECAY = 3e-4

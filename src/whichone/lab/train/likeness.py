@@ -7,22 +7,22 @@ from pathlib import Path
 import numpy as np
 from tqdm import trange
 
-from whichone.appearance.examples import Showing
-from whichone.appearance.factors import LIKENESS_FACTORS_FILE
-from whichone.appearance.likeness import SAME_THING, SAME_TRAIT, Portrait, palette_of
-from whichone.appearance.teachings import portrait_of
 from whichone.lab.evaluation.dialogue.stages import shot_of
 from whichone.lab.sim import Catalogue, Item, Split
 from whichone.lab.sim.chance import Rng, shuffled
 from whichone.lab.train.cue_fitting import Example, fit_factors, held_out_auc, save_factors
-from whichone.lab.train.sightings import LEAST_PIXELS, LEAST_VISIBLE_SHARE, appearance
+from whichone.lab.train.observations import LEAST_PIXELS, LEAST_VISIBLE_SHARE, appearance
 from whichone.models import Models
 from whichone.perception import Perceiver
+from whichone.recognition.examples import TaughtView
+from whichone.recognition.factors import LIKENESS_FACTORS_FILE
+from whichone.recognition.prototypes import SAME_THING, SAME_TRAIT, Prototype, palette_of
+from whichone.recognition.taught_words import prototype_of
 
 _KINDS, _OF_EACH_KIND, _LAYOUTS = 4, 2, 4
 _SAME_COLOURED = 2
 
-Views = list[tuple[Item, list[Showing]]]
+Views = list[tuple[Item, list[TaughtView]]]
 
 
 def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None = None) -> dict[str, float]:
@@ -55,23 +55,23 @@ def _views(catalogue: Catalogue, rng: Rng, layouts: int) -> Views:
         evidence = appearance().evidence(view)
         for index, seen in enumerate(shot.objects):
             if seen.visible_share >= LEAST_VISIBLE_SHARE and seen.pixels >= LEAST_PIXELS:
-                views[seen.id - 1][1].append(Showing.of(view.objects[index], index, evidence))
+                views[seen.id - 1][1].append(TaughtView.of(view.objects[index], index, evidence))
     return [pair for pair in views if pair[1]]
 
 
 def _same_thing(views: Views, everything: Views, rng: Rng) -> Iterator[Example]:
     """Against the others of its set, and the things of other sets that are nearest in colour. Half go without depth."""
-    palettes = np.array([palette_of(showings[0].sight.hsv) for _, showings in everything])
+    palettes = np.array([palette_of(taught_views[0].features.hsv) for _, taught_views in everything])
     for item, own in views:
         for count in range(1, len(own)):
             taught = shuffled(rng, own)[:count]
             flat = rng.random() < 0.5
-            portrait = portrait_of([replace(one, length_m=None) if flat else one for one in taught])
-            alike = [everything[row] for row in np.argsort(-palettes @ portrait.palettes[0], kind="stable")]
+            prototype = prototype_of([replace(one, length_m=None) if flat else one for one in taught])
+            alike = [everything[row] for row in np.argsort(-palettes @ prototype.palettes[0], kind="stable")]
             strangers = [pair for pair in alike if pair[0].name != item.name and pair not in views][:_SAME_COLOURED]
-            for other, showings in views + strangers:
-                for showing in [one for one in showings if one not in taught][: 3 if other is item else 1]:
-                    yield _example(SAME_THING, portrait, showing, other is item)
+            for other, taught_views in views + strangers:
+                for taught_view in [one for one in taught_views if one not in taught][: 3 if other is item else 1]:
+                    yield _example(SAME_THING, prototype, taught_view, other is item)
 
 
 def _same_trait(views: Views, rng: Rng) -> Iterator[Example]:
@@ -84,14 +84,14 @@ def _same_trait(views: Views, rng: Rng) -> Iterator[Example]:
         having = [pair for pair in views if trait in traits(pair[0])]
         for count in [count for count in (1, 2, 3, 4) * 3 if count < len(having)]:
             chosen = shuffled(rng, having)
-            portrait = portrait_of([showings[0] for _, showings in chosen[:count]])
+            prototype = prototype_of([taught_views[0] for _, taught_views in chosen[:count]])
             lacking = shuffled(rng, [pair for pair in views if trait not in traits(pair[0])])
-            for item, showings in chosen[count:][:4] + lacking[:10]:
-                yield _example(SAME_TRAIT, portrait, showings[-1], trait in traits(item))
+            for item, taught_views in chosen[count:][:4] + lacking[:10]:
+                yield _example(SAME_TRAIT, prototype, taught_views[-1], trait in traits(item))
 
 
-def _example(factor: str, portrait: Portrait, showing: Showing, truth: bool) -> Example:
-    sight = showing.sight
-    seen = sight.close_look.embedding, palette_of(sight.hsv), showing.length_m
-    cues = portrait.cues(*seen, close=True) if factor == SAME_THING else portrait.trait_cues(*seen[:2], close=True)
+def _example(factor: str, prototype: Prototype, taught_view: TaughtView, truth: bool) -> Example:
+    features = taught_view.features
+    seen = features.high_res.embedding, palette_of(features.hsv), taught_view.length_m
+    cues = prototype.cues(*seen, close=True) if factor == SAME_THING else prototype.trait_cues(*seen[:2], close=True)
     return Example(factor, cues, float(truth))

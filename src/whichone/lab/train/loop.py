@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.optim import AdamW, Muon, Optimizer
 from tqdm import trange
 
-from whichone.files import replacing
+from whichone.base.files import replacing
 
 CHECKPOINT_EVERY_S = 30
 

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import BertConfig, BertModel
 
-from whichone.files import replacing
+from whichone.base.files import replacing
 from whichone.lab.train.half_precision import store_in_half_precision
 from whichone.language.tagger import OUTPUTS
 from whichone.language.tags import CLASSES, POINTERS, TAGS

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +10,8 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from tqdm import tqdm
 
-from whichone.arrays import Bools, Floats
-from whichone.files import replacing
+from whichone.base.arrays import Bools, Floats
+from whichone.base.files import replacing
 from whichone.lab.sim import Catalogue, Clutter, random_stage
 from whichone.lab.sim.graph import SceneGraph
 from whichone.lab.sim.relations import Truth
@@ -19,9 +19,9 @@ from whichone.lab.train.spatial_priors import PRIORS
 from whichone.language.program import Relation
 from whichone.models import Models
 from whichone.perception import Perceiver, View
-from whichone.reasoning import Layout, Seat, relations
-from whichone.reasoning.factors import BIAS, WEIGHTS_FILE, Factors, Gate
-from whichone.reasoning.pairs import Features
+from whichone.perception.factors import BIAS, WEIGHTS_FILE, Factors, Gate
+from whichone.perception.pairs import Features
+from whichone.reasoning import Layout, Perspective, relations
 
 _SCENES, _QUICK_SCENES, _HELD_OUT_SHARE = 140, 5, 0.25
 _CLUTTER = (Clutter.STACKED, Clutter.NESTED, Clutter.HEAPED, Clutter.TOUCHING, Clutter.SPREAD)
@@ -116,17 +116,17 @@ def figures(factors: Factors, held_out: dict[str, Examples]) -> dict[str, float]
 
 
 def _measured(trace: Trace) -> Iterator[tuple[str, Features, Truth]]:
-    layout, flat = Layout.from_view(trace.view), Layout.from_boxes([thing.box for thing in trace.view.objects])
+    layout, flat = Layout.from_view(trace.view), replace(trace.view, support=None).geometry
     if not layout.has_depth:
         return
     for relation in _FLAT:
-        yield *relations.measure(relation, layout, layout.pairs, Seat.CAMERA), trace.truths[relation]
+        yield *relations.measure(relation, layout, layout.pairs, Perspective.CAMERA), trace.truths[relation]
     for relation in (Relation.ON, Relation.INSIDE):
         # The simulator leaves close neighbours open, but what stands on the table is on nothing else.
         truth = trace.truths[relation]
         truth = Truth(truth.sure, truth.sure | (truth.possible & ~trace.stands_on_table[:, None]))
-        yield *relations.measure_stacking(relation, layout), truth
-        yield *relations.measure_stacking(relation, flat), truth
+        yield *layout.geometry.stacking(relation), truth
+        yield *flat.stacking(relation), truth
 
 
 def _joined(parts: list[Examples]) -> Examples:

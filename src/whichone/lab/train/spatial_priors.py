@@ -1,6 +1,6 @@
 """What spatial words mean before training. Fitting starts here and is pulled back here where data say little."""
 
-from whichone.reasoning.factors import Factors
+from whichone.perception.factors import Factors
 
 _DIRECTION = [{"bias": -2.0, "cleared": 9.0}, {"bias": 8.0, "angle": -3.0, "edge_angle": -4.5}]
 

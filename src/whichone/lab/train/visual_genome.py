@@ -7,12 +7,12 @@ import numpy as np
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from tqdm import tqdm
 
-from whichone.appearance.adjectives import COLOURS, MATERIALS, SHAPES
-from whichone.appearance.colour import colour_words
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.lab.train.attribute_labels import family_labels
-from whichone.lab.train.sightings import Sighting, appearance
+from whichone.lab.train.observations import Observation, appearance
+from whichone.language.adjectives import COLOURS, MATERIALS, SHAPES
+from whichone.language.colour_words import colour_words
 from whichone.models import Models
 from whichone.perception import Perceiver
 
@@ -39,7 +39,7 @@ class _Image(BaseModel):
     attributes: list[_Region]
 
 
-def labelled_images(folder: Path, seed: int) -> Iterator[list[tuple[Sighting, dict[str, float]]]]:
+def labelled_images(folder: Path, seed: int) -> Iterator[list[tuple[Observation, dict[str, float]]]]:
     """A seeded sample of the images that are on disk, each as its objects with their labels."""
     listing = folder / "attributes.json"
     try:
@@ -58,7 +58,7 @@ def labelled_images(folder: Path, seed: int) -> Iterator[list[tuple[Sighting, di
         yield [
             # One at a time: the regions overlap, and would blank one another.
             (
-                Sighting(appearance().evidence(perceiver.look(frame, boxes=[(r.x, r.y, r.x + r.w, r.y + r.h)])), 0),
+                Observation(appearance().evidence(perceiver.look(frame, boxes=[(r.x, r.y, r.x + r.w, r.y + r.h)])), 0),
                 labels,
             )
             for r in usable[position].attributes

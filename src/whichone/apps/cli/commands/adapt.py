@@ -34,8 +34,8 @@ def adapt(
     as_json: AsJson = False,
 ) -> None:
     """Adapt the paper preset to real photos, and print its held-out accuracy before and after."""
-    from whichone.lab.adaptation import adapting
-    from whichone.lab.adaptation.methods import Method
+    from whichone.lab.papers.adaptation import adapting
+    from whichone.lab.papers.training.adaptation_methods import Method
 
     figures = adapting.adapt(
         sim,

@@ -12,7 +12,7 @@ from whichone.apps.cli.frame_options import FRAME_HELP, FrameOptions, with_frame
 from whichone.apps.cli.memory_option import MemoryFile, memory_path
 from whichone.apps.cli.options import AsJson, Device, Robot, Speaker, Weights
 from whichone.apps.cli.printing import print_result
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 
 if TYPE_CHECKING:
     from whichone.chat import Turn
@@ -73,7 +73,7 @@ def _lines() -> Iterator[str]:
 def _show(turn: "Turn", out: Path | None, *, as_json: bool) -> None:
     result = turn.result
     if out:
-        from whichone.drawing import draw_explanation, save_picture
+        from whichone.export.drawing import draw_explanation, save_picture
 
         save_picture(draw_explanation(result), out)
     if as_json:

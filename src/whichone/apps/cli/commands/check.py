@@ -25,9 +25,9 @@ def check(
     """Draw a frame's depth, support and objects, and say what looks wrong. Exits 1 if anything does."""
     loaded = source.open_one(frame)
 
-    from whichone.checkup import Checkup, draw_checkup
-    from whichone.drawing import save_picture
-    from whichone.errors import ContradictionError
+    from whichone.base.errors import ContradictionError
+    from whichone.export.diagnostics import Diagnostics, draw_diagnostics
+    from whichone.export.drawing import save_picture
     from whichone.models import Models
     from whichone.perception import Perceiver, View
 
@@ -36,7 +36,9 @@ def check(
         view, refusal = perceiver.look(loaded), ""
     except ContradictionError as error:
         view, refusal = View(loaded, None, ()), str(error)
-    checkup = Checkup.of(view, refusal=refusal)
-    save_picture(draw_checkup(view), out)
-    print(json.dumps(asdict(checkup) | {"picture": str(out)}) if as_json else f"{checkup}\nThe picture is {out}")
-    raise typer.Exit(1 if checkup.problems else 0)
+    diagnostics = Diagnostics.of(view, refusal=refusal)
+    save_picture(draw_diagnostics(view), out)
+    print(
+        json.dumps(asdict(diagnostics) | {"picture": str(out)}) if as_json else f"{diagnostics}\nThe picture is {out}"
+    )
+    raise typer.Exit(1 if diagnostics.problems else 0)

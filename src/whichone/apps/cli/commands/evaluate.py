@@ -7,7 +7,7 @@ import typer
 
 from whichone.apps.cli.options import AsJson, Device, Preset, Weights
 from whichone.apps.cli.printing import print_figures
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 
 app = typer.Typer()
 

@@ -9,12 +9,12 @@ app = typer.Typer()
 def fetch() -> None:
     """Download and prepare all pretrained models, so that no later command needs a network."""
     from whichone.models import Models
+    from whichone.models.encoder import DEFAULT_ENCODER
     from whichone.models.minilm import MiniLM
     from whichone.models.mobilenet import MobileNet
     from whichone.models.owlvit import OwlViT
-    from whichone.models.siglip import SigLIP
 
     models = Models()
-    for network in (MiniLM, SigLIP, OwlViT, MobileNet):
+    for network in (MiniLM, DEFAULT_ENCODER, OwlViT, MobileNet):
         models.get(network)
     typer.echo(f"The models are ready in {models.cache}")

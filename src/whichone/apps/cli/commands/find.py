@@ -9,12 +9,12 @@ from whichone.apps.cli.frame_options import FRAME_HELP, FrameOptions, with_frame
 from whichone.apps.cli.memory_option import MemoryFile, memory_path
 from whichone.apps.cli.options import AsJson, Device, Preset, Robot, Speaker, Weights
 from whichone.apps.cli.printing import print_result
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 
 if TYPE_CHECKING:
-    from whichone.recordings import Recording
-    from whichone.result import Result
-    from whichone.streams import Watch
+    from whichone.frames.recordings import Recording
+    from whichone.scene import Watch
+    from whichone.scene.result import Result
 
 app = typer.Typer()
 
@@ -88,7 +88,7 @@ def demo(
 def _report(result: "Result", *, as_json: bool, explain: bool, out: Path | None, with_grasps: bool) -> bool:
     grasps = result.scene.grasps(result.object) if with_grasps and result.object else None
     if out:
-        from whichone.drawing import draw_explanation, save_picture
+        from whichone.export.drawing import draw_explanation, save_picture
 
         save_picture(draw_explanation(result, grasps=grasps[:1] if grasps else ()), out)
         typer.echo(f"Drew {out}", err=True)

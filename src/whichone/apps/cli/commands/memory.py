@@ -10,10 +10,10 @@ import typer
 
 from whichone.apps.cli.memory_option import MemoryFile, memory_path
 from whichone.apps.cli.options import AsJson
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 
 if TYPE_CHECKING:
-    from whichone.memory import Memory, Word
+    from whichone.recognition.memory import Memory, Word
 
 commands = typer.Typer(help="List, forget, export or import what was taught.", no_args_is_help=True)
 app = typer.Typer()
@@ -46,7 +46,7 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write all words, with their pictures, to one file."""
-    from whichone.memory.exchange import export_memory
+    from whichone.recognition.memory.exchange import export_memory
 
     if out.exists() and out.stat().st_size and not overwrite:
         raise InputError(f"{out} exists; name a new file or pass --overwrite")
@@ -62,10 +62,10 @@ def import_words(
     as_json: AsJson = False,
 ) -> None:
     """Add the words of an export to those that are there, by the rules of teaching."""
-    from whichone.dialogue.learning import teachable
     from whichone.language import Parser
-    from whichone.memory.exchange import import_memory
     from whichone.models import Models
+    from whichone.recognition.memory.exchange import import_memory
+    from whichone.recognition.teaching import teachable
 
     count = import_memory(_opened(memory), file, partial(teachable, parser=Parser(Models())))
     typer.echo(json.dumps({"words": count}) if as_json else f"Words read from {file}: {count}")
@@ -77,6 +77,6 @@ def summary(word: "Word") -> str:
 
 
 def _opened(given: Path | None) -> "Memory":
-    from whichone.memory import Memory
+    from whichone.recognition.memory import Memory
 
     return Memory(memory_path(given))

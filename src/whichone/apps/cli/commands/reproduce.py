@@ -33,8 +33,8 @@ def reproduce(
     as_json: AsJson = False,
 ) -> None:
     """Run an experiment of the papers, and write its table and plot beside the published values."""
-    from whichone.lab.reproduce import report
-    from whichone.lab.reproduce.setting import Setting
+    from whichone.lab.papers.experiments import report
+    from whichone.lab.papers.experiments.setting import Setting
 
     setting = Setting(0, quick, out / "cache", out, data, objects, glove, visual_genome)
     written = report.reproduce(name, report.experiment_called(name), setting, seeds or (1 if quick else _SEEDS))

@@ -3,7 +3,7 @@ from importlib.util import find_spec
 import typer
 
 from whichone.apps.cli.options import Device, Weights
-from whichone.errors import InputError, SetupError
+from whichone.base.errors import InputError, SetupError
 
 app = typer.Typer()
 

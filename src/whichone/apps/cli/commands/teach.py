@@ -10,7 +10,7 @@ import typer
 from whichone.apps.cli.commands.memory import summary
 from whichone.apps.cli.memory_option import MemoryFile, memory_path
 from whichone.apps.cli.options import AsJson, Device, Weights
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 
 if TYPE_CHECKING:
     from whichone import Grounder, SceneObject

@@ -44,7 +44,7 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Fit a module on simulated data, and print its held-out figures."""
-    from whichone.lab.train.modules import train_modules
+    from whichone.lab.trainers import train_modules
 
     figures = train_modules(
         module,

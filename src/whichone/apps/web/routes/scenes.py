@@ -13,10 +13,10 @@ from whichone.apps.web.replies import LooksJson, OutlinedGraspsJson, SceneJson
 from whichone.apps.web.routes import JPEG, JpegResponse
 from whichone.apps.web.scenes import object_of
 from whichone.apps.web.service import Served, Service, queued
-from whichone.drawing import draw_objects, encoded
-from whichone.errors import naming_missing_extras
+from whichone.base.errors import naming_missing_extras
+from whichone.export.drawing import draw_objects, encoded
 from whichone.frames import Frame
-from whichone.grasping import Gripper
+from whichone.manipulation import Gripper
 from whichone.scene import Scene
 
 router = APIRouter(tags=["scenes"])

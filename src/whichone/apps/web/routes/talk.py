@@ -9,7 +9,7 @@ from whichone.apps.web.bodies import AnswerBody, AskBody, FindBody, FindForm, Sa
 from whichone.apps.web.replies import AnswerJson, TurnJson
 from whichone.apps.web.service import Served, queued
 from whichone.export import ResultJson
-from whichone.result import Result
+from whichone.scene.result import Result
 
 router = APIRouter(tags=["conversation"])
 

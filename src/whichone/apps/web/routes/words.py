@@ -9,7 +9,7 @@ from whichone.apps.web.replies import TaughtJson
 from whichone.apps.web.routes import JPEG, JpegResponse
 from whichone.apps.web.scenes import object_of
 from whichone.apps.web.service import Served, queued
-from whichone.memory import key_of
+from whichone.language.spelling import key_of
 
 router = APIRouter(tags=["taught words"])
 

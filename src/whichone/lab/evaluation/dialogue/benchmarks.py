@@ -6,7 +6,7 @@ from functools import partial
 
 from tqdm import tqdm
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.lab.cluster import ordered_map
 from whichone.lab.evaluation.benchmark import BenchmarkScene
 from whichone.lab.evaluation.dialogue.conversing import WRONG_SHARE, Talk, talks_about

@@ -1,7 +1,7 @@
 """Holds one conversation, and sums up many."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from whichone.lab.evaluation.dialogue.user import SimulatedUser
 from whichone.lab.evaluation.metrics import Figures, is_same_box, percent
 from whichone.perception import SceneObject
 from whichone.reasoning import Status
-from whichone.result import Result
 from whichone.scene import Scene
+from whichone.scene.result import Result
 
 MOST_QUESTIONS = 3
 WRONG_SHARE = 0.1
@@ -70,7 +70,7 @@ def talks_about(
 ) -> Iterator[Talk]:
     """With each target in turn, with and without pointing, and with and without wrong answers."""
     for pointing in (False, True):
-        first = replace(scene, pointing=pointing).find(text)
+        first = scene.with_pointing(pointing).find(text)
         for share in dict.fromkeys((0.0, wrong_share)):
             for target in targets:
                 user = SimulatedUser(truth, target, alike, wrong_share=share, points=pointing, seed=(*seed, target))

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from whichone.concepts import Aspect, Concept
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.grounder import Grounder
 from whichone.lab.evaluation.metrics import Figures, percent
+from whichone.language.concepts import Aspect, Concept
 
 
 def is_few_shot_set(folder: Path) -> bool:
@@ -39,7 +39,7 @@ def score_few_shot(folder: Path, grounder: Grounder) -> Figures:
 def _fits(grounder: Grounder, photo: Path, names: list[str]) -> list[float]:
     frame = Frame.load(photo)
     scene = grounder.look(frame, boxes=[(0, 0, *frame.shape[::-1])])
-    return [scene.knowledge.probability(Concept(Aspect.NAME, name), np.ones(1, bool))[0] for name in names]
+    return [scene.context.evidence.probability(Concept(Aspect.NAME, name), np.ones(1, bool))[0] for name in names]
 
 
 def _photos_by_class(folder: Path) -> dict[str, list[Path]]:

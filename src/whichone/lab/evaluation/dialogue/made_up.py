@@ -14,7 +14,7 @@ from whichone.lab.evaluation.dialogue.user import SimulatedUser
 from whichone.lab.evaluation.metrics import Figures, percent
 from whichone.lab.sim import Catalogue, Item
 from whichone.lab.sim.chance import Rng, pick
-from whichone.result import Result
+from whichone.scene.result import Result
 
 _ONSETS = ("b", "bl", "d", "dr", "f", "fl", "g", "gl", "k", "m", "n", "pl", "sn", "t", "v", "w", "z")
 _CODAS = ("b", "f", "g", "k", "lp", "m", "nt", "p", "rg", "sk", "v", "x", "z")
@@ -66,7 +66,7 @@ def _trial(grounder: Grounder, catalogue: Catalogue, rng: Rng, given: bool) -> T
 
     def ask_for(shown: Item) -> tuple[Result, Truth]:
         shot, _ = shot_showing([shown, *bystanders(catalogue, rng, _BYSTANDERS, unlike=item)], rng)
-        scene, truth = replace(look_at(grounder, shot, given=given), pointing=False), Truth.of_shot(shot)
+        scene, truth = look_at(grounder, shot, given=given).with_pointing(False), Truth.of_shot(shot)
         # The user has no other name for it.
         renamed = truth.objects[0].model_copy(update={"name": noun})
         return scene.find(f"pick up the {noun}"), replace(truth, objects=[renamed, *truth.objects[1:]])

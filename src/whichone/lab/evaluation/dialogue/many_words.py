@@ -8,12 +8,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from tqdm import trange
 
-from whichone.appearance.examples import Showing, encoder_of
 from whichone.frames import Frame
 from whichone.grounder import Grounder
 from whichone.lab.evaluation.metrics import Figures
-from whichone.memory import Lesson, Word
 from whichone.perception import View
+from whichone.recognition.examples import TaughtView, encoder_of
+from whichone.recognition.memory import Lesson, Word
 
 _NAME = "my travel mug"
 _SENTENCES = {"plain sentence": "the mug behind the red box", "taught name": f"pick up {_NAME}"}
@@ -43,9 +43,9 @@ def grounder_taught(count: int, path: Path) -> Grounder:
     grounder = Grounder(memory=path)
     scene = grounder.look(Frame.sample())
     grounder.teach(scene.find("the red mug").candidates[0].object, _NAME)
-    showings = [Showing.of(thing, index, scene.evidence) for index, thing in enumerate(scene.objects[:3])]
-    examples, vectors = [one.example() for one in showings], [one.vector() for one in showings]
-    embeddings = {encoder_of(grounder.appearance): vectors}
+    views = [TaughtView.of(thing, index, scene.context.appearance) for index, thing in enumerate(scene.objects[:3])]
+    examples, vectors = [one.example() for one in views], [one.vector() for one in views]
+    embeddings = {encoder_of(grounder.taught_words.appearance): vectors}
     grounder.memory.add(Lesson(Word(f"part number {n}"), examples, embeddings) for n in range(1, count))
     return grounder
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from whichone.arrays import Bools, Floats
-from whichone.concepts import Aspect
+from whichone.base.arrays import Bools, Floats
 from whichone.lab.evaluation.benchmark import TrueObject
+from whichone.language.concepts import Aspect
 from whichone.language.program import Constraint, Is, Phrase, Ranked, Related, Relation, Scale
 
 if TYPE_CHECKING:

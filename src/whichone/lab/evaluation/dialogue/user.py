@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from whichone.dialogue import Question, Topic
-from whichone.dialogue.doubt import names_in
+from whichone.dialogue.ambiguity import names_in
 from whichone.lab.evaluation.dialogue.truth import Truth
 from whichone.lab.evaluation.metrics import is_same_box
 from whichone.language.program import Phrase, Ranked, Scale, Toward
-from whichone.result import Result
+from whichone.scene.result import Result
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _ENDS = (

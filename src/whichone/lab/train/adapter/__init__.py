@@ -1,4 +1,4 @@
-"""Trains the adapter that brings a glance at a small crop close to a look at the large one."""
+"""Trains the adapter that brings a small crop's embedding close to the large one's."""
 
 import shutil
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from whichone.appearance.lexicon import Lexicon
 from whichone.lab.sim import Catalogue, Split
 from whichone.lab.train.adapter.distilling import distil, lessons_of
 from whichone.lab.train.adapter.pictures import render_pictures
@@ -14,6 +13,7 @@ from whichone.lab.train.adapter.student import Student
 from whichone.models import Models
 from whichone.models.adapter import ADAPTER_FILE, save_adapter
 from whichone.models.siglip import SigLIP
+from whichone.recognition import Appearance
 
 
 def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None = None) -> dict[str, float]:
@@ -34,7 +34,9 @@ def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None
         torch.manual_seed(seed)
         student = Student(models)
         before = _likeness(student, *held_out)
-        distil(student, small, wanted, torch.from_numpy(models.get(Lexicon).things), steps, work / "checkpoint.pt")
+        distil(
+            student, small, wanted, torch.from_numpy(Appearance(models).lexicon.things), steps, work / "checkpoint.pt"
+        )
     save_adapter({name: values.detach().numpy() for name, values in student.learned().items()}, out / ADAPTER_FILE)
     shutil.rmtree(work)
     return {"cosine before": before, "cosine": _likeness(student, *held_out)}

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from whichone.appearance.crops import resized
-from whichone.files import replacing
+from whichone.base.files import replacing
 from whichone.lab.train.adapter.distortions import distorted
 from whichone.lab.train.adapter.pictures import read_pictures
 from whichone.lab.train.adapter.student import Student
 from whichone.lab.train.loop import Schedule, fit
-from whichone.models.siglip import GLANCE_GRID, PATCH_PX, SigLIP
+from whichone.models.siglip import SigLIP
+from whichone.recognition.crops import resized
 
 _BATCH = 16
 
@@ -23,7 +23,7 @@ def lessons_of(shard: Path, teacher: SigLIP, seed: int) -> tuple[Tensor, Tensor]
         torch.manual_seed(seed)
         pictures = distorted(torch.from_numpy(read_pictures(shard)).permute(0, 3, 1, 2) / 255)
         large = (255 * pictures).round().byte().permute(0, 2, 3, 1).contiguous().numpy()
-        small = [resized(picture, GLANCE_GRID * PATCH_PX) for picture in large]
+        small = [resized(picture, teacher.low_res_px) for picture in large]
         with replacing(path) as partial:
             np.savez(partial, small=small, wanted=[teacher.embed_image(picture) for picture in large])
     with np.load(path) as stored:
@@ -31,7 +31,7 @@ def lessons_of(shard: Path, teacher: SigLIP, seed: int) -> tuple[Tensor, Tensor]
 
 
 def distil(student: Student, small: Tensor, wanted: Tensor, nouns: Tensor, steps: int, checkpoint: Path) -> None:
-    """`nouns` are embeddings of texts that glances will be held against. A stopped run goes on where it was."""
+    """`nouns` are embeddings of texts that the crops will be compared with. A stopped run goes on where it was."""
     # Most of an embedding's directions tell no two nouns apart, so errors in those that do count again.
     contrasts = nouns - nouns.mean(dim=0)
     contrasts *= nouns.shape[1] ** 0.5 / 2 / contrasts.norm()

@@ -8,9 +8,8 @@ import numpy as np
 from PIL import Image
 from tqdm import trange
 
-from whichone.appearance.crops import SIDE_PX, crop_of
-from whichone.arrays import Pixels
-from whichone.files import replacing
+from whichone.base.arrays import Pixels
+from whichone.base.files import replacing
 from whichone.frames import Frame
 from whichone.lab.sim import Catalogue, Viewpoint, World
 from whichone.lab.sim.chance import Rng, pick
@@ -18,6 +17,7 @@ from whichone.lab.sim.scenes import random_viewpoint
 from whichone.lab.train.segmenter.renders import random_world, turn_objects
 from whichone.lab.train.segmenter.variety import varied_catalogue
 from whichone.perception import SceneObject
+from whichone.recognition.crops import SIDE_PX, crop_of
 
 SCENES_PER_SHARD = 10
 _LEAST_PIXELS = 500

@@ -1,4 +1,4 @@
-"""SigLIP's image tower on the glance's grid, with low-rank updates beside its frozen weights."""
+"""SigLIP's image tower on the low-resolution grid, with low-rank updates beside its frozen weights."""
 
 from typing import Any
 
@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from whichone.lab.published_siglip import published_siglip
+from whichone.lab.train.published_siglip import published_siglip
 from whichone.models import Models
 from whichone.models.adapter import POSITION_SHIFTS
-from whichone.models.siglip import PATCH_PX, glance_positions
+from whichone.models.siglip import PATCH_PX, low_res_positions
 
 RANK = 16
 
@@ -36,7 +36,7 @@ class Student(nn.Module):
         for name, layer in list(self.named_modules()):
             if type(layer) in (nn.Linear, nn.Conv2d):
                 self.set_submodule(name, _Updated(layer))
-        self.positions = self.vision_model.embeddings.position_embedding.weight[glance_positions()]
+        self.positions = self.vision_model.embeddings.position_embedding.weight[low_res_positions()]
         self.shifts = nn.Parameter(torch.zeros_like(self.positions))
 
     @torch.autocast("cpu", torch.bfloat16)

@@ -8,7 +8,7 @@ import onnx
 import torch
 from torch import nn
 
-from whichone.files import replacing
+from whichone.base.files import replacing
 from whichone.lab.train.half_precision import store_in_half_precision
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 from tqdm import tqdm
 
-from whichone.files import replacing
+from whichone.base.files import replacing
 from whichone.lab.sim import Catalogue, Clutter, Placement, Shot, Split, World
 from whichone.lab.sim.chance import Rng, pick
 from whichone.lab.sim.layouts import lay_out

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from whichone.errors import InputError
+from whichone.base.errors import InputError
 from whichone.lab.evaluation.segmentation import overlap_scores
 from whichone.lab.sim import Catalogue, random_stage
 from whichone.lab.train import loop

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from whichone.arrays import Floats, Pixels
+from whichone.base.arrays import Floats, Pixels
 from whichone.lab.sim import Catalogue, Item, Placement, Room, meshes, paints, prints
 from whichone.lab.sim.chance import Rng, pick
 from whichone.lab.sim.items import Body

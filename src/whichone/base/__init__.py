@@ -1,0 +1,1 @@
+"""Errors, array types, file writing, poses and boxes: what every other part needs."""

@@ -1,0 +1,20 @@
+"""Arithmetic on arrays of boxes (n, 4), each (x0, y0, x1, y1)."""
+
+import numpy as np
+
+from whichone.base.arrays import Floats
+
+
+def box_areas(boxes: Floats) -> Floats:
+    return np.prod(boxes[:, 2:] - boxes[:, :2], axis=1)
+
+
+def box_intersections(first: Floats, second: Floats) -> Floats:
+    """The area that each pair shares: (len(first), len(second))."""
+    sides = np.minimum(first[:, None, 2:], second[:, 2:]) - np.maximum(first[:, None, :2], second[:, :2])
+    return np.prod(np.maximum(sides, 0), axis=-1)
+
+
+def box_ious(first: Floats, second: Floats) -> Floats:
+    shared = box_intersections(first, second)
+    return shared / (box_areas(first)[:, None] + box_areas(second) - shared + 1e-9)

@@ -1,0 +1,142 @@
+"""The JSON result that the command line, the ROS node and the HTTP API all give. docs/output.md describes it."""
+
+from typing import Literal, Self
+
+from whichone.dialogue import Question
+from whichone.export.parts import GraspsJson, Json, Number, ObjectJson
+from whichone.export.records import Recorded
+from whichone.language.program import Relation, Verb
+from whichone.manipulation import Grasps
+from whichone.manipulation.actions import Action
+from whichone.reasoning import Status
+
+
+class CandidateJson(Json):
+    object: ObjectJson
+    probability: Number
+
+
+class QuestionJson(Json):
+    text: str
+    options: list[str]
+    """Answers to offer; any other words will do too."""
+    object_id: int | None
+    """What "this one" is: show it or point at it."""
+
+    @classmethod
+    def of(cls, question: Question) -> Self:
+        object_id = question.object.id if question.object else None
+        return cls(text=question.text, options=list(question.options), object_id=object_id)
+
+
+class DestinationJson(Json):
+    text: str
+    relation: Relation | None
+    object_ids: list[int]
+    """Of its landmarks."""
+
+
+class ActionJson(Json):
+    verb: Verb
+    destination: DestinationJson | None
+
+    @classmethod
+    def of(cls, action: Action) -> Self:
+        place = action.destination
+        if place is None:
+            return cls(verb=action.verb, destination=None)
+        ids = [thing.id for thing in place.objects]
+        return cls(
+            verb=action.verb, destination=DestinationJson(text=place.text, relation=place.relation, object_ids=ids)
+        )
+
+
+class WordJson(Json):
+    text: str
+    role: str
+    start: int
+    end: int
+    """Offsets into the sentence, in code points."""
+
+
+class StepJson(Json):
+    label: str
+    depth: int
+    """0 for the target's own steps, 1 for its landmarks', and so on."""
+    scores: list[Number]
+    """In the order of the trace's `ids`."""
+
+
+class TraceJson(Json):
+    words: list[WordJson]
+    steps: list[StepJson]
+    ids: list[int]
+
+
+class ResultJson(Json):
+    version: Literal[1] = 1
+    """Rises when a field is removed or changes its meaning. New fields may come at any time."""
+    text: str
+    status: Status
+    message: str
+    """What to tell the person."""
+    object: ObjectJson | None
+    """Null unless the status is `found`."""
+    objects: list[ObjectJson]
+    """Empty unless found; several for a plural."""
+    candidates: list[CandidateJson]
+    """Every object in view, best first, whatever the status."""
+    question: QuestionJson | None
+    action: ActionJson | None
+    """Null unless the sentence is understood in full and orders something done now to one object that was found."""
+    unparsed: list[str]
+    """Words that were not understood."""
+    prohibited: bool = False
+    """Whether something was forbidden, as by "stop"."""
+    cancelled: bool = False
+    """Whether the request was taken back, as by "never mind"."""
+    grasps: GraspsJson | None = None
+    """Of `object`, where they were asked for."""
+    trace: TraceJson
+    stamp_ns: int | None = None
+    """Of the colour image, in a recording or on ROS."""
+    frame_id: str | None = None
+    """The tf name of the camera's optical frame, in a recording or on ROS."""
+    request_id: str | None = None
+    """As the request gave it, on ROS."""
+
+    @classmethod
+    def of(
+        cls,
+        result: Recorded,
+        *,
+        grasps: Grasps | None = None,
+        stamp_ns: int | None = None,
+        frame_id: str | None = None,
+        request_id: str | None = None,
+    ) -> Self:
+        """The JSON of a `Result`. The other arguments fill the fields of their names."""
+        record = result.record
+        objects = {thing.id: ObjectJson.of(thing, record.frame) for thing in record.all_objects}
+        found = [objects[thing.id] for thing in record.objects]
+        return cls(
+            text=record.text,
+            status=record.status,
+            message=record.message,
+            object=found[0] if found else None,
+            objects=found,
+            candidates=[
+                CandidateJson(object=objects[each.object.id], probability=each.probability)
+                for each in record.candidates
+            ],
+            question=QuestionJson.of(record.question) if record.question else None,
+            action=ActionJson.of(record.action) if record.action else None,
+            unparsed=list(record.unparsed),
+            prohibited=record.prohibited,
+            cancelled=record.cancelled,
+            grasps=None if grasps is None else GraspsJson.model_validate(grasps),
+            trace=TraceJson.model_validate(record.trace),
+            stamp_ns=stamp_ns,
+            frame_id=frame_id,
+            request_id=request_id,
+        )

@@ -1,0 +1,214 @@
+"""Plain English for phrases: in traces, in descriptions and in questions."""
+
+from collections.abc import Sequence
+
+from whichone.language.concepts import Aspect
+from whichone.language.nouns import plural
+from whichone.language.program import (
+    SIZES,
+    Alone,
+    AnyOf,
+    Bearing,
+    Constraint,
+    Degree,
+    Is,
+    MemberOf,
+    Not,
+    Person,
+    Phrase,
+    Quantifier,
+    Ranked,
+    Related,
+    Relation,
+    Scale,
+    Toward,
+    Unparsed,
+    is_plural,
+)
+
+_RELATIONS = {
+    Relation.LEFT_OF: "to the left of",
+    Relation.RIGHT_OF: "to the right of",
+    Relation.ON: "on top of",
+    Relation.CONTAINS: "holding",
+    Relation.SAME_COLOUR_AS: "of the same colour as",
+}
+_SUPERLATIVES = {
+    Scale.LEFT: "leftmost",
+    Scale.RIGHT: "rightmost",
+    Scale.FRONT: "frontmost",
+    Scale.BACK: "rearmost",
+    Scale.TOP: "top",
+    Scale.BOTTOM: "bottom",
+    Scale.MIDDLE: "middle",
+    Scale.EDGE: "outermost",
+    Scale.CORNER: "corner",
+    Scale.NEAR: "nearest",
+    Scale.FAR: "furthest",
+    Scale.BIG: "biggest",
+    Scale.SMALL: "smallest",
+    Scale.TALL: "tallest",
+    Scale.SHORT: "shortest",
+    Scale.LONG: "longest",
+    Scale.WIDE: "widest",
+    Scale.THIN: "thinnest",
+}
+_ENDS = {Scale.LEFT, Scale.RIGHT, Scale.FRONT, Scale.BACK, Scale.TOP, Scale.BOTTOM}
+_DEGREES = {Degree.PLAIN: "", Degree.JUST: "directly ", Degree.SLIGHTLY: "slightly ", Degree.FAR: "far "}
+_AFTER_NOUN = {Aspect.PART: "with {}", Aspect.PRINT: 'that says "{}"', Aspect.PURPOSE: "{}"}
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
+
+def say(phrase: Phrase, *, voice: Person = Person.SPEAKER, noun: str = "thing") -> str:
+    """ "the red mug behind the box". `voice` is who says it, and so who "me" is; `noun` stands in for a missing one."""
+    words = _noun_phrase(phrase, voice, noun)
+    if phrase.quantifier is Quantifier.ANY:
+        return words if phrase.count else with_article(words)
+    return f"the {words}"
+
+
+def say_constraint(constraint: Constraint, *, voice: Person = Person.SPEAKER) -> str:
+    """What follows "it is": "red", "a mug", "behind the box", "the leftmost"."""
+    match constraint:
+        case Is(concept) if concept.aspect is Aspect.NAME:
+            return with_article(concept.words)
+        case Ranked():
+            return " ".join(filter(None, ("the", *_around_noun(constraint, voice))))
+        case Not(inner):
+            return f"not {say_constraint(inner, voice=voice)}"
+    return " ".join(filter(None, _around_noun(constraint, voice))).removeprefix("that is ")
+
+
+def say_mismatch(met: Phrase, number: int, failed: Constraint | None) -> str:
+    """ "I see two mugs, but none is green." `number` objects fit `met`, and none also fits `failed`."""
+    if failed is None:
+        return f"I see only {say_number_of(met, number)}."
+    if not number:
+        return f"I see no {_noun_phrase(Phrase((failed,)), Person.ROBOT, 'thing')}."
+    seen = say_number_of(met, number)
+    if isinstance(failed, Is) and failed.concept.aspect in _AFTER_NOUN:
+        return f"I see {seen}, but none {say_constraint(failed)}."
+    if isinstance(failed, Not):
+        failed, verb = failed.constraint, "it is" if number == 1 else "they are all"
+    else:
+        verb = "it is not" if number == 1 else "none is"
+    return f"I see {seen}, but {verb} {say_constraint(failed, voice=Person.ROBOT)}."
+
+
+def say_number_of(phrase: Phrase, number: int) -> str:
+    """ "no mugs", "one red mug", "two mugs behind the box"."""
+    bare = Phrase(phrase.constraints, Quantifier.THE if number == 1 else Quantifier.ALL)
+    return f"{number_word(number)} {_noun_phrase(bare, Person.ROBOT, 'thing')}"
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    """ "a, b and c"."""
+    return f" {conjunction} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def number_word(number: int) -> str:
+    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
+
+
+def with_article(words: str) -> str:
+    return f"{'an' if words[:1].lower() in set('aeiou') else 'a'} {words}"
+
+
+def _noun_phrase(phrase: Phrase, voice: Person, noun: str) -> str:
+    names = {one: nouns for one in phrase.constraints if (nouns := _nouns(one))}
+    inflect = plural if is_plural(phrase) else str
+    *modifiers, heads = [*names.values()] or [[noun]]
+    noun = " ".join([*(" or ".join(nouns) for nouns in modifiers), " or ".join(map(inflect, heads))])
+    others = sorted((one for one in phrase.constraints if one not in names), key=_word_order)
+    around = [_around_noun(one, voice) for one in others]
+    arrangement = f"{phrase.arrangement} of" if phrase.arrangement else ""
+    count = number_word(phrase.count) if phrase.count else ""
+    after = " and ".join(words for _, words in around if words)
+    return " ".join(filter(None, (arrangement, count, *(words for words, _ in around), noun, after)))
+
+
+def _nouns(constraint: Constraint) -> list[str]:
+    """The name, or the alternative names, that a constraint gives."""
+    options = constraint.constraints if isinstance(constraint, AnyOf) else (constraint,)
+    nouns = [one.concept.words for one in options if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
+    return nouns if len(nouns) == len(options) else []
+
+
+def _word_order(constraint: Constraint) -> int:
+    return {Ranked: 0, Toward: 1}.get(type(constraint), 2)
+
+
+def _around_noun(constraint: Constraint, voice: Person) -> tuple[str, str]:
+    """The words that go before the noun, and those that go after it."""
+    match constraint:
+        case Is(concept):
+            after, words = _AFTER_NOUN.get(concept.aspect), concept.words
+            if concept.aspect is Aspect.PART and not words.endswith("s"):
+                words = with_article(words)
+            return ("", after.format(words)) if after else (words, "")
+        case Related(relation, landmarks, degree, viewpoint):
+            words = _RELATIONS.get(relation, relation.replace("_", " "))
+            others = " and ".join(_landmark(landmark, voice) for landmark in landmarks)
+            return "", f"{_DEGREES[degree]}{words} {others}{_seen_by(viewpoint, voice)}"
+        case Toward(scales, viewpoint):
+            return _place(scales, viewpoint, voice)
+        case Ranked():
+            return _rank(constraint, voice)
+        case Bearing(hour, landmark, viewpoint):
+            origin = f" from {say(landmark, voice=voice)}" if landmark else ""
+            return "", f"at {hour:g} o'clock{origin}{_seen_by(viewpoint, voice)}"
+        case Alone():
+            return "", "by itself"
+        case MemberOf(group):
+            return "", f"{'in' if group.arrangement else 'among'} {say(group, voice=voice)}"
+        case Not():
+            return "", f"that is {say_constraint(constraint, voice=voice)}"
+        case AnyOf(options):
+            return "", "that is " + " or ".join(say_constraint(option, voice=voice) for option in options)
+        case Unparsed(words):
+            return "", f'"{words}"'
+
+
+def _place(scales: tuple[Scale, ...], viewpoint: Person | None, voice: Person) -> tuple[str, str]:
+    if SIZES.issuperset(scales):
+        return " ".join(scales), ""
+    if scales in ((Scale.NEAR,), (Scale.FAR,)):
+        if viewpoint is None:
+            return scales[0], ""
+        return "", f"{'near' if scales[0] is Scale.NEAR else 'far from'} {_landmark(viewpoint, voice)}"
+    preposition = {Scale.MIDDLE: "in", Scale.CORNER: "in", Scale.LEFT: "on", Scale.RIGHT: "on"}.get(scales[-1], "at")
+    if len(scales) > 1 and preposition == "on":
+        preposition = "at"
+    if viewpoint is not None and preposition == "on":
+        return "", f"on {_whose(viewpoint, voice)} {scales[0]}"
+    return "", f"{preposition} the {' '.join(scales)}{_seen_by(viewpoint, voice)}"
+
+
+def _rank(ranked: Ranked, voice: Person) -> tuple[str, str]:
+    scales, place, viewpoint = ranked.scales, ranked.place, ranked.viewpoint
+    ordinal = _ORDINALS[place - 1] if 1 <= place <= len(_ORDINALS) else f"{place}th"
+    later = "" if place == 1 else f"{ordinal} "
+    if not scales:
+        return ordinal, ""
+    if ranked.anchor is not None:
+        way = "furthest from" if Scale.FAR in scales else "closest to"
+        return "", f"{later}{way} {_landmark(ranked.anchor, voice)}"
+    if _ENDS.issuperset(scales) and (later or viewpoint is not None or len(scales) > 1):
+        end = f"{_whose(viewpoint, voice) if viewpoint else 'the'} {' '.join(scales)}"
+        return (ordinal, f"from {end}") if later else ("", f"furthest to {end}")
+    return later + " ".join(_SUPERLATIVES[scale] for scale in scales), _seen_by(viewpoint, voice).strip()
+
+
+def _landmark(landmark: Phrase | Person, voice: Person) -> str:
+    if isinstance(landmark, Person):
+        return "me" if landmark is voice else "you"
+    return say(landmark, voice=voice)
+
+
+def _whose(person: Person, voice: Person) -> str:
+    return "my" if person is voice else "your"
+
+
+def _seen_by(viewpoint: Person | None, voice: Person) -> str:
+    return f" from {_whose(viewpoint, voice)} point of view" if viewpoint else ""

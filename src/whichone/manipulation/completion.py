@@ -1,0 +1,51 @@
+"""Guessing what the camera cannot see: the far side of a rounded object, and the sides under a neighbour's top."""
+
+import cv2
+import numpy as np
+
+from whichone.base.arrays import Floats
+from whichone.manipulation.cloud import Cloud, footprint_m2
+
+_CROWN_SHARE = 0.08
+_LEAST_CROWN_M = 0.004
+_FLAT_TOP_SHARE = 0.55
+_SEEN_THROUGH_M = 0.01
+_NOISE_M = 0.003
+_MOST_CONTRADICTED = 0.05
+_SIDE_SPACING_M = 0.005
+
+
+def with_far_side(target_m: Floats, cloud: Cloud) -> Floats:
+    """The points, and their hidden images under half a turn about the summit, unless the depth image denies those.
+
+    A flat top or a rim already shows the whole footprint, and is left alone.
+    """
+    top_m = np.quantile(target_m[:, 2], 0.99)
+    crown_m = target_m[target_m[:, 2] > top_m - max(_CROWN_SHARE * (top_m - target_m[:, 2].min()), _LEAST_CROWN_M), :2]
+    if footprint_m2(crown_m) >= _FLAT_TOP_SHARE * footprint_m2(target_m):
+        return target_m
+    turned_m = target_m.copy()
+    turned_m[:, :2] = np.quantile(crown_m, [0.05, 0.95], axis=0).sum(axis=0) - target_m[:, :2]
+    behind_m = cloud.behind_surface_m(turned_m)
+    if (behind_m < -_SEEN_THROUGH_M).mean() > _MOST_CONTRADICTED:
+        return target_m
+    return np.concatenate([target_m, turned_m[behind_m > _NOISE_M]])
+
+
+def hidden_sides(points_m: Floats, cloud: Cloud) -> Floats:
+    """Points from the edges of these surfaces straight down, but for edges that the camera sees under.
+
+    Seen from above a box is only its top, and a leaning finger would pass under that.
+    """
+    if not len(points_m):
+        return points_m
+    x, y = ((points_m - points_m.min(axis=0))[:, :2] / _SIDE_SPACING_M).astype(int).T + 1
+    tops_m = np.zeros((x.max() + 2, y.max() + 2), np.float32)
+    np.maximum.at(tops_m, (x, y), points_m[:, 2])
+    beside_m = cv2.erode(tops_m, np.ones((3, 3), np.uint8))[x, y]
+    on_edge = points_m[:, 2] > np.maximum(tops_m[x, y] - _SIDE_SPACING_M, beside_m + 2 * _SIDE_SPACING_M)
+    drops_m = np.arange(_SIDE_SPACING_M, points_m[:, 2].max(), _SIDE_SPACING_M)
+    sides_m = (points_m[on_edge] - np.multiply.outer(drops_m, (0, 0, 1))[:, None]).astype(points_m.dtype)
+    is_side = sides_m[..., 2] > beside_m[on_edge]
+    overhangs = (is_side & (cloud.behind_surface_m(sides_m) < -_SEEN_THROUGH_M)).any(axis=0)
+    return sides_m[is_side & ~overhangs]

@@ -1,0 +1,121 @@
+"""The scene as the gripper meets it: for each way to turn the gripper, a height map along the approach.
+
+A finger that comes straight in is stopped by the highest thing in its column, so one look-up tests its whole way.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from whichone.base.arrays import Bools, Floats
+from whichone.manipulation.gripper import Gripper
+
+STRIP_M = 0.005
+"""Cell size across the fingers (the grasp's x)."""
+CELL_M = 0.002
+"""Cell size along the closing axis (the grasp's y)."""
+EMPTY = -10.0
+PALM_ROOM_M = 0.02
+"""The room that is wanted round the palm, and so how far past it the maps reach."""
+
+_LARGEST_RADIUS_M = 0.3
+_YAWS_FROM_ABOVE = 12
+_YAWS_ALL_ROUND = 8
+_LEAN = np.radians(30)
+
+
+@dataclass(frozen=True, eq=False)
+class HeightMaps:
+    """Maps are (turn, strip, cell) and hold heights against the approach, measured from `centre_m`."""
+
+    turns: Floats
+    """(turn, 3, 3) rotations from the grasp's axes to the table's; the first comes from above."""
+    centre_m: Floats
+    target: Floats
+    others: Floats
+
+    def to_table(self, turn: np.ndarray, strip: np.ndarray, cell: np.ndarray, height_m: Floats) -> Floats:
+        """Places in the maps to table coordinates; a whole `cell` is that cell's lower edge."""
+        _, strips, cells = self.target.shape
+        local_m = np.stack([(strip + 0.5 - strips / 2) * STRIP_M, (cell - cells / 2) * CELL_M, -height_m], axis=-1)
+        return self.centre_m + np.einsum("nij,nj->ni", self.turns[turn], local_m)
+
+    def skyline_m(self, points_m: Floats) -> Floats:
+        """The height over the table of the highest thing above or below each point (..., 3)."""
+        heights_m = widen(np.maximum(self.target[0], self.others[0]), cells=3)
+        places = (points_m - self.centre_m) @ self.turns[0, :, :2] / (STRIP_M, CELL_M) + np.divide(heights_m.shape, 2)
+        places = np.clip(places.astype(int), 0, np.subtract(heights_m.shape, 1))
+        return heights_m[places[..., 0], places[..., 1]] + self.centre_m[2]
+
+
+def gripper_turns(yaw: float, outward: Floats, *, leaning: bool, level: bool) -> Floats:
+    """Orientations with a level closing axis, square to an object of that yaw. `outward` points away from the robot."""
+
+    def is_outward(yaws: Floats) -> Bools:
+        return np.cos(yaws) * outward[0] + np.sin(yaws) * outward[1] >= 0
+
+    from_above = yaw + np.pi * np.arange(_YAWS_FROM_ABOVE) / _YAWS_FROM_ABOVE
+    # Half a turn about a vertical approach is the same grasp; take the one whose x points away from the robot.
+    tilts_and_yaws = [(0.0, heading) for heading in from_above + np.pi * ~is_outward(from_above)]
+    all_round = yaw + 2 * np.pi * np.arange(_YAWS_ALL_ROUND) / _YAWS_ALL_ROUND
+    if leaning:
+        tilts_and_yaws += [(_LEAN, heading) for heading in all_round]
+    if level:
+        tilts_and_yaws += [(np.pi / 2, heading) for heading in all_round[is_outward(all_round)]]
+    tilts, yaws = np.array(tilts_and_yaws).T
+    approach = np.stack([np.sin(tilts) * np.cos(yaws), np.sin(tilts) * np.sin(yaws), -np.cos(tilts)], axis=-1)
+    closing = np.stack([np.sin(yaws), -np.cos(yaws), np.zeros_like(yaws)], axis=-1)
+    return np.stack([np.cross(closing, approach), closing, approach], axis=-1)
+
+
+def build_height_maps(target_m: Floats, others_m: Floats, turns: Floats, gripper: Gripper) -> HeightMaps:
+    centre_m = (target_m.min(axis=0) + target_m.max(axis=0)) / 2
+    # The far ends of a very large target are only obstacles, which bounds the size of the maps.
+    from_centre_m = np.linalg.norm(target_m - centre_m, axis=1)
+    centre_m = centre_m if from_centre_m.max() <= _LARGEST_RADIUS_M else target_m[from_centre_m.argmin()]
+    is_far = np.linalg.norm(target_m - centre_m, axis=1) > _LARGEST_RADIUS_M
+    target_m, others_m = target_m[~is_far], np.concatenate([others_m, target_m[is_far]])
+    reach_m = np.abs((target_m - centre_m) @ turns[:, :, :2]).max(axis=(0, 1))
+    across_m = max(gripper.palm_thickness_m, gripper.finger_width_m, gripper.wrist_width_m) / 2 + PALM_ROOM_M
+    along_m = max(
+        max(gripper.palm_width_m, gripper.wrist_width_m) / 2 + PALM_ROOM_M,
+        gripper.max_opening_m + gripper.finger_thickness_m,
+    )
+    shape = (2 * int((reach_m[0] + across_m) / STRIP_M) + 7, 2 * int((reach_m[1] + along_m) / CELL_M) + 10)
+    target, others = (_height_maps(points_m - centre_m, turns, shape) for points_m in (target_m, others_m))
+    sideways = turns[:, 2, 0] > 0.1
+    target[sideways] = _filled_downwards(target[sideways], turns[sideways])
+    return HeightMaps(turns, centre_m, target, others)
+
+
+def widen(maps: Floats, *, strips: int = 1, cells: int = 1) -> Floats:
+    """The maximum over a window round each cell."""
+    flat = maps.reshape(-1, maps.shape[-1])
+    return cv2.dilate(flat, np.ones((strips, cells), np.uint8)).astype(np.float32, copy=False).reshape(maps.shape)
+
+
+def strips_across(width_m: float) -> int:
+    """The least odd number of strips that covers a width."""
+    return int(np.ceil(width_m / STRIP_M - 1e-6)) // 2 * 2 + 1
+
+
+def _height_maps(points_m: Floats, turns: Floats, shape: tuple[int, int]) -> Floats:
+    """Points outside a map fall into its border, which no gripper reaches."""
+    strips, cells = shape
+    scaled = (turns * (1 / STRIP_M, 1 / CELL_M, -1)).transpose(2, 0, 1).astype(np.float32)
+    strip, cell, height_m = scaled @ points_m.T
+    strip = np.clip(strip + strips / 2, 0, strips - 1).astype(np.int32)
+    cell = np.clip(cell + cells / 2, 0, cells - 1).astype(np.int32)
+    maps = np.full((len(turns), strips, cells), EMPTY, np.float32)
+    index = (np.arange(len(turns), dtype=np.int32)[:, None] * strips + strip) * cells + cell
+    np.maximum.at(maps.ravel(), index.ravel(), height_m.ravel())
+    maps[:, [0, -1]] = maps[:, :, [0, -1]] = EMPTY
+    return maps
+
+
+def _filled_downwards(maps: Floats, turns: Floats) -> Floats:
+    """Takes the target to be solid under what was seen of it, since the camera misses its far and steep sides."""
+    fall_m = np.multiply.outer(-turns[:, 2, 2] / turns[:, 2, 0], np.arange(maps.shape[1]) * STRIP_M)[..., None]
+    filled = np.maximum.accumulate((maps - fall_m)[:, ::-1], axis=1)[:, ::-1] + fall_m
+    return np.where((filled > EMPTY / 2) & (maps > EMPTY).any(axis=2, keepdims=True), filled, EMPTY)

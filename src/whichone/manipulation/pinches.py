@@ -1,0 +1,153 @@
+"""Finding the places in a maps where two fingers fit on either side of the target."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import cv2
+import numpy as np
+
+from whichone.base.arrays import Bools, Floats, Ints
+from whichone.manipulation.cloud import Cloud
+from whichone.manipulation.gripper import Gripper
+from whichone.manipulation.height_maps import CELL_M, EMPTY, STRIP_M, HeightMaps, strips_across, widen
+
+_TABLE_CLEARANCE_M = 0.002
+_WRIST_CLEARANCE_M = 0.012
+_PALM_CLEARANCE_M = 0.005
+_UNDER_FINGERTIP_M = 0.003
+_LEAST_BITE_M = 0.002
+_BITES = np.array([0.3, 0.5, 0.7, 1.0])
+"""How far the fingertips go past the target's top, as shares of the most that the palm allows."""
+_WANTED_PLAY_M = 0.02
+_MOST_PARTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Pinches:
+    """Candidate grasps, one array entry each."""
+
+    turn: Ints
+    strip: Ints
+    level_m: Floats
+    """Height of the fingertips in the maps."""
+    bite_m: Floats
+    unused_m: Floats
+    """How much further the palm and the table would let the fingertips go."""
+    first: Ints
+    stop: Ints
+    """The cells from `first` up to `stop` lie between the fingers."""
+    width_m: Floats
+    room_m: Floats
+    """(n, 2) play for each finger, between the target and the next obstacle."""
+    beside_more: Bools
+    """Whether more of the target lies beyond a finger, as on a rim."""
+
+    def __len__(self) -> int:
+        return len(self.turn)
+
+    def select(self, chosen: Bools | Ints) -> Self:
+        return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+    def play_m(self, gripper: Gripper) -> Floats:
+        """The gap between each open finger and the target: half the room, so that errors either way are borne."""
+        room_m = self.room_m.min(axis=1) / 2 + CELL_M / 2
+        return np.minimum(np.minimum(room_m, _WANTED_PLAY_M), (gripper.max_opening_m - self.width_m) / 2)
+
+    def fingertips_m(self, maps: HeightMaps) -> Floats:
+        return maps.to_table(self.turn, self.strip, (self.first + self.stop) / 2, self.level_m)
+
+
+def find_pinches(maps: HeightMaps, cloud: Cloud, gripper: Gripper) -> Pinches:
+    finger_strips = strips_across(gripper.finger_width_m)
+    target, others = widen(maps.target, strips=finger_strips), widen(maps.others, strips=finger_strips)
+    turn, strip, level_m, bite_m, unused_m = _levels(maps, target, cloud.ground_m, gripper)
+    on_target = target[turn, strip] > level_m[:, None]
+    on_others = others[turn, strip] > level_m[:, None] - _UNDER_FINGERTIP_M
+
+    finger_cells = int(np.ceil(gripper.finger_thickness_m / CELL_M))
+    row, first, stop, free_cells = _spans(
+        on_target | on_others, finger_cells, (gripper.max_opening_m + cloud.swelling_m) / CELL_M + 1
+    )
+    target_cells = _count(on_target, row, first, stop)
+    pinches = Pinches(
+        turn[row],
+        strip[row],
+        level_m[row],
+        bite_m[row],
+        unused_m[row],
+        first,
+        stop,
+        # The outermost points lie, on average, in the middle of their cells.
+        width_m=np.clip((stop - first - 1) * CELL_M, CELL_M / 2, gripper.max_opening_m),
+        room_m=(free_cells - finger_cells) * CELL_M,
+        beside_more=target_cells < on_target.sum(axis=1)[row],
+    ).select((target_cells > 0) & (_count(on_others & ~on_target, row, first, stop) == 0))
+    return pinches.select(palm_is_clear(pinches, maps, gripper, margin_m=_PALM_CLEARANCE_M))
+
+
+def _levels(
+    maps: HeightMaps, target: Floats, ground_m: float, gripper: Gripper
+) -> tuple[Ints, Ints, Floats, Floats, Floats]:
+    """The turn, strip, fingertip height, bite and unused bite of each row to search."""
+    turn, strip = np.nonzero((maps.target > EMPTY).any(axis=2))
+    top_m = target[turn, strip].max(axis=1)
+    deepest_m = max(gripper.finger_length_m - _PALM_CLEARANCE_M - 1e-4, gripper.finger_length_m / 2)
+    lowest_m = _lowest_level(maps, turn, strip, ground_m, gripper)
+    levels_m = np.maximum(top_m[:, None] - _BITES * deepest_m, lowest_m[:, None])
+    bites_m = top_m[:, None] - levels_m
+    row, column = np.nonzero((np.diff(bites_m, prepend=0) > 0) & (bites_m >= _LEAST_BITE_M))
+    bite_m = bites_m[row, column]
+    return turn[row], strip[row], levels_m[row, column].astype(np.float32), bite_m, bites_m[row, -1] - bite_m
+
+
+def _lowest_level(maps: HeightMaps, turn: Ints, strip: Ints, ground_m: float, gripper: Gripper) -> Floats:
+    """The fingertip height in the maps below which fingers, palm or wrist would touch the table."""
+    sin_tilt, cos_tilt = maps.turns[turn, 2, 0], -maps.turns[turn, 2, 2]
+    fingers_m = gripper.finger_width_m / 2 * sin_tilt
+    palm_m = (
+        max(gripper.palm_thickness_m, gripper.wrist_width_m) / 2 + _WRIST_CLEARANCE_M
+    ) * sin_tilt - gripper.finger_length_m * cos_tilt
+    strip_height_m = maps.centre_m[2] - ground_m + (strip + 0.5 - maps.target.shape[1] / 2) * STRIP_M * sin_tilt
+    return (np.maximum(fingers_m, palm_m) + _TABLE_CLEARANCE_M - strip_height_m) / np.maximum(cos_tilt, 1e-6)
+
+
+def _spans(solid: Bools, finger_cells: int, most_cells: float) -> tuple[Ints, Ints, Ints, Ints]:
+    """Stretches of a row that fit the opening and have a slot for a finger at each end.
+
+    Returns their row, first cell, stop cell and the (n, 2) lengths of the two slots.
+    """
+    cells = solid.shape[1]
+    flat = np.flatnonzero(np.diff(solid.ravel()))  # A maps's border is empty, so no run crosses into the next row.
+    starts, stops = flat[::2] + 1, flat[1::2] + 1
+    gaps = np.where(starts[1:] // cells == stops[:-1] // cells, starts[1:] - stops[:-1], cells)
+    before, after = np.append(cells, gaps)[: len(starts)], np.append(gaps, cells)[: len(starts)]
+    opens, closes = np.flatnonzero(before >= finger_cells), np.flatnonzero(after >= finger_cells)
+    # A span may hold several parts with slots between them, such as both walls of a cup.
+    left = np.concatenate([opens[: max(len(opens) - skip, 0)] for skip in range(_MOST_PARTS)])
+    right = np.concatenate([closes[skip:] for skip in range(_MOST_PARTS)])
+    row = starts[left] // cells
+    fits = (stops[right] - starts[left] <= most_cells) & (stops[right] // cells == row)
+    left, right, row = left[fits], right[fits], row[fits]
+    return row, starts[left] - row * cells, stops[right] - row * cells, np.stack([before[left], after[right]], axis=1)
+
+
+def _count(flags: Bools, row: Ints, first: Ints, stop: Ints) -> Ints:
+    if not len(row):
+        return row
+    sums = cv2.integral(flags.view(np.uint8)).astype(np.int32, copy=False)
+    return sums[row + 1, stop] - sums[row, stop] - sums[row + 1, first] + sums[row, first]
+
+
+def palm_is_clear(pinches: Pinches, maps: HeightMaps, gripper: Gripper, *, margin_m: float) -> Bools:
+    """Whether the palm and the wrist behind it, both grown sideways by the margin, stay above everything."""
+    everything = np.maximum(maps.target, maps.others)
+
+    def highest_under(across_m: float, along_m: float) -> Floats:
+        cells = int((along_m + 2 * margin_m) / CELL_M) // 2 * 2 + 1
+        widened = widen(everything, strips=strips_across(across_m + 2 * margin_m), cells=cells)
+        return widened[pinches.turn, pinches.strip, (pinches.first + pinches.stop) // 2]
+
+    under_wrist_m = highest_under(gripper.wrist_width_m, gripper.wrist_width_m) - gripper.palm_length_m
+    highest_m = np.maximum(highest_under(gripper.palm_thickness_m, gripper.palm_width_m), under_wrist_m)
+    clearance_m = min(_PALM_CLEARANCE_M, gripper.finger_length_m / 2) / 2
+    return highest_m + clearance_m <= pinches.level_m + gripper.finger_length_m

@@ -1,0 +1,32 @@
+"""The image-text encoder: what recognition needs of one, and which one is the default."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from whichone.base.arrays import Floats, Pixels
+from whichone.models.siglip import SigLIP
+from whichone.models.store import Models
+
+
+class ImageTextEncoder(Protocol):
+    """Embeds crops and texts as unit vectors of one width, in one space."""
+
+    name: str
+    """Of the pretrained model. Text embeddings are kept under it."""
+    version: str
+    """Changes with anything else that changes an image's embedding. Taught views are then embedded again."""
+    logit_scale: float
+    """This times the dot product of two embeddings is the model's logit."""
+    low_res_px: int
+    """The side of the crop that every object in question gets."""
+    high_res_px: int
+    """The side of the crop for a close call."""
+
+    def embed_image(self, rgb: Pixels) -> Floats:
+        """The embedding of a square RGB crop of one of the two sides."""
+
+    def embed_text(self, text: str) -> Floats:
+        """The embedding of a prompt."""
+
+
+DEFAULT_ENCODER: Callable[[Models], ImageTextEncoder] = SigLIP

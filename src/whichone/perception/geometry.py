@@ -1,0 +1,83 @@
+"""The objects of one frame as shapes, with the measurements between them and what rests on what."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from whichone.base.arrays import Floats
+from whichone.perception.factors import Factors, shipped_factors
+from whichone.perception.objects import SceneObject
+from whichone.perception.pairs import Features, Pairs
+from whichone.perception.shapes import Shapes
+from whichone.perception.stacking import stacking_features, stacking_features_in_image
+from whichone.perception.support import Support
+
+BOX_SURFACE = np.array(
+    [point for point in itertools.product(np.linspace(-0.5, 0.5, 5), repeat=3) if np.abs(point).max() == 0.5]
+)
+_MOST_POINTS = 600
+_LEAST_POINTS = 20
+_SAMPLE = 160
+
+
+@dataclass(frozen=True, eq=False)
+class Geometry:
+    """Objects are known by their index. Each measurement is made when it is first needed."""
+
+    shapes: Shapes
+    surfaces_m: Floats | None = None
+    """(objects, points, 3) a sample of each object's surface on the table's axes; None without depth."""
+    factors: Factors = field(default_factory=shipped_factors)
+
+    @classmethod
+    def of(cls, objects: Sequence[SceneObject], support: Support | None, factors: Factors) -> Self:
+        """On the table's axes where the objects have positions, otherwise on the image."""
+        if support is None or any(thing.position_m is None for thing in objects):
+            boxes_px = np.array([thing.box for thing in objects], float).reshape(-1, 4)
+            return cls(Shapes.from_boxes(boxes_px), None, factors)
+        clouds = [_surface_m(thing, support) for thing in objects]
+        samples = [cloud[np.linspace(0, len(cloud) - 1, _SAMPLE).astype(int)] for cloud in clouds]
+        return cls(Shapes.from_points(clouds), np.reshape(samples, (-1, _SAMPLE, 3)), factors)
+
+    @cached_property
+    def unit(self) -> float:
+        """The width of a typical object: the yardstick of "near" and "clearly", with or without depth."""
+        return float(2 * np.median(self.shapes.radius)) if len(self.shapes) else 0.1
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return Pairs(self.shapes, self.shapes, self.unit)
+
+    @cached_property
+    def on(self) -> Floats:
+        """[upper, lower]: the probability that one object rests on another."""
+        return self.factors.truth(*self.stacking("on")) * (1 - np.eye(len(self.shapes)))
+
+    @cached_property
+    def inside(self) -> Floats:
+        """[inner, outer]: the probability that one object lies in another."""
+        return self.factors.truth(*self.stacking("inside")) * (1 - np.eye(len(self.shapes)))
+
+    def stacking(self, relation: str) -> tuple[str, Features]:
+        """The name of the factor that judges "on" or "inside" here, and the features that it weighs."""
+        return relation + "_in_image" * (self.surfaces_m is None), self._stacking_features
+
+    @cached_property
+    def _stacking_features(self) -> Features:
+        if self.surfaces_m is None:
+            return stacking_features_in_image(self.shapes)
+        return stacking_features(self.pairs, self.surfaces_m)
+
+
+def _surface_m(thing: SceneObject, support: Support) -> Floats:
+    """Points of the object in table coordinates; the surface of its box where the sensor saw too little."""
+    points = thing.points_m
+    if thing.position_reliable and points is not None and len(points) >= _LEAST_POINTS:
+        return support.to_table(points[:: 1 + len(points) // _MOST_POINTS])
+    box = Rotation.from_quat(thing.orientation_xyzw or (0, 0, 0, 1)).apply(BOX_SURFACE * (thing.size_m or 0.05))
+    return support.to_table(box + np.array(thing.position_m))

@@ -1,0 +1,88 @@
+"""Giving the objects of successive views ids that last."""
+
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from whichone.perception.tracking.descriptor import Descriptor
+from whichone.perception.tracking.flow import table_marks
+from whichone.perception.tracking.ground import Ground
+from whichone.perception.tracking.motion import Motion, estimate_motion
+from whichone.perception.tracking.track import NEW_OBJECT_COST, Track
+from whichone.perception.view import View
+
+MAX_UNSEEN_FRAMES = 90
+"""Counted in frames that differ from the one before, so nothing is forgotten while the scene is still."""
+_MAX_UNSEEN_TRACKS = 30
+_MARK_WEIGHT = 0.15
+
+
+class Tracker:
+    """An id is never used again, so an object that takes another's place has a new one."""
+
+    def __init__(self) -> None:
+        self._tracks: list[Track] = []
+        self._new_ids = count()
+        self._ground: Ground | None = None
+
+    @property
+    def known_ids(self) -> set[int]:
+        """Those that are in view or may yet return."""
+        return {track.id for track in self._tracks}
+
+    def update(self, view: View) -> tuple[View, set[int]]:
+        """The view with lasting ids, and the ids of the objects that look as they did when they last changed."""
+        ground = Ground(view)
+        descriptors = [Descriptor.of(thing, ground) for thing in view.objects]
+        camera = self._camera_motion(descriptors, ground)
+        self._ground = ground
+        for known in self._tracks:
+            known.advance(camera)
+        matches = self._match(descriptors, ground)
+        objects, unchanged = [], set()
+        for index, (thing, descriptor) in enumerate(zip(view.objects, descriptors, strict=True)):
+            if track := matches.get(index):
+                track.see(descriptor)
+                if descriptor.looks_unchanged_since(track.embedded):
+                    unchanged.add(track.id)
+                else:
+                    track.embedded = descriptor
+            else:
+                track = Track(next(self._new_ids), whole=descriptor, latest=descriptor, embedded=descriptor)
+                self._tracks.append(track)
+            objects.append(replace(thing, id=track.id))
+        self._forget(visible=len(objects))
+        return replace(view, objects=tuple(objects)), unchanged
+
+    def _camera_motion(self, descriptors: list[Descriptor], ground: Ground) -> Motion:
+        matches = [
+            (track.whole.place_m, descriptor.place_m, weight)
+            for track in self._tracks
+            for descriptor in descriptors
+            if (weight := track.weight_as_anchor(descriptor)) > 0
+        ]
+        if self._ground is not None:
+            matches += [
+                (start, end, _MARK_WEIGHT) for start, end in zip(*table_marks(self._ground, ground), strict=True)
+            ]
+        start, end, weights = np.array(matches, complex).reshape(-1, 3).T
+        return estimate_motion(start, end, weights.real)
+
+    def _match(self, descriptors: list[Descriptor], ground: Ground) -> dict[int, Track]:
+        from scipy.optimize import linear_sum_assignment  # slow to import, and a single frame never needs it
+
+        costs = np.reshape(
+            [track.costs(descriptors, ground) for track in self._tracks], (len(self._tracks), len(descriptors))
+        )
+        # Perception at times joins what it last gave apart: two objects that touch, or two pieces of one.
+        within = np.reshape([track.shares_within(ground) for track in self._tracks], costs.shape) > 0.6
+        for row, column in np.argwhere(within & (within.sum(axis=0) > 1)):
+            costs[row, column] = min(costs[row, column], self._tracks[row].cost_as_piece_of(descriptors[column]))
+        rows, columns = linear_sum_assignment(costs.clip(max=NEW_OBJECT_COST))
+        pairs = zip(rows.tolist(), columns.tolist(), strict=True)
+        return {column: self._tracks[row] for row, column in pairs if costs[row, column] < NEW_OBJECT_COST}
+
+    def _forget(self, *, visible: int) -> None:
+        kept = [track for track in self._tracks if track.unseen <= MAX_UNSEEN_FRAMES]
+        self._tracks = sorted(kept, key=lambda track: track.unseen)[: visible + _MAX_UNSEEN_TRACKS]

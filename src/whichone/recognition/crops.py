@@ -1,0 +1,54 @@
+"""The picture of one object that the encoder sees."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from whichone.base.arrays import Pixels
+from whichone.perception.objects import SceneObject
+
+MARGIN = 0.08
+MAX_STRETCH = 1.5
+"""A narrow box gets more context, or a pen would be stretched into a can."""
+BLANK = 200
+SIDE_PX = 224
+
+
+def crop_of(rgb: Pixels, thing: SceneObject, objects: Sequence[SceneObject] = ()) -> Pixels:
+    """A square picture of the object with a little context; other objects are blanked, or they would be named too."""
+    x0, y0, x1, y1 = thing.box
+    sides = np.array([x1 - x0, y1 - y0])
+    across, down = (
+        np.maximum(MARGIN * np.sqrt(sides.prod()), (sides.max() / MAX_STRETCH - sides) / 2).round().astype(int)
+    )
+    left, top = max(0, x0 - across), max(0, y0 - down)
+    picture = rgb[top : y1 + down, left : x1 + across]
+    foreign = np.zeros(picture.shape[:2], np.uint8)
+    for other in objects:
+        _paint(foreign, other, left, top, 255)
+    _paint(foreign, thing, left, top, 0)
+    cover = cv2.blur(resized(foreign, SIDE_PX), (7, 7))[..., None] / np.float32(255)
+    return (resized(picture, SIDE_PX) * (1 - cover) + BLANK * cover).astype(np.uint8)
+
+
+def borders_on(thing: SceneObject, other: SceneObject) -> bool:
+    """Whether the masks come within a few pixels of each other."""
+    gap = max(2, min(thing.frame_shape) // 120)
+    own, others = np.zeros((2, *np.add(thing.mask_in_box.shape, 2 * gap)), np.uint8)
+    for canvas, painted in ((own, thing), (others, other)):
+        _paint(canvas, painted, thing.box[0] - gap, thing.box[1] - gap, 1)
+    return bool(others.any() and others[cv2.dilate(own, np.ones((2 * gap + 1,) * 2, np.uint8)) > 0].any())
+
+
+def resized(image: Pixels, side_px: int) -> Pixels:
+    shrinking = max(image.shape[:2]) > side_px
+    method = cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(image, (side_px, side_px), interpolation=method), np.uint8)
+
+
+def _paint(canvas: Pixels, thing: SceneObject, left: int, top: int, value: int) -> None:
+    x0, y0 = thing.box[0] - left, thing.box[1] - top
+    mask = thing.mask_in_box[max(0, -y0) :, max(0, -x0) :]
+    region = canvas[max(0, y0) :, max(0, x0) :][: mask.shape[0], : mask.shape[1]]
+    region[mask[: region.shape[0], : region.shape[1]]] = value

@@ -1,0 +1,145 @@
+"""Judges concepts on the objects of one view, looking no closer than the sentence needs."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit, logit
+
+from whichone.base.arrays import Bools, Floats
+from whichone.language.adjectives import COLOURS, LOOSELY_SAID_OF, REPORTED, plain_adjective
+from whichone.language.concepts import Aspect, Concept
+from whichone.models import Models
+from whichone.models.encoder import DEFAULT_ENCODER, ImageTextEncoder
+from whichone.perception.view import View
+from whichone.recognition import colour
+from whichone.recognition.crops import borders_on, crop_of
+from whichone.recognition.factors import Cues, Factors
+from whichone.recognition.features import Embedding, ObjectFeatures
+from whichone.recognition.lexicon import Lexicon
+from whichone.recognition.scorers import Scorer, scorer_of
+from whichone.recognition.shape import shape_cues
+from whichone.recognition.unknown import unknown_probability
+
+HIGH_RES_CROPS = 2
+"""For one concept; each costs three at low resolution."""
+SETTLED_LOGIT = 1.5
+SETTLED_ALONE_LOGIT = 0.0
+HOPELESS_LOGIT = -3.0
+CLEAR_LEAD = 2.0
+PLAIN_TO_SEE_LOGIT = 3.5
+PERSON_SUSPICION = 0.04
+
+
+class Appearance:
+    """The encoder and the calibrated factors, which are loaded at their first use."""
+
+    def __init__(self, models: Models, encoder: Callable[[Models], ImageTextEncoder] = DEFAULT_ENCODER) -> None:
+        self._models, self._make_encoder, self.factors = models, encoder, models.get(Factors)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self._models, self._models.get(self._make_encoder))
+
+    def evidence(self, view: View, known_features: Mapping[int, ObjectFeatures] | None = None) -> "SceneEvidence":
+        """For `known_features`, see `EvidenceModel`."""
+        return SceneEvidence(self, view, dict(known_features or {}))
+
+
+class SceneEvidence:
+    def __init__(self, appearance: Appearance, view: View, features_by_index: dict[int, ObjectFeatures]) -> None:
+        self._appearance = appearance
+        self._view = view
+        self._shapes: dict[int, Cues] = {}
+        self.features_by_index = features_by_index
+        """Of the objects that have been looked at so far, by index."""
+
+    def is_cheap(self, concept: Concept) -> bool:
+        if concept.aspect is not Aspect.ATTRIBUTE:
+            return False
+        return colour.colour_named(concept.words.lower()) is not None
+
+    def probability(self, concept: Concept, among: Bools) -> Floats:
+        scorer = scorer_of(concept, self._appearance.lexicon)
+        logits = np.full(len(among), -np.inf)
+        for index in np.flatnonzero(among).tolist():
+            logits[index] = self._first_logit(scorer, index)
+        if scorer.from_encoder and concept.aspect is not Aspect.ATTRIBUTE:
+            for index in _close_calls(logits):
+                logits[index] = self._logit(scorer, index, self.features_of(index).high_res)
+        if concept.aspect is Aspect.ATTRIBUTE and (loose := LOOSELY_SAID_OF.get(plain_adjective(concept.words))):
+            return np.maximum(expit(logits), loose[1] * self.probability(Concept(Aspect.ATTRIBUTE, loose[0]), among))
+        return expit(logits)
+
+    def colour_likeness(self) -> Floats:
+        shares = np.array([self.features_of(index).colour_shares for index in range(len(self._view.objects))])
+        shares = shares.reshape(-1, len(COLOURS)) ** 2
+        shares /= np.linalg.norm(shares, axis=1, keepdims=True) + 1e-9
+        return expit((shares @ shares.T - 0.65) / 0.08)
+
+    def attributes(self, index: int) -> dict[str, float]:
+        """The probability of each colour, shape, material and size."""
+        seen = self.features_of(index).high_res
+        scorers = {word: scorer_of(Concept(Aspect.ATTRIBUTE, word), self._appearance.lexicon) for word in REPORTED}
+        return {word: self._as_seen(scorer, index, seen) for word, scorer in scorers.items()}
+
+    def names(self, index: int) -> list[str]:
+        """A few plain nouns that are probably true of the object, the most telling first."""
+        nouns = self._appearance.lexicon.vocabulary.nouns_for(self.features_of(index).low_res.things)
+        return [noun for noun, share in nouns[:12] if share >= 0.4]
+
+    def colours(self, index: int) -> list[str]:
+        """The colours that the object would probably be called by, likeliest first."""
+        scorers = {word: scorer_of(Concept(Aspect.ATTRIBUTE, word), self._appearance.lexicon) for word in COLOURS}
+        logits = {word: self._first_logit(scorer, index) for word, scorer in scorers.items()}
+        return [word for word in sorted(logits, key=logits.__getitem__, reverse=True) if logits[word] > -0.5]
+
+    def unknown_probability(self, index: int) -> float:
+        """That recognition is too uninformed to name the object."""
+        return unknown_probability(self.features_of(index), self._appearance.lexicon)
+
+    def may_be_person(self, index: int) -> bool:
+        """Also true of what borders on a hand: a finger that was found apart looks like nothing much."""
+        body_parts, objects = self._appearance.lexicon.vocabulary.fit_of_noun["body part"], self._view.objects
+        near = [other for other, thing in enumerate(objects) if other == index or borders_on(objects[index], thing)]
+        return any(self.features_of(other).low_res.things @ body_parts > PERSON_SUSPICION for other in near)
+
+    def features_of(self, index: int) -> ObjectFeatures:
+        if index not in self.features_by_index:
+            rgb, objects = self._view.frame.rgb, self._view.objects
+            crop, hsv = crop_of(rgb, objects[index], objects), colour.sample_hsv(rgb, objects[index], self._gains)
+            self.features_by_index[index] = ObjectFeatures(crop, hsv, self._appearance.lexicon)
+        return self.features_by_index[index]
+
+    def cues(self, scorer: Scorer, index: int, seen: Embedding | None) -> Cues:
+        cues = scorer.from_pixels(self.features_of(index))
+        if scorer.uses_shape:
+            if index not in self._shapes:
+                self._shapes[index] = shape_cues(self._view.objects[index], self._view.support)
+            cues |= self._shapes[index]
+        return cues | scorer.from_encoder(seen) if scorer.from_encoder and seen else cues
+
+    @cached_property
+    def _gains(self) -> Floats:
+        return colour.channel_gains(self._view.frame.rgb)
+
+    def _as_seen(self, scorer: Scorer, index: int, seen: Embedding | None) -> float:
+        factor = scorer.factor if seen else scorer.quick_factor or scorer.factor
+        return float(expit(self._appearance.factors.logit(factor, self.cues(scorer, index, seen))))
+
+    def _logit(self, scorer: Scorer, index: int, seen: Embedding | None) -> float:
+        """That a person would say so, which allows for more than that it is so."""
+        return float(logit(scorer.tempered(self._as_seen(scorer, index, seen), self.features_of(index))))
+
+    def _first_logit(self, scorer: Scorer, index: int) -> float:
+        if scorer.quick_factor and abs(quick := self._logit(scorer, index, None)) > PLAIN_TO_SEE_LOGIT:
+            return quick
+        return self._logit(scorer, index, self.features_of(index).low_res if scorer.from_encoder else None)
+
+
+def _close_calls(logits: Floats) -> list[int]:
+    """The objects whose closer inspection could change the answer."""
+    best = logits.max(initial=-np.inf)
+    in_the_running = logits > max(HOPELESS_LOGIT, min(best, SETTLED_LOGIT) - CLEAR_LEAD)
+    doubtful = in_the_running & (logits < (SETTLED_LOGIT if in_the_running.sum() > 1 else SETTLED_ALONE_LOGIT))
+    return [int(index) for index in np.argsort(-logits, kind="stable") if doubtful[index]][:HIGH_RES_CROPS]

@@ -1,0 +1,116 @@
+"""A camera watched over time: its objects keep their ids, and a request outlives the frame it was made on."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from threading import RLock
+
+from numpy.typing import ArrayLike
+
+from whichone.base.errors import InputError
+from whichone.frames import Frame
+from whichone.perception import ObjectFinder, SceneObject, View
+from whichone.perception.tracking.change_detection import Thumbnail
+from whichone.perception.tracking.tracker import Tracker
+from whichone.reasoning import Status
+from whichone.recognition import ObjectFeatures
+from whichone.scene.result import Result
+from whichone.scene.scene import Scene
+
+
+class Watch:
+    """Made by `Grounder.watch`, one for each camera. One thread may call `look` while another asks."""
+
+    def __init__(
+        self,
+        finder: ObjectFinder,
+        scene_of: Callable[[View, Mapping[int, ObjectFeatures]], Scene],
+        workspace: ArrayLike | None = None,
+    ) -> None:
+        self._finder, self._scene_of, self._workspace = finder, scene_of, workspace
+        self._lock = RLock()
+        self._tracker = Tracker()
+        self._perceived: Thumbnail | None = None
+        """Of the last frame whose objects were found anew, so that slow drift adds up to a change."""
+        self._scene: Scene | None = None
+        self._request: Result | None = None
+        self._others: set[int] = set()
+        """Ids seen beside the target of `follow`, which therefore are not it."""
+
+    def look(
+        self, frame: Frame, *, boxes: Iterable[ArrayLike] | None = None, masks: Iterable[ArrayLike] | None = None
+    ) -> Scene:
+        """The next frame's scene. If nothing has moved, the objects are the last frame's and cost nothing.
+
+        The arguments and errors are those of `Grounder.look`.
+        """
+        if not isinstance(frame, Frame):
+            raise InputError(f"look() needs a Frame, not {type(frame).__name__}; from a recording, pass capture.frame")
+        with self._lock:
+            thumbnail = Thumbnail.of(frame) if boxes is None and masks is None else None
+            if self._scene and thumbnail and self._perceived and thumbnail.shows_the_same_as(self._perceived):
+                context = replace(self._scene.context, view=replace(self._scene.view, frame=frame))
+                self._scene = replace(self._scene, context=context)
+                return self._scene
+            found = self._finder.look(frame, boxes=boxes, masks=masks, workspace=self._workspace)
+            view, unchanged = self._tracker.update(found)
+            self._scene = self._scene_of(view, self._known_features(view, unchanged))
+            self._perceived = thumbnail
+            return self._scene
+
+    @property
+    def scene(self) -> Scene:
+        """The latest. Raises InputError before the first `look`."""
+        if self._scene is None:
+            raise InputError("the watch has seen no frame yet; call watch.look(frame) first")
+        return self._scene
+
+    def find(self, text: str) -> Result[Scene]:
+        """Make a request on the latest frame, in place of any earlier one."""
+        with self._lock:
+            self._request, self._others = self.scene.find(text), set()
+            return self._request
+
+    def answer(self, reply: str | SceneObject | ArrayLike) -> Result[Scene]:
+        """Words are taken as of the frame that the question was about; a pixel and the result are on the latest."""
+        with self._lock:
+            if (asked := self.result) is None:
+                raise InputError("there is nothing to answer; call watch.find(text) first")
+            self._request = asked.answer(reply)
+            return self._request
+
+    @property
+    def result(self) -> Result[Scene] | None:
+        """The request on the latest frame: the same target wherever it is now, and `not_found` while it is unseen."""
+        with self._lock:
+            return self._request and replace(self._request, scene=self.scene)
+
+    def follow(self, text: str) -> Result[Scene]:
+        """For calling on every frame with nobody to ask: looks until it finds, then stays with that object.
+
+        While the target is unseen it looks again, but never takes an object that was once seen beside the target.
+        """
+        with self._lock:
+            request, result = self._request, self.result
+            if request is None or result is None or request.text != text or not _was_found(request):
+                result = self.find(text)
+            elif result.status is not Status.FOUND:
+                fresh = self.scene.find(text)
+                if fresh.objects and self._others.isdisjoint(thing.id for thing in fresh.objects):
+                    self._request = result = fresh
+            if result.status is Status.FOUND:
+                self._others |= {thing.id for thing in self.scene.objects if thing not in result.objects}
+                self._others &= self._tracker.known_ids
+            return result
+
+    def _known_features(self, view: View, unchanged: set[int]) -> dict[int, ObjectFeatures]:
+        """What is known of the unchanged objects' looks, by their index in the new view."""
+        if self._scene is None:
+            return {}
+        known = list(self._scene.context.appearance.features_by_index.items())
+        earlier = {self._scene.objects[index].id: features for index, features in known}
+        return {index: earlier[id_] for index, id_ in enumerate(view.ids) if id_ in unchanged & earlier.keys()}
+
+
+def _was_found(request: Result) -> bool:
+    """On the frame where it was made."""
+    return request.conversation.status(request.conversation.target.belief) is Status.FOUND

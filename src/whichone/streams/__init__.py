@@ -1,5 +1,0 @@
-"""Successive frames of one camera."""
-
-from whichone.streams.watch import Watch
-
-__all__ = ["Watch"]

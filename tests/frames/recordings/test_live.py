@@ -1,0 +1,43 @@
+import time
+
+import pytest
+from helpers.camera_files import small_frame, units_of
+from helpers.ros_messages import START_NS, Messages
+
+from whichone import InputError
+from whichone.frames.calibration import Calibration
+from whichone.frames.recordings import Decoder, LiveCamera
+
+FRAME, MAKE = small_frame(), Messages()
+
+
+def camera_fed(*stamps_ns):
+    camera = LiveCamera(Decoder(calibration=Calibration(FRAME.camera)), lambda: START_NS, max_age_s=30)
+    for stamp_ns in stamps_ns:
+        camera.add_colour(MAKE.image(FRAME.rgb, "rgb8", stamp_ns))
+        camera.add_depth(MAKE.image(units_of(FRAME), "16UC1", stamp_ns))
+    return camera
+
+
+@pytest.mark.parametrize("stamps_ns", [(START_NS - 10**8, START_NS), (0, 0), (10**9, 2 * 10**9), (START_NS, 10**9)])
+def test_the_newest_frame_by_our_clock_by_none_by_another_and_after_a_rewind(stamps_ns):
+    assert camera_fed(*stamps_ns).newest().stamp_ns == stamps_ns[-1]
+
+
+def test_a_frame_that_was_long_on_its_way_is_stale():
+    with pytest.raises(InputError, match=r"stale: 45\.0 s old"):
+        camera_fed(START_NS - 45 * 10**9).newest()
+
+
+def test_the_last_frame_of_a_camera_that_stopped_goes_stale(monkeypatch):
+    camera, later_ns = camera_fed(0), time.monotonic_ns() + 31 * 10**9
+    monkeypatch.setattr(time, "monotonic_ns", lambda: later_ns)
+    with pytest.raises(InputError, match="stale"):
+        camera.newest()
+
+
+def test_an_old_pair_is_not_used_when_only_depth_has_stopped():
+    camera = camera_fed(START_NS - 45 * 10**9)
+    camera.add_colour(MAKE.image(FRAME.rgb, "rgb8", START_NS))
+    with pytest.raises(InputError, match="do not pair"):
+        camera.newest()

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from helpers.sample_truth import BOXES
+
+from whichone import Frame
+from whichone.language.concepts import Aspect, Concept
+from whichone.language.prompts import common_prompts
+from whichone.models.siglip import SigLIP
+from whichone.perception import Perceiver, SceneObject
+from whichone.recognition import Appearance
+from whichone.recognition.crops import BLANK, crop_of
+
+EVERY_OBJECT = np.ones(len(BOXES), bool)
+
+
+@pytest.fixture(scope="module")
+def view(models):
+    return Perceiver(models).look(Frame.sample(), boxes=list(BOXES.values()))
+
+
+@pytest.fixture(scope="module")
+def evidence(models, view):
+    return Appearance(models).evidence(view)
+
+
+@pytest.mark.parametrize(
+    ("aspect", "words", "true_of"),
+    [
+        (Aspect.NAME, "mug", {"mug_red", "mug_blue"}),
+        (Aspect.NAME, "bananna", {"banana"}),
+        (Aspect.NAME, "condiment", {"mustard_bottle"}),
+        (Aspect.NAME, "french's mustard", {"mustard_bottle"}),
+        (Aspect.NAME, "stapler", set()),
+        (Aspect.NAME, "saxophone", set()),
+        (Aspect.PRINT, "cheez-it", {"cracker_box"}),
+        (Aspect.PURPOSE, "to drink my coffee from", {"mug_red", "mug_blue"}),
+        (Aspect.PURPOSE, "to cut paper with", set()),
+        (Aspect.ATTRIBUTE, "blue", {"mug_blue"}),
+        (Aspect.ATTRIBUTE, "purple", set()),
+    ],
+)
+def test_what_is_true_of_which(evidence, aspect, words, true_of):
+    probabilities = evidence.probability(Concept(aspect, words), EVERY_OBJECT)
+    assert {name for name, probability in zip(BOXES, probabilities, strict=True) if probability > 0.5} == true_of
+
+
+def test_only_what_is_asked_for_is_embedded_and_only_once(models, view, monkeypatch):
+    sides, embed = [], SigLIP.embed_image
+    monkeypatch.setattr(SigLIP, "embed_image", lambda self, rgb: sides.append(len(rgb)) or embed(self, rgb))
+    evidence, among = Appearance(models).evidence(view), np.array([name == "banana" for name in BOXES])
+    for words in ("banana", "fruit", "banana"):
+        assert (evidence.probability(Concept(Aspect.NAME, words), among) > 0).tolist() == among.tolist()
+    assert len(sides) == len(set(sides)) > 0
+
+
+def test_a_crop_hides_the_neighbours_and_keeps_the_object():
+    rgb = np.zeros((100, 100, 3), np.uint8)
+    bowl_mask = np.ones((80, 80), bool)
+    bowl_mask[20:60, 20:60] = False
+    bowl = SceneObject(0, (10, 10, 90, 90), bowl_mask, (100, 100))
+    ball = SceneObject(1, (30, 30, 70, 70), np.ones((40, 40), bool), (100, 100))
+    assert crop_of(rgb, bowl, [bowl, ball])[[112, 40], [112, 40], 0].tolist() == [BLANK, 0]
+    assert crop_of(rgb, ball, [bowl, ball])[[112, 2], [112, 2], 0].tolist() == [0, BLANK]
+
+
+def test_the_shipped_lexicon_is_that_of_the_vocabulary(models):
+    lexicon = Appearance(models).lexicon
+    with np.load(models.trained_file("lexicon.npz")) as stored:
+        assert stored["prompts"].tolist() == common_prompts(lexicon.vocabulary)
+        assert len(stored["purposes"]) == len(lexicon.vocabulary.fit_of_purpose)
+    assert lexicon.embedding("a photo of a mug") @ models.get(SigLIP).embed_text("a photo of a mug") > 0.999

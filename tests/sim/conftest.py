@@ -1,3 +1,0 @@
-from local_ray import ray_address
-
-__all__ = ["ray_address"]
