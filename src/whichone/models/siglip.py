@@ -36,8 +36,8 @@ class SigLIP:
         adapter_file = models.trained_file(ADAPTER_FILE)
         adapter = fingerprint(adapter_file)
         self.version = f"2/{adapter}"  # raise the number when crops are cut or embedded differently
-        adapted = models.prepared(CHECKPOINT, f"siglip-low-res-{adapter}", partial(_prepare_low_res, adapter_file))
-        self._low_res_tower = models.open(adapted / "low_res.onnx")
+        adapted = models.prepared(CHECKPOINT, f"siglip-glance-{adapter}", partial(_prepare_low_res, adapter_file))
+        self._low_res_tower = models.open(adapted / "glance.onnx")
 
     @cached_property
     def _image_tower(self) -> InferenceSession:

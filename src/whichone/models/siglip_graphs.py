@@ -27,7 +27,7 @@ def prepare(source: Path, out: Path) -> None:
 
 def prepare_low_res(source: Path, out: Path, adapter: Mapping[str, Floats], positions: Sequence[int]) -> None:
     graph = Graph(source / "model.safetensors", adapter)
-    _image_tower(graph, graph.weight(POSITION_TABLE)[positions] + adapter[POSITION_SHIFTS], out / "low_res.onnx")
+    _image_tower(graph, graph.weight(POSITION_TABLE)[positions] + adapter[POSITION_SHIFTS], out / "glance.onnx")
 
 
 def _gelu(graph: Graph, x: str) -> str:

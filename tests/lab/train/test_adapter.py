@@ -29,7 +29,7 @@ def test_the_graph_computes_what_the_student_was_trained_to(models, tmp_path):
     prepare_low_res(
         models.source(siglip.CHECKPOINT), tmp_path, load_adapter(tmp_path / ADAPTER_FILE), siglip.low_res_positions()
     )
-    [[ours]] = models.open(tmp_path / "low_res.onnx").run(None, {"patches": siglip.patches_of(picture)[None]})
+    [[ours]] = models.open(tmp_path / "glance.onnx").run(None, {"patches": siglip.patches_of(picture)[None]})
     theirs = student(torch.from_numpy(picture)[None])[0].numpy()
     assert np.linalg.norm(siglip.unit(ours) - theirs) < 0.5 * np.linalg.norm(plain - theirs)
 
