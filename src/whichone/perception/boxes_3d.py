@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -9,7 +10,9 @@ from scipy.spatial.transform import Rotation
 from whichone.base.arrays import Floats
 from whichone.frames import Camera, Frame
 from whichone.perception.cloud import depth_and_camera, points_at
+from whichone.perception.factors import Factors
 from whichone.perception.footprints import MIN_SIDE_M, Footprint
+from whichone.perception.geometry import Geometry
 from whichone.perception.objects import SceneObject
 from whichone.perception.support import Support
 from whichone.perception.surfaces import MIN_POINTS, surface_points
@@ -31,12 +34,20 @@ class _Solid:
     reliable: bool
 
 
-def with_3d_boxes(objects: Sequence[SceneObject], frame: Frame, support: Support) -> list[SceneObject]:
+def with_3d_boxes(
+    objects: Sequence[SceneObject], frame: Frame, support: Support, factors: Factors
+) -> list[SceneObject]:
     """The objects with their 3D fields filled in."""
     solids = [_solid(thing, frame, support) for thing in objects]
-    if support.seen:
-        solids = [replace(solid, bottom_m=_resting_height_m(solid, solids)) for solid in solids]
-    return [_placed(thing, solid, support) for thing, solid in zip(objects, solids, strict=True)]
+    as_seen = [_placed(thing, solid, support) for thing, solid in zip(objects, solids, strict=True)]
+    if not support.seen:
+        return as_seen
+    rests_on = Geometry.of(as_seen, support, factors).rests_on
+    bottoms_m = [_underside_m(solid, list(compress(solids, row))) for solid, row in zip(solids, rests_on, strict=True)]
+    return [
+        _placed(thing, replace(solid, bottom_m=bottom_m), support)
+        for thing, solid, bottom_m in zip(objects, solids, bottoms_m, strict=True)
+    ]
 
 
 def _solid(thing: SceneObject, frame: Frame, support: Support) -> _Solid:
@@ -89,13 +100,12 @@ def _from_silhouette(thing: SceneObject, camera: Camera, support: Support) -> _S
     return _Solid(Footprint(centre, np.array([width, width]), 0.0), 0.0, top, np.empty((0, 3)), False)
 
 
-def _resting_height_m(solid: _Solid, solids: Sequence[_Solid]) -> float:
+def _underside_m(solid: _Solid, beneath: Sequence[_Solid]) -> float:
     """Where the object's underside is: on the support, unless it lies on or in another object."""
     if solid.bottom_m < 0.012:
         return solid.bottom_m if solid.top_m < -0.02 else 0.0
-    lower = [other for other in solids if other.bottom_m < solid.bottom_m - 0.005]
-    if tops := [other.top_m for other in lower if other.footprint.covers(solid.points_m).mean() > 0.15]:
-        return max(min(max(tops), solid.bottom_m), 0.0)
+    if beneath:
+        return max(min(max(other.top_m for other in beneath), solid.bottom_m), 0.0)
     # Far above the table with nothing beneath it: held in a hand, or on a shelf.
     return solid.bottom_m if solid.bottom_m > 0.1 + 2 * solid.footprint.sides_m[0] else 0.0
 

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from whichone.base.arrays import Floats
+from whichone.base.arrays import Bools, Floats
 from whichone.perception.factors import Factors, shipped_factors
 from whichone.perception.objects import SceneObject
 from whichone.perception.pairs import Features, Pairs
@@ -62,6 +62,12 @@ class Geometry:
     def inside(self) -> Floats:
         """[inner, outer]: the probability that one object lies in another."""
         return self.factors.truth(*self.stacking("inside")) * (1 - np.eye(len(self.shapes)))
+
+    @cached_property
+    def rests_on(self) -> Bools:
+        """[upper, lower]: whether one object weighs on another, by lying on or in it. Needs depth."""
+        # People also say "in" of what stands in the bend of a cable; it weighs on nothing.
+        return (np.maximum(self.on, self.inside) > 0.5) & (self._stacking_features["over"] > 0)
 
     def stacking(self, relation: str) -> tuple[str, Features]:
         """The name of the factor that judges "on" or "inside" here, and the features that it weighs."""

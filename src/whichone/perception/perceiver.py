@@ -64,9 +64,9 @@ class Perceiver:
         if frame.depth_m is not None and support is None:
             _log.warning(NO_READINGS)
         if masks is not None:
-            objects = _objects(checked_masks(masks, frame.shape), frame, support)
+            objects = self._objects(checked_masks(masks, frame.shape), frame, support)
         elif boxes is not None:
-            objects = _objects(self._outlined(checked_boxes(boxes, frame.shape), frame, support), frame, support)
+            objects = self._objects(self._outlined(checked_boxes(boxes, frame.shape), frame, support), frame, support)
         else:
             objects = self._found(frame, support)
             if space and support:
@@ -78,16 +78,16 @@ class Perceiver:
     def _found(self, frame: Frame, support: Support | None) -> list[SceneObject]:
         """From left to right."""
         if support and support.seen:
-            objects = _objects(self._models.get(Segmenter).regions(frame, support), frame, support)
+            objects = self._objects(self._models.get(Segmenter).regions(frame, support), frame, support)
             if (rejoined := merge_occluded_parts(objects, frame, support)) is not None:
-                objects = _objects(rejoined, frame, support)
+                objects = self._objects(rejoined, frame, support)
             objects = [
                 replace(thing, objectness=thing.objectness * plausibility(thing, frame, support)) for thing in objects
             ]
         else:
             boxes, objectness = self._models.get(Proposer).propose(frame.rgb)
             regions = zip(self._outlined(boxes, frame, support), objectness, strict=True)
-            objects = _objects([replace(region, objectness=value) for region, value in regions], frame, support)
+            objects = self._objects([replace(region, objectness=value) for region, value in regions], frame, support)
         return sorted((thing for thing in objects if thing.objectness > MIN_OBJECTNESS), key=lambda thing: thing.box)
 
     def _outlined(self, boxes: Sequence[Box], frame: Frame, support: Support | None) -> list[Region]:
@@ -95,10 +95,9 @@ class Perceiver:
         masks = self._models.get(Outliner).masks(frame, support if support and support.seen else None, boxes)
         return [Region(box, mask) for box, mask in zip(boxes, masks, strict=True)]
 
-
-def _objects(regions: Sequence[Region], frame: Frame, support: Support | None) -> list[SceneObject]:
-    objects = [
-        SceneObject(index, region.box, region.mask_in_box, frame.shape, objectness=region.objectness)
-        for index, region in enumerate(regions)
-    ]
-    return with_3d_boxes(objects, frame, support) if support else objects
+    def _objects(self, regions: Sequence[Region], frame: Frame, support: Support | None) -> list[SceneObject]:
+        objects = [
+            SceneObject(index, region.box, region.mask_in_box, frame.shape, objectness=region.objectness)
+            for index, region in enumerate(regions)
+        ]
+        return with_3d_boxes(objects, frame, support, self._factors) if support else objects
