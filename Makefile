@@ -5,13 +5,23 @@ BIN := $(VENV)/bin
 # with PIP_EXTRA_INDEX_URL=https://download.pytorch.org/whl/cpu
 TORCH := torch==2.13.0
 
-.PHONY: demo test lint system
+DATA ?= ../shared/data
+
+.PHONY: demo test test-slow lint results system
 
 demo: $(VENV)/base.done
 	$(BIN)/whichone demo --out whichone-demo.png
 
-test: $(VENV)/dev.done system
-	$(BIN)/pytest
+# One thread in each of two processes is nearly twice as fast as two threads in one.
+test: $(VENV)/test.done
+	$(BIN)/whichone fetch
+	WHICHONE_THREADS=1 $(BIN)/pytest -m "not slow" --numprocesses 2 --dist loadfile
+
+test-slow: $(VENV)/dev.done system
+	$(BIN)/pytest -m slow
+
+results: $(VENV)/dev.done
+	$(BIN)/python benchmarks/results.py $(DATA)
 
 lint: $(VENV)/dev.done
 	$(BIN)/ruff check .
@@ -29,6 +39,10 @@ $(VENV)/base.done: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
+$(VENV)/test.done: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[test]" $(PINS)
+	touch $@
+
 $(VENV)/dev.done: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[dev]" "$(TORCH)"
-	touch $@
+	touch $(VENV)/test.done $@

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+SLOW = ["lab", "apps/web/test_page.py", "apps/web/test_schema.py", "models/test_against_transformers.py"]
+"""Slow as a whole, and not even imported by the quick suite, which may lack their libraries."""
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -48,3 +50,16 @@ def sample_scene(grounder):
     from whichone import Frame
 
     return grounder.look(Frame.sample())
+
+
+def _is_slow(path):
+    return any(path.is_relative_to(Path(__file__).parent / slow) for slow in SLOW)
+
+
+def pytest_ignore_collect(collection_path, config):
+    return True if config.option.markexpr == "not slow" and _is_slow(collection_path) else None
+
+
+def pytest_itemcollected(item):
+    if _is_slow(item.path):
+        item.add_marker("slow")

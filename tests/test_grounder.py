@@ -31,12 +31,14 @@ def twin_mugs():
     return render(Placement.upright(mug, -0.15, 0), Placement.upright(mug, 0.1, 0.02))
 
 
+@pytest.mark.slow
 def test_an_absent_banana_is_not_found(grounder, twin_mugs):
     for frame in (twin_mugs, render(), Frame(rgb=np.full((480, 640, 3), 255, np.uint8))):
         result = grounder.look(frame).find("the banana")
         assert (result.status, result.object) == (Status.NOT_FOUND, None)
 
 
+@pytest.mark.slow
 def test_the_left_twin_flips_in_the_mirror(grounder, twin_mugs):
     straight, flipped = (grounder.look(frame).find("the left mug").object for frame in (twin_mugs, mirrored(twin_mugs)))
     assert straight.position_m[0] == pytest.approx(-0.15, abs=0.03)

@@ -1,6 +1,7 @@
-"""Floors well under today's figures, so that a broken stage cannot pass unnoticed."""
+"""The real benchmarks, with floors two points under the figures in docs/results.md. Raise them with the figures."""
 
 import numpy as np
+import pytest
 
 from whichone import Frame
 from whichone.base.boxes import box_ious
@@ -8,11 +9,17 @@ from whichone.lab.evaluation.benchmark import load_benchmark, true_objects
 from whichone.lab.evaluation.grounding import Setting, figures, run_benchmark
 
 
-def test_tabletop_end_to_end(shared):
-    scores = figures(run_benchmark(load_benchmark(shared / "data/tabletop", ["ucn-*", "deepim-*"]), Setting()))
-    assert scores["top1"] >= 70
-    assert scores["rejects_absent"] >= 65
-    assert scores["wrong_pick"] <= 10
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "given", "top1", "answered", "wrong_pick", "rejects_absent"),
+    [ROWS],
+)
+def test_no_figure_falls(shared, name, given, top1, answered, wrong_pick, rejects_absent):
+    scores = figures(run_benchmark(load_benchmark(shared / "data" / name), Setting(given=given)))
+    assert scores["top1"] >= top1
+    assert scores["answered"] >= answered
+    assert scores["wrong_pick"] <= wrong_pick
+    assert scores["rejects_absent"] is rejects_absent is None or scores["rejects_absent"] >= rejects_absent
 
 
 def test_a_relation_on_a_real_frame(shared, grounder):

@@ -76,6 +76,7 @@ def test_eval_teaches_a_set_of_photos(run):
     assert (figures["photos"], figures["top1"], figures["other_name_fits"]) == (2, 100, 0)
 
 
+@pytest.mark.slow
 def test_the_studies_run(run):
     pytest.importorskip("mujoco")
     assert json.loads(run("study", "look-alikes", "--scenes", "1", "--given", "--json").stdout)["pointing"][

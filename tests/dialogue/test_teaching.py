@@ -28,6 +28,7 @@ def test_spelling_and_twenty_unrelated_lessons_do_not_change_the_object(pupil, l
     assert name_of(lesson_scene.find("my mug")) == "mug_blue"
 
 
+@pytest.mark.slow
 def test_after_a_restart_the_taught_object_is_found_and_its_look_alike_is_not(pupil_of, tmp_path):
     pytest.importorskip("mujoco")
     from whichone.lab.evaluation.dialogue.stages import look_at, shot_showing

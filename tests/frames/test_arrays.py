@@ -130,6 +130,7 @@ def test_a_pillow_image_of_floats_is_not_black():
     assert np.array_equal(Frame(Image.fromarray(FRAME.rgb[..., 0] / np.float32(255))).rgb[..., 0], FRAME.rgb[..., 0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dtype", ["float32", "float16", "bfloat16"])
 def test_tensors_that_require_grad(dtype):
     torch = pytest.importorskip("torch")

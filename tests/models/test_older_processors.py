@@ -16,6 +16,7 @@ print(json.dumps([y.tolist() for y in onnxruntime.InferenceSession(sys.argv[1]).
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(
     platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="needs qemu-user on x86-64"
 )

@@ -109,6 +109,7 @@ def test_a_wall_with_no_level_surface_in_view_passes(heading_deg, things, pitch_
     assert not find_support(frame).seen
 
 
+@pytest.mark.slow
 def test_real_frames_pass_with_and_without_extrinsics_fitted_to_their_support(shared):
     depth_files = sorted(shared.glob("data/*/*/depth.png"))
     assert depth_files

@@ -15,6 +15,7 @@ def heap():
     return random_stage(Catalogue.procedural(), 3, count=(10, 10), clutter=Clutter.STACKED).render()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("depth", "least"), [(True, 0.8), (False, 0.7)])
 def test_masks_in_overlapping_boxes_are_the_objects_own(look, heap, depth, least):
     view = look(heap.frame if depth else Frame(rgb=heap.frame.rgb), boxes=heap.boxes)
@@ -26,18 +27,21 @@ def test_masks_in_overlapping_boxes_are_the_objects_own(look, heap, depth, least
     assert all((thing.position_m is not None) == depth for thing in view.objects)
 
 
+@pytest.mark.slow
 def test_loose_box_gives_the_object_and_not_the_table(look, heap):
     seen = max(heap.objects, key=lambda thing: thing.pixels)
     (thing,) = look(heap.frame, boxes=[np.add(seen.box, (-12, -12, 12, 12))]).objects
     assert iou(thing.mask, heap.instances == seen.id) > 0.8
 
 
+@pytest.mark.slow
 def test_two_boxes_round_one_object_both_keep_it(look, heap):
     box = max(heap.objects, key=lambda thing: thing.pixels).box
     first, second = look(heap.frame, boxes=[box, np.add(box, (1, 1, 2, 2))]).objects
     assert iou(first.mask, second.mask) > 0.85
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("convert", [list, np.array, lambda masks: np.uint8(masks) * 255, np.float32, iter])
 def test_given_masks_are_kept_in_their_order_whatever_their_type(look, heap, convert):
     objects = look(heap.frame, masks=convert(heap.masks)).objects
@@ -98,6 +102,7 @@ def test_bad_masks_are_refused_with_the_cause(look, sample, masks, message):
         look(sample, masks=masks)
 
 
+@pytest.mark.slow
 def test_boxes_and_masks_together_are_refused(look, heap):
     with pytest.raises(InputError, match="only the masks"):
         look(heap.frame, boxes=heap.boxes, masks=heap.masks)

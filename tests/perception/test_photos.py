@@ -60,6 +60,7 @@ def test_repeats_parts_and_groups_are_dropped_and_a_thing_in_a_bowl_is_not():
     assert [list(boxes)[index] for index in whole_objects(corners, scores)] == ["bowl", "apple in it", "box"]
 
 
+@pytest.mark.slow
 def test_int8_detector_agrees_with_the_publishers_model(models, sample):
     torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
     from PIL import Image

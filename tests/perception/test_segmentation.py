@@ -27,6 +27,7 @@ def test_every_object_of_the_sample_is_found_in_its_place(look, sample):
     assert all(thing.position_reliable and thing.objectness > 0.8 for thing in objects)
 
 
+@pytest.mark.slow
 def test_oriented_box_matches_a_known_block(look):
     shot = World([Placement.upright(block((0.16, 0.06, 0.1), (200, 60, 40)), 0.05, 0, yaw_deg=35)]).render()
     (thing,) = look(shot.frame).objects
@@ -39,12 +40,14 @@ def test_oriented_box_matches_a_known_block(look):
     assert (np.abs(inside) < np.divide(thing.size_m, 2) + 0.008).all()
 
 
+@pytest.mark.slow
 def test_hidden_half_of_a_ball_is_inside_its_box(look):
     shot = World([Placement.upright(item("ball"), 0, 0)]).render(Viewpoint.looking_at(pitch_deg=20, distance_m=0.6))
     (thing,) = look(shot.frame).objects
     np.testing.assert_allclose(thing.size_m, shot.objects[0].size_m, rtol=0.15)
 
 
+@pytest.mark.slow
 def test_touching_and_stacked_objects_are_apart_and_each_rests_on_its_own_support(look):
     world = World(
         [
@@ -63,6 +66,7 @@ def test_touching_and_stacked_objects_are_apart_and_each_rests_on_its_own_suppor
     np.testing.assert_allclose(bottoms, [0, 0.05, 0], atol=0.008)
 
 
+@pytest.mark.slow
 def test_box_cut_in_two_by_what_stands_before_it_is_one_object(look):
     behind, before = block((0.24, 0.05, 0.08), (30, 140, 70)), block((0.05, 0.05, 0.24), (200, 50, 40))
     shot = World([Placement.upright(behind, 0, 0.06), Placement.upright(before, 0, -0.04)]).render()
@@ -74,6 +78,7 @@ def test_box_cut_in_two_by_what_stands_before_it_is_one_object(look):
     assert ious(view, shot).min() > 0.85
 
 
+@pytest.mark.slow
 def test_mug_keeps_its_handle_and_fruit_is_not_its_bowl(look):
     world = World(
         [
@@ -90,6 +95,7 @@ def test_mug_keeps_its_handle_and_fruit_is_not_its_bowl(look):
     assert ious(view, shot).min() > 0.75
 
 
+@pytest.mark.slow
 def test_pen_and_cable_lying_flat_are_found(look):
     along = np.linspace(-0.15, 0.15, 30)
     cable = made([meshes.tube(np.c_[along, 0.03 * np.sin(along * 20), 0 * along], 0.005, paints.plain((25, 25, 25)))])
@@ -101,6 +107,7 @@ def test_pen_and_cable_lying_flat_are_found(look):
     assert all(thing.size_m[2] < 0.02 and thing.size_m[0] > 0.1 for thing in view.objects)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reading", ["zero", "nan", "table"])
 @pytest.mark.parametrize("category", ["glass", "cup"])
 def test_glass_is_found_and_its_position_is_unreliable_but_near(look, category, reading):
@@ -119,6 +126,7 @@ def test_glass_is_found_and_its_position_is_unreliable_but_near(look, category, 
     assert match(view, shot.masks[1]).position_reliable
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sensor", "viewpoint"),
     [

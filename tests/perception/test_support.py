@@ -19,6 +19,7 @@ def assert_is_table(support, shot):
     np.testing.assert_allclose(support.camera_to_table[2], shot.viewpoint.camera_to_base[2], atol=0.008)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("pitch", "roll"), [(45, 0), (20, 0), (45, 30), (45, 90), (50, 180), (90, 0)])
 @pytest.mark.parametrize("extrinsics", [False, True])
 def test_pitched_rolled_or_overhead_camera_gives_the_same_table_axes(look, pitch, roll, extrinsics):
@@ -32,6 +33,7 @@ def test_pitched_rolled_or_overhead_camera_gives_the_same_table_axes(look, pitch
     assert ious(view, shot).min() > 0.8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("room", "viewpoint"),
     [
@@ -54,6 +56,7 @@ def test_wall_or_floor_larger_than_the_table_is_not_the_support(look, room, view
     np.testing.assert_allclose(np.ptp(view.support.outline_m[:, 0]), 0.6, atol=0.07)
 
 
+@pytest.mark.slow
 def test_empty_table_over_a_larger_floor_is_the_support_and_holds_nothing(look):
     shot = World(room=Room.plain(table_size_m=(0.6, 0.5))).render(Viewpoint.looking_at(distance_m=1.3))
     view = look(without_extrinsics(shot.frame))
@@ -61,6 +64,7 @@ def test_empty_table_over_a_larger_floor_is_the_support_and_holds_nothing(look):
     assert view.objects == ()
 
 
+@pytest.mark.slow
 def test_outline_distance_is_negative_inside_and_in_metres_outside():
     shot = World(room=Room.plain(table_size_m=(0.6, 0.5))).render(Viewpoint.looking_at(pitch_deg=90, distance_m=1.0))
     support = find_support(shot.frame)
@@ -68,18 +72,21 @@ def test_outline_distance_is_negative_inside_and_in_metres_outside():
     np.testing.assert_allclose(support.beyond_outline_m(points), [-0.25, 0.2, 0.1], atol=0.03)
 
 
+@pytest.mark.slow
 def test_workspace_in_the_base_frame_keeps_only_the_objects_inside(look):
     shot = breakfast().render()
     (only,) = look(shot.frame, workspace=((0.08, -0.3, 0), (0.5, 0.3, 0.4))).objects
     np.testing.assert_allclose(only.position_m, shot.objects[2].position_m, atol=0.02)
 
 
+@pytest.mark.slow
 def test_workspace_without_extrinsics_is_in_the_optical_frame(look):
     shot = breakfast().render()
     (only,) = look(without_extrinsics(shot.frame), workspace=(-0.5, -1, 0.1, -0.1, 1, 2)).objects
     np.testing.assert_allclose(only.position_m, shot.objects[0].position_m, atol=0.02)
 
 
+@pytest.mark.slow
 def test_workspace_chooses_the_floor_when_the_user_says_so(look):
     shot = breakfast(Room.plain(table_size_m=(0.6, 0.5))).render(Viewpoint.looking_at(distance_m=1.3))
     view = look(shot.frame, workspace=((-2, -2, -0.75), (2, 2, -0.4)))

@@ -30,6 +30,7 @@ def world():
     return world
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("pitch_deg", "roll_deg"), [(30, 0), (45, 0), (45, 25), (90, 0)])
 def test_relations_hold_on_the_table_however_the_camera_is_turned(models, ground, world, pitch_deg, roll_deg):
     viewpoint = sim.Viewpoint.looking_at((0, 0, 0), distance_m=1.0, pitch_deg=pitch_deg, roll_deg=roll_deg)
@@ -49,6 +50,7 @@ def test_relations_hold_on_the_table_however_the_camera_is_turned(models, ground
     assert ground(the("mug", related(R.ON, "book")), scene).status is Status.NOT_FOUND
 
 
+@pytest.mark.slow
 def test_training_writes_factors_that_perception_loads(tmp_path):
     from whichone.lab.train.spatial import train
     from whichone.lab.train.spatial_priors import PRIORS

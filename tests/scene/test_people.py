@@ -21,6 +21,7 @@ def hand(skin):
     return Item(name="hand", category="hand", mesh_id="hand", source=Body(meshes.joined(parts).grounded()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("skin", "yaw_deg"), [((235, 190, 165), 20), ((190, 135, 95), 150), ((105, 70, 50), -70)])
 def test_a_hand_gets_no_grasp(grounder, skin, yaw_deg):
     world = World([Placement.upright(hand(skin), 0, 0, yaw_deg=yaw_deg)], room=Room.plain())

@@ -46,6 +46,7 @@ def table(grounder):
     return Table(grounder)
 
 
+@pytest.mark.slow
 def test_ids_last_through_moving_objects_a_moving_camera_occlusion_and_a_swap(grounder):
     watch = grounder.watch()
     frames = moving_clip(Catalogue.procedural(), [0, 0])
@@ -60,12 +61,14 @@ def test_the_score_counts_a_switch_in_every_later_frame():
     assert (figures["frames_with_every_id_right"], figures["ids_right"], figures["swaps_noticed"]) == (75, 87.5, 0)
 
 
+@pytest.mark.slow
 def test_twins_keep_their_ids_when_the_camera_leaps(table):
     before = table.look()
     assert len(before) == 4
     assert table.look(yaw_deg=100, pitch_deg=60) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [True, False])
 def test_twins_keep_their_ids_when_one_passes_the_other(grounder, depth):
     table = Table(grounder, depth=depth)
@@ -75,6 +78,7 @@ def test_twins_keep_their_ids_when_one_passes_the_other(grounder, depth):
         assert table.look(yaw_deg=step) == before
 
 
+@pytest.mark.slow
 def test_a_swap_gets_a_new_id_and_a_new_answer_in_the_next_frame(table):
     before = table.look()
     assert table.watch.find("the blue one").object.id == before[BLUE_BLOCK]
@@ -86,6 +90,7 @@ def test_a_swap_gets_a_new_id_and_a_new_answer_in_the_next_frame(table):
     assert table.watch.find("the yellow one").object.id == after[SPARE]
 
 
+@pytest.mark.slow
 def test_a_target_stays_the_same_object_and_its_twin_never_stands_in(table):
     ids = table.look()
     text = "the leftmost red one"
@@ -104,6 +109,7 @@ def test_a_target_stays_the_same_object_and_its_twin_never_stands_in(table):
     assert table.watch.follow(text).object.id == ids[LEFT_TWIN]
 
 
+@pytest.mark.slow
 def test_what_passes_in_front_of_the_target_does_not_take_its_id(grounder):
     body = Body(meshes.joined(meshes.cuboid((0.1, 0.1, 0.02), paints.plain(RED))))
     hand = Placement.upright(Item(name="hand", category="hand", mesh_id="hand", source=body), 0, 0)
@@ -116,6 +122,7 @@ def test_what_passes_in_front_of_the_target_does_not_take_its_id(grounder):
     assert ids == [{1: 0}, {1: 0, 2: 1}, {1: 0, 2: 1}, {2: 1}, {1: 0, 2: 1}, {1: 0}]
 
 
+@pytest.mark.slow
 def test_a_question_is_answered_on_a_later_frame(table):
     ids = table.look()
     assert table.watch.find("the red one").status == "ambiguous"
@@ -129,6 +136,7 @@ def test_a_question_is_answered_on_a_later_frame(table):
     assert result.scene is table.watch.scene
 
 
+@pytest.mark.slow
 def test_only_changed_objects_are_embedded_again(grounder, table, monkeypatch):
     encoder, calls = grounder.taught_words.appearance.lexicon.encoder, []
     embed = encoder.embed_image
@@ -147,6 +155,7 @@ def test_only_changed_objects_are_embedded_again(grounder, table, monkeypatch):
     assert embeddings() == 1
 
 
+@pytest.mark.slow
 def test_a_thousand_frames_and_queries_in_flat_memory(grounder):
     watch, frames = grounder.watch(), still_frames(Frame.sample(), 2)
     moved = replace(frames[1], rgb=np.roll(frames[1].rgb, 3, axis=1), depth_m=np.roll(frames[1].depth_m, 3, axis=1))

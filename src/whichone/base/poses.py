@@ -1,11 +1,12 @@
 """A position and an orientation that say which frame they are in."""
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats
 
@@ -14,6 +15,8 @@ FrameName = Literal["camera", "base"]
 
 @dataclass(frozen=True)
 class Pose:
+    """A position in metres and an orientation, in the frame that it names."""
+
     frame: FrameName
     """`camera` is the optical frame; `base` is the robot's, as `Frame.camera_to_base` defines it."""
     position_m: tuple[float, float, float]
@@ -21,6 +24,7 @@ class Pose:
 
     @classmethod
     def from_matrix(cls, matrix: Floats, *, frame: FrameName) -> Self:
+        """From a rigid 4x4 transform, in metres, into `frame`."""
         orientation = Rotation.from_matrix(matrix[:3, :3]).as_quat(canonical=True)
         return cls(frame, tuple(matrix[:3, 3].tolist()), tuple(orientation.tolist()))
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
+from enum import auto
 
 import numpy as np
 from scipy.special import entr
 
 from whichone.base.arrays import Floats
+from whichone.base.enums import StrEnum
 from whichone.language.program import Constraint, Phrase, Ranked
 from whichone.perception import SceneObject
 
@@ -19,6 +20,8 @@ _OPTION_IF_ABSENT = 0.1
 
 
 class Topic(StrEnum):
+    """What a question asks about."""
+
     COLOUR = auto()
     KIND = auto()
     LOCATION = auto()
@@ -41,6 +44,8 @@ class Group:
 
 @dataclass(frozen=True, eq=False)
 class Question:
+    """What to ask the person. Give their reply to `Result.answer`."""
+
     text: str
     topic: Topic
     options: tuple[str, ...] = ()

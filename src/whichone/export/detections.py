@@ -16,6 +16,8 @@ def to_detections(objects: Sequence[SceneObject], confidences: Sequence[float] |
     """Ids become `tracker_id`, and the 3D fields go in `data`, as NaN where there is no depth.
 
     Without `confidences`, each object's objectness serves.
+
+    Raises SetupError if supervision is not installed.
     """
     try:
         from supervision import Detections

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
 
 import cv2
 import numpy as np
 from PIL import Image
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats
 from whichone.export.drawing import draw_objects

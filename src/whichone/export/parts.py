@@ -1,8 +1,9 @@
 """Objects, poses and grasps as JSON."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
+from typing_extensions import Self
 
 from whichone.base.arrays import Bools
 from whichone.base.poses import Pose
@@ -38,13 +39,17 @@ class MaskJson(Json):
 
     @classmethod
     def of(cls, mask: Bools) -> Self:
+        """From a boolean image."""
         return cls(size=mask.shape, counts=encode_rle(mask))
 
     def decode(self) -> Bools:
+        """The boolean image."""
         return decode_rle(self.counts, self.size)
 
 
 class PoseJson(Json):
+    """A position in metres and an orientation, in the frame that it names."""
+
     frame: Literal["camera", "base"]
     """`camera` is the optical frame (x right, y down, z forward); `base` is the robot's."""
     position_m: Vector
@@ -69,6 +74,7 @@ class ObjectJson(Json):
 
     @classmethod
     def of(cls, thing: SceneObject, frame: Frame) -> Self:
+        """From an object of this frame."""
         in_base = None
         if frame.camera_to_base is not None and thing.position_m and thing.orientation_xyzw:
             in_camera = Pose("camera", thing.position_m, thing.orientation_xyzw)
@@ -86,6 +92,8 @@ class ObjectJson(Json):
 
 
 class GraspJson(Json):
+    """A grasp. Lengths are in metres."""
+
     pose: PoseJson
     """Origin midway between the ends of the fingertips; z is the approach and y the closing axis."""
     wrist_pose: PoseJson
@@ -100,6 +108,8 @@ class GraspJson(Json):
 
 
 class GraspsJson(Json):
+    """Grasps, best first, or the reason for none."""
+
     ranked: list[GraspJson]
     """Best first."""
     reason: Refusal | None

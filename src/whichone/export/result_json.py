@@ -1,6 +1,8 @@
 """The JSON result that the command line, the ROS node and the HTTP API all give. docs/output.md describes it."""
 
-from typing import Literal, Self
+from typing import Literal
+
+from typing_extensions import Self
 
 from whichone.dialogue import Question
 from whichone.export.parts import GraspsJson, Json, Number, ObjectJson
@@ -74,6 +76,8 @@ class TraceJson(Json):
 
 
 class ResultJson(Json):
+    """The answer to one sentence."""
+
     version: Literal[1] = 1
     """Rises when a field is removed or changes its meaning. New fields may come at any time."""
     text: str

@@ -43,7 +43,10 @@ class Camera:
             raise InputError("distortion must be a whichone.Distortion(coefficients, model)")
 
     def unproject(self, u: Floats, v: Floats, depth_m: Floats) -> Floats:
-        """Pixel columns, rows and depths along z to points (..., 3) in the optical frame."""
+        """Pixel columns, rows and depths along z to points (..., 3) in the optical frame.
+
+        `u`, `v` and `depth_m` have one shape, and the points are in metres.
+        """
         x, y = self._rays(u, v)
         return np.stack([x * depth_m, y * depth_m, depth_m], axis=-1)
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats, Pixels
 from whichone.base.errors import InputError
@@ -58,7 +58,10 @@ class Frame:
         camera: Camera | None = None,
         camera_to_base: Floats | None = None,
     ) -> Self:
-        """From an image with blue first, as OpenCV gives it."""
+        """From an image with blue first, as OpenCV gives it.
+
+        The other arguments and the errors are those of `Frame`.
+        """
         return cls(np.flip(checks.own_rgb(bgr), axis=2), depth_m, camera, camera_to_base)
 
     @classmethod
@@ -85,7 +88,16 @@ class Frame:
         depth_units_per_metre: float | None = None,
         camera_to_base: Source | Numbers | None = None,
     ) -> Self:
-        """From a scene folder, one colour image, or an organised PCD cloud."""
+        """From a scene folder, one colour image, or an organised PCD cloud.
+
+        Args:
+            path: the folder or file.
+            depth_units_per_metre: of a depth image whose camera file does not say; 1000 for millimetres.
+            camera_to_base: the camera's pose on the robot, as numbers or a file.
+
+        Raises:
+            InputError: a file is missing, unreadable or too large, or the files contradict each other.
+        """
         color, depth, camera = folders.scene_files(user_path(path))
         return read_frame(cls, color, depth, camera, depth_units_per_metre, camera_to_base)
 

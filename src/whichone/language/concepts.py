@@ -1,10 +1,10 @@
 """What a sentence can claim about one object's looks, and the seam through which that is checked."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Protocol
 
 from whichone.base.arrays import Bools, Floats
+from whichone.base.enums import StrEnum
 
 
 class Aspect(StrEnum):

@@ -21,7 +21,7 @@ PHRASEBOOK = "phrasebook.txt"
 LEAD_IN = "LEAD-IN "
 """Marks what is left before a verb. It may end the clause before, but the grammar is no authority on lead-ins."""
 GOAL = "GOAL "
-"""Marks a relation that says where something is to go."""
+"""Marks a relation that says where something is to go, and the words before it: "out from behind" names no goal."""
 _START, _END = "^", "$"
 
 _OPEN_ROLES = CONCEPT_ROLES | {Role.RETRACTED, Role.TAUGHT, Role.UNKNOWN}
@@ -102,7 +102,8 @@ def usages(tagging: Tagging, tokens: Sequence[Token]) -> Iterator[Usage]:
             run = run[:-1]
         after = role.name if role else _END
         quoted = run + words if role in (Role.PART, Role.PURPOSE) else run
-        yield from ((key, quoted) for key in _of_run(tagging, before, run, after))
+        mark = GOAL * bool(words and _is_goal(tagging, words[0].span))
+        yield from ((mark + key, quoted) for key in _of_run(tagging, before, run, after))
         if words and not is_wish:
             yield from _of_span(tagging, words)
         before, run = after, []
@@ -140,8 +141,11 @@ def _of_span(tagging: Tagging, words: list[Token]) -> Iterator[Usage]:
     if role is Role.VERB:
         yield f"VERB:{str(tagging.act).upper()} {said}", words
     elif role not in _OPEN_ROLES and not said.isdecimal() and not _COMPARING.match(plain(tagging.text[span.start :])):
-        is_goal = role is Role.RELATION and span.use is Use.DESTINATION and tagging.act is Verb.PLACE
-        yield f"{GOAL * is_goal}{role.name}:{meaning.upper()} {said}", words
+        yield f"{GOAL * _is_goal(tagging, span)}{role.name}:{meaning.upper()} {said}", words
+
+
+def _is_goal(tagging: Tagging, span: Span) -> bool:
+    return span.tag.role is Role.RELATION and span.use is Use.DESTINATION and tagging.act is Verb.PLACE
 
 
 def _teaches(tagging: Tagging) -> bool:
@@ -172,7 +176,8 @@ def _without_lead_in(run: list[Token], verb: list[Token]) -> tuple[list[Token], 
 def _without_idioms(run: list[Token], *kinds: str) -> list[Token]:
     kept, start = [], 0
     while start < len(run):
-        length = idioms.opening_length(_said(run[start:]), *kinds)
+        rest = _said(run[start:])
+        length = 0 if rest[:2] == ["instead", "of"] else idioms.opening_length(rest, *kinds)
         kept += [] if length else [run[start]]
         start += length or 1
     return kept

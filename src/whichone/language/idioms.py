@@ -1,15 +1,16 @@
 """Politeness, the lead-ins of requests, and other set phrases, as patterns over plain words."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from importlib.resources import files
+
+import tomli
 
 from whichone.language.tags import WORD, plain
 
 ARTICLES = frozenset({"the", "a", "an"})
 
-_TABLE = tomllib.loads(files("whichone.language").joinpath("idioms.toml").read_text(encoding="utf-8"))
+_TABLE = tomli.loads(files("whichone.language").joinpath("idioms.toml").read_text(encoding="utf-8"))
 _PHRASES = {name: re.compile("|".join(lines.strip().splitlines())) for name, lines in _TABLE.items()}
 _LONGEST = 9
 

@@ -46,6 +46,8 @@ def _adverbs(tagging: Tagging) -> Iterator[Characters]:
             is_adverb = word is labelled[-1]
         elif any(map(str.isalpha, tagging.text[noun.end : word.start])):
             is_adverb = False
+        elif role is Role.NAME:
+            is_adverb = noun.tag.role is Role.NAME and "," in tagging.text[noun.end : word.start]
         elif role is Role.ATTRIBUTE:
             is_adverb = noun.tag.role is Role.NAME or tagging.act is Verb.PLACE  # not in "something red"
         else:

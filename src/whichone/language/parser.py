@@ -42,7 +42,10 @@ class Parser:
         self._phrasebook = Phrasebook(models.trained_file(PHRASEBOOK))
 
     def parse(self, text: str) -> tuple[Parse, ...]:
-        """At least one reading, best first; their probabilities sum to one."""
+        """At least one reading, best first; their probabilities sum to one.
+
+        Raises InputError if the text is no string, or is too long.
+        """
         matches = list(WORD.finditer(_checked(text)))
         if len(matches) > MAX_WORDS:
             raise InputError(f"the text has {len(matches)} words; say it in at most {MAX_WORDS}")

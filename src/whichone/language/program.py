@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import StrEnum, auto
+from enum import auto
 
+from whichone.base.enums import StrEnum
 from whichone.language.concepts import Concept
 
 

@@ -3,9 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from enum import StrEnum, auto
-from typing import NamedTuple, Self
+from enum import auto
+from typing import NamedTuple
 
+from typing_extensions import Self
+
+from whichone.base.enums import StrEnum
 from whichone.language.program import Arrangement, Asked, Degree, Person, Relation, Reply, Scale, Verb
 
 # A hyphen or underscore inside a word only separates: "left-most" and "left most" are the same two words.

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Self
+
+from typing_extensions import Self
 
 from whichone.language.program import Constraint, Relation, Verb
 from whichone.language.wording import say_constraint

@@ -21,6 +21,8 @@ _LOWEST_TABLE_M = 0.15
 
 @dataclass(frozen=True)
 class BasePose:
+    """Where a mobile base should stand."""
+
     pose: Pose
     """x points at the object and z up. It is as high as the robot's base, or as the camera without extrinsics."""
     pose_in_camera: Pose = field(repr=False)

@@ -1,11 +1,12 @@
 """What the grasp planner returns."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
+from enum import auto
 
 import numpy as np
 
 from whichone.base.arrays import Floats
+from whichone.base.enums import StrEnum
 from whichone.base.poses import Pose
 from whichone.manipulation.gripper import Gripper
 from whichone.manipulation.ranking import Ranking
@@ -23,6 +24,8 @@ class GraspKind(StrEnum):
 
 @dataclass(frozen=True)
 class Grasp:
+    """One way to hold an object between parallel jaws. Lengths are in metres."""
+
     pose: Pose
     """Origin midway between the ends of the fingertips; z is the approach and y the closing axis."""
     pose_in_camera: Pose = field(repr=False)

@@ -1,10 +1,10 @@
 """Finding the places in a maps where two fingers fit on either side of the target."""
 
 from dataclasses import dataclass, fields
-from typing import Self
 
 import cv2
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats, Ints
 from whichone.manipulation.cloud import Cloud

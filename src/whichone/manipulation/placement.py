@@ -30,6 +30,8 @@ _SAFE_HEIGHT_M = 0.015
 
 @dataclass(frozen=True)
 class Placement:
+    """One free pose for an object that is to be put down."""
+
     pose: Pose
     """Of the object's 3D box when it is let go. The object is moved without being turned."""
     pose_in_camera: Pose = field(repr=False)

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum, auto
+from enum import auto
 from typing import Generic, TypeVar, overload
+
+from whichone.base.enums import StrEnum
 
 T = TypeVar("T")
 
 
 class Refusal(StrEnum):
+    """Why there is no grasp, or no placement."""
+
     TOO_WIDE = auto()
     TOO_FLAT = auto()
     BLOCKED = auto()

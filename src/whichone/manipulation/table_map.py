@@ -1,10 +1,10 @@
 """The table from above, as a grid."""
 
 from dataclasses import dataclass, replace
-from typing import Self
 
 import cv2
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats
 from whichone.manipulation.cloud import NOBODY, Cloud, box_corners, box_to_table, in_box

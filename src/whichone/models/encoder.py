@@ -1,11 +1,9 @@
 """The image-text encoder: what recognition needs of one, and which one is the default."""
 
-from collections.abc import Callable
 from typing import Protocol
 
 from whichone.base.arrays import Floats, Pixels
 from whichone.models.siglip import SigLIP
-from whichone.models.store import Models
 
 
 class ImageTextEncoder(Protocol):
@@ -29,4 +27,4 @@ class ImageTextEncoder(Protocol):
         """The embedding of a prompt."""
 
 
-DEFAULT_ENCODER: Callable[[Models], ImageTextEncoder] = SigLIP
+DEFAULT_ENCODER = SigLIP

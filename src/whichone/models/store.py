@@ -80,6 +80,8 @@ class Models:
         """The cache folder that `prepare(checkpoint_folder, out_folder)` filled. Change `name` when `prepare` changes.
 
         The folder appears whole or not at all, and a second process waits for the first.
+
+        Raises SetupError if the checkpoint cannot be had, or the cache cannot be written.
         """
         folder = self.cache / f"{name}-{checkpoint.revision[:8]}"
         if folder.exists():
@@ -102,7 +104,10 @@ class Models:
         return folder
 
     def source(self, checkpoint: Checkpoint) -> Path:
-        """The folder with the publisher's own files, downloaded if need be."""
+        """The folder with the publisher's own files, downloaded if need be.
+
+        Raises SetupError if they cannot be had.
+        """
         if self._pretrained:
             folder = self._pretrained / checkpoint.repository
             if missing := [name for name in checkpoint.files if not (folder / name).exists()]:
@@ -122,6 +127,7 @@ class Models:
         return Path(paths[0]).parent
 
     def open(self, path: Path) -> onnxruntime.InferenceSession:
+        """A session for an ONNX file on the chosen device. Raises SetupError if the file is damaged."""
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 3
         options.intra_op_num_threads = self._threads

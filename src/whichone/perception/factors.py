@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 from scipy.special import expit
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats
 from whichone.base.errors import SetupError

@@ -1,12 +1,12 @@
 """The rectangle that an object covers on its support, from the side of it that the camera sees."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import cv2
 import numpy as np
+from typing_extensions import Self
 
-from whichone.base.arrays import Bools, Floats
+from whichone.base.arrays import Floats
 
 MIN_SIDE_M = 0.003
 _YAWS = np.radians(np.arange(0, 90, 1.5))
@@ -36,9 +36,6 @@ class Footprint:
     def local(self, points_m: Floats) -> Floats:
         """(n, 2): from the centre, along the long side and the short."""
         return (points_m[:, :2] - self.centre_m) @ _axes(self.yaw)
-
-    def covers(self, points_m: Floats) -> Bools:
-        return (np.abs(self.local(points_m)) - self.sides_m / 2).max(axis=1) <= 0
 
 
 def _best_yaw(points_m: Floats) -> float:

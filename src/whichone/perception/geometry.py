@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from scipy.spatial.transform import Rotation
+from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats
 from whichone.perception.factors import Factors, shipped_factors

@@ -1,10 +1,10 @@
 """Objects as pixels only: what every way of finding them produces."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import cv2
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Bools
 from whichone.perception.objects import Box

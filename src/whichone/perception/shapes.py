@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Self
 
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats, Ints
 

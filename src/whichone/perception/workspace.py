@@ -1,10 +1,10 @@
 """The part of space in which the user wants objects found."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats
 from whichone.base.errors import InputError, NeedsDepthError

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, replace
-from enum import StrEnum, auto
+from enum import auto
 
 import numpy as np
 
 from whichone.base.arrays import Floats
+from whichone.base.enums import StrEnum
 from whichone.base.errors import InputError
 from whichone.language.program import Constraint, Parse, Phrase, Quantifier
 from whichone.language.wording import say_mismatch
@@ -20,6 +21,8 @@ _ODDS_IF_MISPLACED = 3.0
 
 
 class Status(StrEnum):
+    """How a request ended. Each member equals its name in lower case."""
+
     FOUND = auto()
     AMBIGUOUS = auto()
     NOT_FOUND = auto()

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import StrEnum, auto
+from enum import auto
 from functools import cached_property
-from typing import Self
 
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats
+from whichone.base.enums import StrEnum
 from whichone.base.errors import InputError
 from whichone.language.program import Person
 from whichone.perception.geometry import Geometry

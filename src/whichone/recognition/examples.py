@@ -1,10 +1,10 @@
 """Between an object as it is seen and an example as it is stored."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import cv2
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats, Pixels, unit
 from whichone.base.errors import InputError

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import cv2
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats, unit
 from whichone.recognition.factors import Cues

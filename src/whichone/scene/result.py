@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Protocol, Self
+from typing import TYPE_CHECKING, Any, Generic, Protocol
 
 from numpy.typing import ArrayLike
-from typing_extensions import TypeVar
+from typing_extensions import Self, TypeVar
 
 from whichone.dialogue import Context, Conversation, Question
 from whichone.dialogue.conversation import Interruption

@@ -71,7 +71,10 @@ class Watch:
             return self._request
 
     def answer(self, reply: str | SceneObject | ArrayLike) -> Result[Scene]:
-        """Words are taken as of the frame that the question was about; a pixel and the result are on the latest."""
+        """Words are taken as of the frame that the question was about; a pixel and the result are on the latest.
+
+        Raises InputError before the first `find`, and as `Result.answer` does.
+        """
         with self._lock:
             if (asked := self.result) is None:
                 raise InputError("there is nothing to answer; call watch.find(text) first")

@@ -31,7 +31,7 @@ def test_find_gives_json_and_an_exit_code(whichone, benchmark, text, code, statu
         (["find", "{table}", "the mug", "--out", "nowhere/why.png"], "nowhere"),
         (["find", "{table}", "the mug " * 5000], "characters"),
         (["eval", "{table}"], "queries.jsonl"),
-        (["train", "parser", "--visual-genome", "."], "--visual-genome"),
+        pytest.param(["train", "parser", "--visual-genome", "."], "--visual-genome", marks=pytest.mark.slow),
     ],
 )
 def test_bad_input_gets_one_line_and_exit_2(whichone, benchmark, arguments, cause):
@@ -68,6 +68,7 @@ def test_help_loads_no_heavy_library():
     }
 
 
+@pytest.mark.slow
 def test_trained_weights_load_and_are_not_overwritten_unasked(whichone, benchmark):
     for module in ("calibration", "attributes"):
         code, out, _ = whichone("train", module, "--quick", "--out", "mine", "--json")

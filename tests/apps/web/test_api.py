@@ -162,6 +162,7 @@ def test_taught_names_belong_to_every_conversation(remote):
     assert [remote.delete("/api/words", params={"text": "ZOË'S DAX"}).status_code for _ in range(2)] == [200, 404]
 
 
+@pytest.mark.slow
 def test_a_simulated_scene_follows_its_seed(remote):
     first, again, other = (remote.post("/api/simulate", params={"seed": seed}).json()["objects"] for seed in (1, 1, 2))
     assert first == again != other

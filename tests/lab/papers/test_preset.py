@@ -24,7 +24,7 @@ def test_it_grounds_scenes_that_it_was_not_trained_on(paper, simulation):
 
 def test_the_tags_give_back_the_program_of_held_out_sentences(paper, simulation):
     sentences = [sample.sentence for sample in simulation.test]
-    right = [chain_of(paper.parser.parse(one.text)[0].program.target) == one.chain for one in sentences]
+    right = [chain_of(paper.parts.parser.parse(one.text)[0].program.target) == one.chain for one in sentences]
     assert np.mean(right) > 0.9
 
 

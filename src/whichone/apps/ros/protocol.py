@@ -1,8 +1,9 @@
 """The node's parameters, and the JSON that it takes and gives besides results."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from typing_extensions import Self
 
 from whichone.base.errors import InputError
 

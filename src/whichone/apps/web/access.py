@@ -31,6 +31,8 @@ _SAFETY_HEADERS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Access:
+    """Who may use the server."""
+
     host: str = "127.0.0.1"
     """The address to listen on."""
     token: str | None = field(default=None, repr=False)
@@ -45,6 +47,7 @@ class Access:
             raise InputError(f"a token is 16 or more letters, digits and -_.~+/=; make one with: {_NEW_TOKEN}")
 
     def refusal(self, headers: Headers, *, for_api: bool) -> HTTPException | None:
+        """The error for a request with these headers; None if it may pass."""
         host = headers.get("host", "").lower()
         # Another site can point a name of its own at this address, but cannot learn a token that way.
         if self.token is None and not is_loopback(re.sub(r":\d+$", "", host).strip("[]")):

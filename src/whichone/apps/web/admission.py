@@ -1,8 +1,8 @@
 """Turns a request away before its body is read, so that a crowd costs no memory."""
 
-import asyncio
 from http import HTTPStatus
 
+import anyio
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -40,13 +40,13 @@ class Admission:
 
 def _metered(receive: Receive, max_bytes: int, within_s: float) -> Receive:
     """A chunked body states no length beforehand."""
-    deadline = asyncio.get_running_loop().time() + within_s
+    deadline = anyio.current_time() + within_s
     received = 0
 
     async def receive_within_limits() -> Message:
         nonlocal received
         try:
-            async with asyncio.timeout_at(deadline):
+            with anyio.fail_after(deadline - anyio.current_time()):
                 message = await receive()
         except TimeoutError:
             detail = f"the upload took over {within_s:g} s; send smaller files"

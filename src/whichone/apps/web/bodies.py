@@ -1,10 +1,11 @@
 """What clients send."""
 
 import io
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from fastapi import UploadFile
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, model_validator
+from typing_extensions import Self
 
 from whichone.apps.web.scenes import object_of
 from whichone.frames import Frame

@@ -7,6 +7,8 @@ MB = 2**20
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
+    """How much the server takes on before it refuses."""
+
     upload_bytes: int = 64 * MB
     """All the files of one request together."""
     json_bytes: int = 64 * 2**10

@@ -1,10 +1,11 @@
 """What the server answers, besides the result of `whichone.export`."""
 
-from typing import Literal, Self
+from typing import Literal
 
 import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
+from typing_extensions import Self
 
 from whichone.dialogue import Answer
 from whichone.export import GraspsJson, ObjectJson, ResultJson

@@ -34,14 +34,17 @@ class LiveCamera:
         self._lock = Lock()
 
     def add_colour(self, message: Message) -> None:
+        """The callback for colour images."""
         with self._lock:
             self._pairer.add_colour(message, time.monotonic_ns())
 
     def add_depth(self, message: Message) -> None:
+        """The callback for depth images."""
         with self._lock:
             self._pairer.add_depth(message, time.monotonic_ns())
 
     def add_info(self, message: Message) -> None:
+        """The callback for CameraInfo."""
         self._info = message
 
     def newest(self) -> Capture:

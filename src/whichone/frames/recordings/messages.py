@@ -42,6 +42,8 @@ _PNG_MAGIC = b"\x89PNG"
 
 @dataclass(frozen=True, eq=False)
 class Capture:
+    """A frame of a recording or a live camera, with its time."""
+
     frame: Frame
     stamp_ns: int
     """From the colour image's header."""
@@ -60,6 +62,7 @@ class Decoder:
     camera_to_base: Floats | None = None
 
     def decode(self, colour: Message, depth: Message | None, info: Message | None) -> Capture:
+        """The capture of these ROS messages. Raises InputError if they cannot be read, or do not belong together."""
         rgb = colour_of(colour)
         if depth is None:
             frame = Frame(rgb)

@@ -28,9 +28,11 @@ class Pairer:
         self._last: dict[str, Arrival] = {}
 
     def add_colour(self, message: Message, arrival_ns: int) -> None:
+        """Take a colour image, and the time at which it came."""
         self._add("colour", self._colours, Arrival(message, stamp_ns(message), arrival_ns))
 
     def add_depth(self, message: Message, arrival_ns: int) -> None:
+        """Take a depth image, and the time at which it came."""
         self._add("depth", self._depths, Arrival(message, stamp_ns(message), arrival_ns))
 
     def _add(self, kind: str, queue: deque[Arrival], image: Arrival) -> None:
@@ -41,6 +43,7 @@ class Pairer:
 
     @property
     def last_colour(self) -> Arrival | None:
+        """The latest, whether or not it was paired."""
         return self._last.get("colour")
 
     def newest(self) -> tuple[Arrival, Arrival] | None:
@@ -64,6 +67,7 @@ class Pairer:
                 return
 
     def why_unpaired(self) -> str:
+        """For the error message, when no pair has come."""
         if missing := [kind for kind in ("colour", "depth") if kind not in self._last]:
             return f"no {' or '.join(missing)} image has come"
         gap_s = self._gap_ns(self._last["colour"], self._last["depth"]) / 1e9

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Self
 
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats
 from whichone.base.errors import InputError

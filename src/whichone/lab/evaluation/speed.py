@@ -175,7 +175,13 @@ def _time_processes(watch: _Stopwatch, case: Case, stock_folder: str) -> float:
         frame = Path(scratch, "frame")
         case.frame.save(frame)
         ours = ["-m", "whichone", "find", str(frame), "--", case.first]
-        stock = ["-P", peer.__file__, stock_folder, str(frame / "color.png"), case.first]
+        stock = [
+            "-c",
+            f"import runpy; runpy.run_path({peer.__file__!r}, run_name='__main__')",
+            stock_folder,
+            str(frame / "color.png"),
+            case.first,
+        ]
         for _ in range(_PROCESS_RUNS):
             watch.time("whichone", "process", partial(_run_python, ours, scratch))
             watch.time("stock", "process", partial(_run_python, stock, scratch))

@@ -15,12 +15,13 @@ from __future__ import annotations
 
 import random
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from typing import TypeVar
+
+import tomli
 
 from whichone.language.tags import Link, Logic, Mention, Role, Tag, Use
 
@@ -110,7 +111,7 @@ def _labelled(token: str) -> tuple[str, Tag]:
 
 
 def read_tables(name: str) -> dict[str, str]:
-    return tomllib.loads((files(__package__) / "wordings" / f"{name}.toml").read_text(encoding="utf-8"))
+    return tomli.loads((files(__package__) / "wordings" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache

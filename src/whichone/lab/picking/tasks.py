@@ -1,10 +1,11 @@
 """Drawing a trial from a seed: a scene, a target and a sentence that means it alone."""
 
 from dataclasses import dataclass, replace
-from enum import StrEnum, auto
+from enum import auto
 
 import numpy as np
 
+from whichone.base.enums import StrEnum
 from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.lab.picking.cell import Cell, Conditions

@@ -1,7 +1,7 @@
 """Running seeded trials, and judging each from the simulator's truth."""
 
 from dataclasses import dataclass, replace
-from enum import StrEnum, auto
+from enum import auto
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from whichone.base.enums import StrEnum
 from whichone.grounder import Grounder
 from whichone.lab.cluster import ordered_map
 from whichone.lab.evaluation.dialogue import SimulatedUser, Truth

@@ -4,10 +4,12 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import StrEnum, auto
+from enum import auto
 from pathlib import Path
-from typing import Self
 
+from typing_extensions import Self
+
+from whichone.base.enums import StrEnum
 from whichone.base.errors import InputError
 from whichone.lab.sim.folder import read_items
 from whichone.lab.sim.items import Body, Item
@@ -17,6 +19,8 @@ _HELD_OUT_EVERY = 3
 
 
 class Split(StrEnum):
+    """A part of a catalogue, so that meshes can be held out from training."""
+
     ALL = auto()
     TRAIN = auto()
     TEST = auto()
@@ -24,6 +28,8 @@ class Split(StrEnum):
 
 @dataclass(frozen=True)
 class Catalogue:
+    """The items from which scenes are made."""
+
     items: tuple[Item, ...]
 
     @classmethod
@@ -47,7 +53,10 @@ class Catalogue:
         return cls.procedural() + cls.from_folder(folder).split(split) if folder else cls.procedural()
 
     def split(self, split: Split | str) -> Self:
-        """`test` is every third mesh, counted through the categories in turn; `train` is the rest."""
+        """`test` is every third mesh, counted through the categories in turn; `train` is the rest.
+
+        Raises InputError if the split is empty.
+        """
         if Split(split) is Split.ALL:
             return self
         category_of = {item.mesh_id: item.category for item in self.items}
@@ -60,6 +69,7 @@ class Catalogue:
         return type(self)(items)
 
     def by_category(self) -> dict[str, list[Item]]:
+        """The items, grouped by the name of their category."""
         groups = defaultdict(list)
         for item in self.items:
             groups[item.category].append(item)

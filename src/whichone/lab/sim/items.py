@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from scipy.spatial.transform import Rotation
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats
 from whichone.lab.sim.collision import Cavity, convex_pieces, find_cavity
@@ -65,14 +65,17 @@ class Item:
 
     @property
     def body(self) -> Body:
+        """Its shape, which is loaded at first use."""
         return self.source if isinstance(self.source, Body) else self.source()
 
     @property
     def colour(self) -> str:
+        """The first of `colours`; empty if it has none."""
         return self.colours[0] if self.colours else ""
 
     @property
     def material(self) -> str:
+        """The first of `materials`; empty if it has none."""
         return self.materials[0] if self.materials else ""
 
 
@@ -86,6 +89,7 @@ class Placement:
 
     @classmethod
     def upright(cls, item: Item, x_m: float, y_m: float, *, z_m: float = 0.0, yaw_deg: float = 0.0) -> Self:
+        """Standing at (x, y, z) of the base frame, turned about the vertical."""
         return cls(item, np.array([x_m, y_m, z_m], float), Rotation.from_euler("z", yaw_deg, degrees=True))
 
     @cached_property
@@ -100,4 +104,5 @@ class Placement:
 
     @property
     def is_upright(self) -> bool:
+        """Whether its own up is within about 25 degrees of the vertical."""
         return bool(self.rotation.as_matrix()[2, 2] > 0.9)

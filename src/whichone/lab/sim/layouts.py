@@ -1,13 +1,14 @@
 """Laying objects out close to rest, so that physics has little left to do."""
 
 from collections.abc import Sequence
-from enum import StrEnum, auto
+from enum import auto
 
 import numpy as np
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
 from whichone.base.arrays import Floats, Ints
+from whichone.base.enums import StrEnum
 from whichone.lab.sim.chance import Rng, pick, shuffled
 from whichone.lab.sim.items import Item, Placement
 
@@ -18,6 +19,8 @@ _SPREAD_GAP_M = 0.025
 
 
 class Clutter(StrEnum):
+    """How closely the objects of a scene stand."""
+
     SPREAD = auto()
     TOUCHING = auto()
     STACKED = auto()

@@ -3,11 +3,11 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from itertools import islice
 
 import numpy as np
 
+from whichone.base.enums import StrEnum
 from whichone.lab.grammar import Sentence, say
 from whichone.lab.sim import naming
 from whichone.lab.sim.catalogue import Catalogue

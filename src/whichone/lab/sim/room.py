@@ -1,10 +1,10 @@
 """The table, what stands round it, and the light."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats, Pixels
 from whichone.lab.sim import paints, prints

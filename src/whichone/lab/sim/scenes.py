@@ -33,6 +33,7 @@ class Stage:
     noise_seed: int
 
     def render(self) -> Shot:
+        """The shot, which is the same each time."""
         return self.world.render(self.viewpoint, sensor=self.sensor, seed=self.noise_seed)
 
 
@@ -48,6 +49,8 @@ def random_stage(
     """A scene with a number of objects in the closed range `count`, the first `look_alikes` of one category.
 
     `harsh` is for training perception: dim light, far and low cameras, more boxes, and more things tipped over.
+
+    Raises InputError if the counts cannot be met.
     """
     if not 0 <= count[0] <= count[1] <= MAX_OBJECTS or not 0 <= look_alikes <= MAX_OBJECTS:
         raise InputError(f"a scene holds 0 to {MAX_OBJECTS} objects; {count} with {look_alikes} look-alikes was asked")

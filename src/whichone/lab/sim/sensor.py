@@ -1,10 +1,10 @@
 """What a real RGB-D camera does to a perfect picture."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import cv2
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats, Pixels
 from whichone.lab.sim.chance import Rng, pick
@@ -73,6 +73,7 @@ class Sensor:
         )
 
     def colour(self, rgb: Pixels, rng: Rng) -> Pixels:
+        """A clean RGB render, as this sensor would give it."""
         shape = (rgb.shape[0], rgb.shape[1])
         light = self.exposure * (1 + self.uneven_light * clouds(rng, shape, (3, 4)))
         gains = cv2.merge([light * ((1 - self.veil) * gain) for gain in self.white_balance])

@@ -16,6 +16,8 @@ _UNOCCLUDED_WITHIN_M = 0.004
 
 @dataclass(frozen=True, eq=False)
 class TrueObject:
+    """One object of a shot, as it really is."""
+
     id: int
     """Its value in `Shot.instances`: one more than its index in `World.placements`."""
     placement: Placement
@@ -30,15 +32,19 @@ class TrueObject:
 
     @property
     def item(self) -> Item:
+        """What it is."""
         return self.placement.item
 
     @property
     def size_m(self) -> Floats:
+        """The sides of its box, on its own axes."""
         return self.item.body.size_m
 
 
 @dataclass(frozen=True, eq=False)
 class Shot:
+    """A rendered frame with its ground truth."""
+
     frame: Frame
     """All that the product may see."""
     viewpoint: Viewpoint
@@ -51,10 +57,12 @@ class Shot:
 
     @property
     def boxes(self) -> list[tuple[int, int, int, int]]:
+        """(x0, y0, x1, y1) in pixels, in the order of `objects`."""
         return [seen.box for seen in self.objects]
 
     @property
     def masks(self) -> list[Bools]:
+        """Boolean images, in the order of `objects`."""
         return [self.instances == seen.id for seen in self.objects]
 
 

@@ -1,11 +1,11 @@
 """Where the camera stands and what it sees."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats
 from whichone.frames import Camera
@@ -13,6 +13,8 @@ from whichone.frames import Camera
 
 @dataclass(frozen=True, eq=False)
 class Viewpoint:
+    """A camera, and its pose in the base frame."""
+
     camera: Camera
     size_px: tuple[int, int]
     """Width and height."""
@@ -39,6 +41,7 @@ class Viewpoint:
         return cls(camera, size_px, pose)
 
     def to_camera(self, points_in_base_m: Floats) -> Floats:
+        """Points (..., 3) from the base frame to the optical frame."""
         return (points_in_base_m - self.camera_to_base[:3, 3]) @ self.camera_to_base[:3, :3]
 
     def to_speaker(self, points_in_base_m: Floats) -> Floats:

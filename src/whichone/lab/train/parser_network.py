@@ -94,7 +94,8 @@ class _Probabilities(nn.Module):
 
 def export(head: Head, vocabularies: dict[str, str], path: Path) -> None:
     exported = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
         # The tracing exporter keeps an LSTM as one operator for any length.
         torch.onnx.export(
             _Probabilities(head).eval(),

@@ -2,10 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
 
 import cv2
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats
 from whichone.frames import Camera, Frame

@@ -1,5 +1,6 @@
 """The SQLite file: transactions that a kill or a second writer cannot harm, on a file that is known to be sound."""
 
+import re
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 from whichone.base.errors import InputError
 from whichone.recognition.memory import schema
 
+_OF_BAD_TABLES = re.compile("no such|syntax error|has no column|unsupported file format|mismatch|decode")
 _PATIENCE_S = 60
 _BLANK = 0
 """The version of a file in which nothing was ever stored."""
@@ -89,8 +91,8 @@ class Database:
         except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged bytes
             raise self._damaged("its tables are unreadable") from error
         except (sqlite3.Error, OSError) as error:
-            code = getattr(error, "sqlite_errorname", "")
-            if code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR")) or "decode" in str(error):
+            # By class and message, since Python 3.10 does not pass on SQLite's codes.
+            if type(error) is sqlite3.DatabaseError or _OF_BAD_TABLES.search(str(error)):
                 raise self._damaged(error) from error
             raise InputError(
                 f"cannot use the memory {self.path} ({error}); check its folder, permissions and free space"

@@ -32,6 +32,7 @@ class Memory:
 
     @property
     def path(self) -> Path | None:
+        """Of the file; None if nothing is kept on disk."""
         return self.database.path
 
     def words(self) -> tuple[Word, ...]:
@@ -46,7 +47,10 @@ class Memory:
             return [Lesson(word, _examples(connection, word.text)) for word in words]
 
     def word(self, text: str) -> Word:
-        """The word that is spelled like this, whatever the case and punctuation."""
+        """The word that is spelled like this, whatever the case and punctuation.
+
+        Raises InputError if there is none.
+        """
         with self.database.reading() as connection:
             if found := _words(connection, "WHERE key = ?", key_of(text)):
                 return found[0]
@@ -76,6 +80,7 @@ class Memory:
         return word
 
     def examples(self, text: str) -> list[Example]:
+        """The views from which a word was taught; empty for an unknown word."""
         with self.database.reading() as connection:
             return _examples(connection, text)
 
@@ -90,6 +95,7 @@ class Memory:
         return found
 
     def keep_embeddings(self, text: str, encoder: str, by_digest: Mapping[str, bytes]) -> None:
+        """Store one encoder's embeddings of a word's examples, each under the example's digest."""
         with self.database.writing() as connection:
             _keep_embeddings(connection, key_of(text), encoder, by_digest.items())
 

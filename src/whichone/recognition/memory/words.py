@@ -4,8 +4,9 @@ import hashlib
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
+from enum import auto
 
+from whichone.base.enums import StrEnum
 from whichone.base.errors import InputError
 from whichone.language.spelling import ARTICLES, key_of
 
@@ -23,6 +24,8 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Word:
+    """A taught name, attribute or synonym."""
+
     text: str
     """As it was first taught."""
     kind: Kind = Kind.NAME

@@ -8,7 +8,7 @@ def test_it_learns_the_words_that_it_is_shown_and_is_even_on_the_rest(models, sa
     red, blue = (sample_scene.find(f"the {colour} mug").object for colour in ("red", "blue"))
     examples = [
         (
-            np.roll(sample_scene.evidence.features_of(sample_scene.index_of(thing)).crop, shift, axis=1),
+            np.roll(sample_scene.context.appearance.features_of(sample_scene.view.index_of(thing)).crop, shift, axis=1),
             {"red": thing is red},
         )
         for thing in (red, blue)

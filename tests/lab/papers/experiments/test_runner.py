@@ -62,7 +62,7 @@ def test_a_kept_seed_serves_only_the_same_run(setting, change, monkeypatch, tmp_
     if change == "file":
         setting.glove.write_text("mug 0.1 0.25\n")
     elif change == "encoder":
-        monkeypatch.setattr(runner, "ENCODER", "another")
+        monkeypatch.setattr(runner.DEFAULT_ENCODER, "name", "another")
     elif change == "weights":
         monkeypatch.setattr(runner, "SHIPPED_WEIGHTS", tmp_path)
     setting = replace(setting, **{"quick": {"quick": True}, "option": {"glove": None}}.get(change, {}))

@@ -12,7 +12,7 @@ from typing import Protocol
 from whichone.base.files import replacing
 from whichone.lab.papers.experiments.keys import files_at, key_of
 from whichone.lab.papers.experiments.setting import Figures, Setting, Spread, Summary
-from whichone.models.siglip import SigLIP
+from whichone.models.encoder import DEFAULT_ENCODER
 from whichone.models.store import SHIPPED_WEIGHTS
 
 
@@ -67,4 +67,4 @@ def _defined(figures: Figures) -> Figures:
 def _key(setting: Setting) -> str:
     weights = [zlib.crc32(path.read_bytes()) for path in files_at(SHIPPED_WEIGHTS)]
     inputs = {option: getattr(setting, option) for option in ("data", "objects", "glove", "visual_genome")}
-    return key_of(SigLIP.name, weights, setting.quick, **inputs)
+    return key_of(DEFAULT_ENCODER.name, weights, setting.quick, **inputs)

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum, auto
-from typing import Self
+from enum import auto
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats
+from whichone.base.enums import StrEnum
 from whichone.lab.papers.model.networks import Encoder, Linear
 from whichone.lab.papers.training import losses
 from whichone.lab.papers.training.optimising import Standardised, exported

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 from tqdm import tqdm
+from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats, Ints, Pixels
 from whichone.base.files import replacing

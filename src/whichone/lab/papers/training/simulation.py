@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+
+from typing_extensions import Self
 
 from whichone.lab.papers.model.vectors import WordVectors, words_of
 from whichone.lab.papers.training.adaptation_methods import Crops
