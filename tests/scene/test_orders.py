@@ -14,6 +14,8 @@ WITHHELD = {
     "hand me the banana, peeled": "peeled",
     "put the ball on the table instead of in the bowl": "instead of",
     "shift the red mug out from behind the box": "out from",
+    "shift the bowl out of the back corner": "out of",
+    "pick up the red mug together with the ball": "together with",
     "put the ball outside the bowl": "outside",
     "put the ball out of the bowl": "out",
     "put the ball anywhere but in the bowl": "anywhere but",

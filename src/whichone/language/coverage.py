@@ -21,7 +21,7 @@ PHRASEBOOK = "phrasebook.txt"
 LEAD_IN = "LEAD-IN "
 """Marks what is left before a verb. It may end the clause before, but the grammar is no authority on lead-ins."""
 GOAL = "GOAL "
-"""Marks a relation that says where something is to go, and the words before it: "out from behind" names no goal."""
+"""Marks a relation or place that says where something is to go, and the words before it: "out of" begins no goal."""
 _START, _END = "^", "$"
 
 _OPEN_ROLES = CONCEPT_ROLES | {Role.RETRACTED, Role.TAUGHT, Role.UNKNOWN}
@@ -102,8 +102,10 @@ def usages(tagging: Tagging, tokens: Sequence[Token]) -> Iterator[Usage]:
             run = run[:-1]
         after = role.name if role else _END
         quoted = run + words if role in (Role.PART, Role.PURPOSE) else run
-        mark = GOAL * bool(words and _is_goal(tagging, words[0].span))
-        yield from ((mark + key, quoted) for key in _of_run(tagging, before, run, after))
+        if words and _is_goal(tagging, words[0].span):
+            yield from _before_goal(run, after)
+        else:
+            yield from ((key, quoted) for key in _of_run(tagging, before, run, after))
         if words and not is_wish:
             yield from _of_span(tagging, words)
         before, run = after, []
@@ -135,6 +137,12 @@ def _of_run(tagging: Tagging, before: str, run: list[Token], after: str) -> list
     return [mark + lesson + key for key in keys]
 
 
+def _before_goal(run: list[Token], goal: str) -> Iterator[Usage]:
+    """These words are known only as a whole, but for the verb's own "down"."""
+    if said := " ".join(_said(run)).removeprefix("down").strip():
+        yield f"{GOAL}{said} {goal}", run
+
+
 def _of_span(tagging: Tagging, words: list[Token]) -> Iterator[Usage]:
     span, said = words[0].span, " ".join(_said(words))
     role, meaning = span.tag
@@ -145,7 +153,7 @@ def _of_span(tagging: Tagging, words: list[Token]) -> Iterator[Usage]:
 
 
 def _is_goal(tagging: Tagging, span: Span) -> bool:
-    return span.tag.role is Role.RELATION and span.use is Use.DESTINATION and tagging.act is Verb.PLACE
+    return span.tag.role in (Role.RELATION, Role.PLACE) and span.use is Use.DESTINATION and tagging.act is Verb.PLACE
 
 
 def _teaches(tagging: Tagging) -> bool:

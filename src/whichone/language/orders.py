@@ -16,6 +16,7 @@ _GOAL = re.compile(
 )
 """After the object of a carrying verb, these say where it is to go, and not where it is."""
 _WITH_THE_ROBOTS = re.compile(r"\b(with|using) (your|both|one|two|the) (\w+ )?(hand|arm|gripper|finger)s?\b", re.I)
+_ALSO = re.compile(r"\b(together|along) with\b", re.I)
 _PLACEABLE = frozenset(
     {Relation.ON, Relation.INSIDE, Relation.LEFT_OF, Relation.RIGHT_OF, Relation.BEHIND, Relation.IN_FRONT_OF}
     | {Relation.NEXT_TO, Relation.TOUCHING, Relation.BETWEEN, Relation.FAR_FROM}
@@ -58,7 +59,8 @@ def _adverbs(tagging: Tagging) -> Iterator[Characters]:
 
 
 def _further_objects(tagging: Tagging) -> Iterator[Characters]:
-    """The tagger reads "the mug and the ball" as one description with two nouns."""
+    """The tagger reads "the mug and the ball" as one description, and "together with" as a place."""
+    yield from (match.span() for match in _ALSO.finditer(tagging.text))
     labelled = [span for span in tagging.spans if span.tag.role is not Role.OTHER]
     for before, span in pairwise(labelled):
         as_alternative = span.logic is Logic.OR and "or" not in plain(tagging.text[before.end : span.start]).split()
