@@ -1,10 +1,8 @@
-PYTHON ?= python3
+# ONNX Runtime has no build for a newer Python than that of .python-version. Without that one, any from 3.10 will do.
+PREFERRED := python$(shell cat .python-version)
+PYTHON ?= $(shell $(PREFERRED) --version >/dev/null 2>&1 && echo $(PREFERRED) || echo python3)
 VENV ?= .venv
 BIN := $(VENV)/bin
-# The release that the training code and the benchmark were checked with. For the much smaller CPU build of it, run
-# with PIP_EXTRA_INDEX_URL=https://download.pytorch.org/whl/cpu
-TORCH := torch==2.13.0
-
 DATA ?= ../shared/data
 
 .PHONY: demo test test-slow lint results system
@@ -43,6 +41,7 @@ $(VENV)/test.done: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[test]" $(PINS)
 	touch $@
 
+# For the much smaller CPU build of PyTorch, run with PIP_EXTRA_INDEX_URL=https://download.pytorch.org/whl/cpu
 $(VENV)/dev.done: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable ".[dev]" "$(TORCH)"
+	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $(VENV)/test.done $@

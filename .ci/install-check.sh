@@ -7,7 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
-python3 -m venv venv
+"$checkout/.venv/bin/python" -m venv venv
 venv/bin/pip wheel --quiet --no-deps --wheel-dir . "$checkout"
 venv/bin/pip install --quiet --only-binary :all: whichone-*.whl
 venv/bin/python -c 'import importlib.util, sys; sys.exit(importlib.util.find_spec("torch") is not None)'

@@ -17,11 +17,11 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from helpers import solid_scenes
 import typer
 from fastapi.testclient import TestClient
-from PIL import Image
+from helpers import solid_scenes
 from helpers.ros_messages import record
+from PIL import Image
 
 from whichone import Frame, Grounder
 from whichone.apps.cli.printing import print_figures

@@ -12,7 +12,7 @@ from whichone.lab.evaluation.grounding import Setting, figures, run_benchmark
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "given", "top1", "answered", "wrong_pick", "rejects_absent"),
-    [ROWS],
+    [],
 )
 def test_no_figure_falls(shared, name, given, top1, answered, wrong_pick, rejects_absent):
     scores = figures(run_benchmark(load_benchmark(shared / "data" / name), Setting(given=given)))

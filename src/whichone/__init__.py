@@ -1,6 +1,7 @@
 """Find the object that a person means in a camera frame, or ask which one."""
 
 import os
+import re
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 # Both libraries report on their use unless told otherwise, and read these once, when they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+# Behind a slow mirror this is often set to years, which overflows in the Hub's HTTP client. A day is as good.
+if re.fullmatch(r"\d{6,}", os.environ.get("HF_HUB_ETAG_TIMEOUT", "")):
+    os.environ["HF_HUB_ETAG_TIMEOUT"] = "86400"
 
 # Names resolve on first use, so that `import whichone` loads no heavy library.
 _HOMES = {

@@ -49,6 +49,14 @@ def test_a_folder_that_lacks_a_file_names_it(toy_models):
         toy_models.source(Checkpoint("toy/model", "0" * 40, ("other.txt",)))
 
 
+def test_a_hub_timeout_of_years_is_cut_to_one_that_sockets_take():
+    wait = "import whichone; from huggingface_hub import constants; print(constants.HF_HUB_ETAG_TIMEOUT)"
+    run = subprocess.run(
+        [sys.executable, "-c", wait], env=os.environ | {"HF_HUB_ETAG_TIMEOUT": "1500000000"}, capture_output=True
+    )
+    assert 3600 < int(run.stdout) < 2**31 / 1000
+
+
 def test_an_unknown_device_lists_the_known_ones():
     with pytest.raises(InputError, match=r"abacus.*cpu"):
         Models(device="abacus")

@@ -76,7 +76,7 @@ def confirm_questions(ambiguity: Ambiguity, asked: Collection[object]) -> Iterat
         return
     description = next(ambiguity.describer.descriptions(index))
     if context.pointing:
-        truths = np.eye(len(context.objects))[index]
+        truths: Floats = np.eye(len(context.objects))[index]
     else:
         followed = _LOOKS_FOLLOWED if all(map(is_visual, description.phrase.constraints)) else _PLACE_FOLLOWED
         truths = followed * context.likelihood(description.phrase)
@@ -94,4 +94,4 @@ def _worth(question: Question, ambiguity: Ambiguity) -> float:
 
 
 def _prior(ambiguity: Ambiguity) -> Floats:
-    return np.append(ambiguity.probabilities, max(0.0, 1 - ambiguity.probabilities.sum()))
+    return np.append(ambiguity.probabilities, np.maximum(0.0, 1 - ambiguity.probabilities.sum()))

@@ -168,10 +168,12 @@ class Inquiry:
         same_kind = self.context.likelihood(just(*names)) * self.context.layout.objectness
         present = self.belief.probabilities * (self.status is Status.FOUND)
         probabilities = (
-            (1 - _SAME_KIND) * present + _SAME_KIND * same_kind / max(same_kind.sum(), 1) + _OVERLOOKED / len(same_kind)
+            (1 - _SAME_KIND) * present
+            + _SAME_KIND * same_kind / np.maximum(same_kind.sum(), 1)
+            + _OVERLOOKED / len(same_kind)
         )
         probabilities = np.minimum(probabilities, 1 - _SAME_KIND)
-        total = probabilities.sum() + _UNSEEN
+        total = float(probabilities.sum()) + _UNSEEN
         belief = replace(self.belief, probabilities=probabilities / total, absent=_UNSEEN / total, misunderstood=0.0)
         return replace(self, belief=belief, prior=None, said=just(*names), groups=(Group(same_kind),), listening=True)
 
@@ -207,7 +209,7 @@ class Inquiry:
             return self
         first = self.groups[0] if self.groups else Group(self.context.layout.objectness)
         weights = first.weights * self.context.likelihood(just(*looks), first.weights)
-        narrowed = Group(np.minimum(weights / max(weights.max(), 0.5), 1), looks)
+        narrowed = Group(np.minimum(weights / weights.max(initial=0.5), 1), looks)
         return replace(self, groups=(*self.groups[:1], narrowed))
 
 

@@ -97,7 +97,7 @@ def _is_ahead(context: Context, scale: Scale) -> Floats:
 def _share_of_span(measure: Floats, objectness: Floats) -> Floats:
     """From 0 to 1 across the objects; where they span less than a few widths, all stay near one half."""
     sure = measure[objectness >= objectness.max() / 2]
-    return 0.5 + (measure - (sure.max() + sure.min()) / 2) / max(np.ptp(sure), 2)
+    return 0.5 + (measure - (sure.max() + sure.min()) / 2) / np.maximum(np.ptp(sure), 2)
 
 
 def _measures(context: Context, scale: Scale) -> list[Floats]:

@@ -39,7 +39,7 @@ def names_something_else(inquiry: Inquiry, program: Program) -> bool:
     if fits[contending].max() >= _FITS:
         return False
     # A noun that fits nothing at all may only be the person's word for a contender that the robot misjudges.
-    return program.reply in (Reply.NO, Reply.NEITHER) or fits.max() > 0.5
+    return program.reply in (Reply.NO, Reply.NEITHER) or bool(fits.max() > 0.5)
 
 
 def after_reply(inquiry: Inquiry, program: Program) -> Inquiry:

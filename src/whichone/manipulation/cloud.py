@@ -74,7 +74,7 @@ def cloud_around(view: View, index: int) -> Cloud:
         raise NeedsDepthError(f"object {target.id} has no position; give a frame with depth on it")
     stride = max(1, round(_POINT_SPACING_M * camera.fx / max(target.position_m[2], _NEAREST_M)))
     owners = _owners(view, index)[::stride, ::stride]
-    sampled_m = cv2.medianBlur(depth_m, 3)[::stride, ::stride].astype(np.float32)
+    sampled_m: Floats = cv2.medianBlur(depth_m, 3)[::stride, ::stride].astype(np.float32)
     sampled_m = _mended(np.where(_flying(sampled_m), 0, sampled_m), owners != NOBODY)
     rays, to_table = _rays(camera, sampled_m.shape, stride), support.camera_to_table.astype(np.float32)
     heights_m = sampled_m * (rays.reshape(-1, 3) @ to_table[2, :3]).reshape(sampled_m.shape) + to_table[2, 3]

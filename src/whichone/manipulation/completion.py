@@ -21,7 +21,9 @@ def with_far_side(target_m: Floats, cloud: Cloud) -> Floats:
     A flat top or a rim already shows the whole footprint, and is left alone.
     """
     top_m = np.quantile(target_m[:, 2], 0.99)
-    crown_m = target_m[target_m[:, 2] > top_m - max(_CROWN_SHARE * (top_m - target_m[:, 2].min()), _LEAST_CROWN_M), :2]
+    crown_m = target_m[
+        target_m[:, 2] > top_m - max(_CROWN_SHARE * float(top_m - target_m[:, 2].min()), _LEAST_CROWN_M), :2
+    ]
     if footprint_m2(crown_m) >= _FLAT_TOP_SHARE * footprint_m2(target_m):
         return target_m
     turned_m = target_m.copy()

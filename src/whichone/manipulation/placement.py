@@ -62,7 +62,7 @@ def plan_placement(
     heights_m = np.where(table.heights_m > _SAFE_HEIGHT_M, table.heights_m, 0)
     free = ~table.most_under(table.taken | (heights_m > 0), body_m, margin_m=_MARGIN_M).astype(bool)
     for part_m in gripper_m:
-        free &= table.most_under(heights_m, part_m, margin_m=_MARGIN_M) <= max(part_m[:, 2].min(), 0)
+        free &= table.most_under(heights_m, part_m, margin_m=_MARGIN_M) <= np.maximum(part_m[:, 2].min(), 0)
     room_m = cv2.distanceTransform(free.view(np.uint8), cv2.DIST_L2, 3)[free] * MAP_CELL_M
     unseen = table.mean_under(cloud.hidden(table.places_m), body_m)[free]
     centres_m = table.places_m[free] + (0, 0, body_m[:, 2].mean() + _RELEASE_GAP_M)

@@ -87,7 +87,9 @@ def _turns(view: View, index: int, cloud: Cloud, target_m: Floats, others_m: Flo
     outward = box[:2, 3] - robot_on_table(view.frame, cloud.support)[:2]
     is_tall = top_m > _LEAST_HEIGHT_FOR_SIDE_M
     is_overshadowed = bool((others_m[:, 2] > top_m + _LEAST_HEIGHT_FOR_SIDE_M).any())
-    return gripper_turns(np.arctan2(box[1, 0], box[0, 0]), outward, leaning=is_tall or is_overshadowed, level=is_tall)
+    return gripper_turns(
+        np.arctan2(box[1, 0], box[0, 0]), outward, leaning=bool(is_tall or is_overshadowed), level=bool(is_tall)
+    )
 
 
 def _obstacles(cloud: Cloud, index: int, target_m: Floats) -> Floats:

@@ -81,7 +81,7 @@ def _is_squashed(rays: Floats, depth: Floats, seed: Bools) -> bool:
         return False
     rise = _misfit(rays, depth, seed)
     noise = np.median(np.abs(rise[seed]))
-    rises = np.abs(rise).max() > max(8 * noise, _LEAST_NOISE_M)
+    rises = np.abs(rise).max() > max(8 * float(noise), _LEAST_NOISE_M)
     return bool(rises and (rise.max() < _LEAST_RISE_M or noise < _LEAST_NOISE_M))
 
 

@@ -58,7 +58,7 @@ def _fine_pass(solid: Bools, coarse: Patch, planes: Floats, frame_shape: tuple[i
     x0, y0, x1, y1 = coarse.frame_box((x - across, y - down, x + width + across, y + height + down), frame_shape)
     pixels_m = (planes[3] * planes[5])[solid & (planes[3] > 0)]
     zoom = np.clip(np.median(pixels_m) / PIXEL_M, 1, 3) if pixels_m.size else 1.5
-    return _patch((x0, y0, x1, y1), min(FINE_PIXELS, (x1 - x0) * (y1 - y0) / coarse.steps.prod() * zoom**2))
+    return _patch((x0, y0, x1, y1), min(FINE_PIXELS, (x1 - x0) * (y1 - y0) / float(coarse.steps.prod()) * zoom**2))
 
 
 def _region(group: Group, foreground: Floats, patch: Patch, frame_shape: tuple[int, int]) -> Region | None:

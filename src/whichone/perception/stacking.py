@@ -62,7 +62,7 @@ def _where_they_meet(figure: Floats, landmark: Floats) -> dict[str, float]:
 
 def stacking_features_in_image(shapes: Shapes) -> Features:
     """Lengths as shares of the landmark's box."""
-    foot, half_width = shapes.centre[:, 1] - shapes.reach_along(np.array([0, -1])), shapes.reach[:, 0]
+    foot, half_width = shapes.centre[:, 1] - shapes.reach_along(np.array([0.0, -1.0])), shapes.reach[:, 0]
     return {
         "level": np.clip((foot[:, None] - foot) / shapes.top, -1, 2),
         "sideways": np.minimum(np.abs(shapes.centre[:, :1] - shapes.centre[:, 0]) / half_width, 3),

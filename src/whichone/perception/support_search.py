@@ -56,7 +56,7 @@ def find_support(frame: Frame, workspace: Workspace | None = None) -> Support | 
     if max(scores, default=0) > 0:
         best = int(np.argmax(scores))
         walls = [plane for plane in furniture if abs(plane.normal @ planes[best].normal) < 0.5]
-        return replace(supports[best], walls=tuple(np.append(wall.normal, wall.offset_m) for wall in walls))
+        return replace(supports[best], walls=tuple(np.array([*wall.normal, wall.offset_m], float) for wall in walls))
     if workspace:
         find_support(frame)  # as above
     up = np.array([0, -1, 0], np.float32) if up is None else up
@@ -112,7 +112,7 @@ def _standing(support: Support, grid: Floats, loose: Bools) -> Bools:
     over = loose & (height > 1.5 * tolerance_m(grid)) & (height < 0.35)
     over[over] = support.beyond_outline_m(on_table[over]) < 0
     count, labels = cv2.connectedComponents(over.view(np.uint8), connectivity=4)
-    touches = np.bincount(labels[over & (height < 0.04)], minlength=count) > 0
+    touches = np.bincount(labels[over & (height < 0.04)].astype(int), minlength=count) > 0
     return over & touches[np.asarray(labels, np.int32)]
 
 

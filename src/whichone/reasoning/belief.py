@@ -149,7 +149,7 @@ class Belief:
             )
         probabilities = weights / total
         trace = self.trace if step is None else (*self.trace, Step(step, tuple(probabilities.tolist())))
-        fits = np.maximum(self.fits * likelihood / max(likelihood.max(initial=0), if_absent), probabilities)
+        fits = np.maximum(self.fits * likelihood / likelihood.max(initial=if_absent), probabilities)
         return replace(
             self, probabilities=probabilities, absent=float(absent / total), fits=fits, misunderstood=0.0, trace=trace
         )

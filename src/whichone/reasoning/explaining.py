@@ -46,7 +46,7 @@ def mismatch(phrase: Phrase, reading: Reading) -> Mismatch | None:
             for landmark in phrases_below(constraint):
                 if reading.presence(landmark).sum() < 0.5 and (missing := mismatch(landmark, reading)):
                     return missing
-            objects = np.flatnonzero(remaining >= min(0.5, remaining.max())).tolist() if met else []
+            objects = np.flatnonzero(remaining >= np.minimum(0.5, remaining.max())).tolist() if met else []
             return Mismatch(Phrase(tuple(met)), tuple(objects), constraint)
         met.append(constraint)
         remaining = narrowed

@@ -39,7 +39,7 @@ class _Hypothesis:
 
     @property
     def support(self) -> float:
-        return self.prior * (self.likelihood.sum() + self.absent)
+        return self.prior * float(self.likelihood.sum() + self.absent)
 
 
 class Reasoner:

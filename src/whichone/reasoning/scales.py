@@ -112,7 +112,7 @@ class Comparison:
             return fit
         score = _SUPERLATIVE_SHARPNESS * self._joint_score(scales)
         if place == 1 and self.plural:
-            tie = max(_SUPERLATIVE_SHARPNESS * _TIE, _END_SHARE * np.ptp(score[self._likely]))
+            tie = max(_SUPERLATIVE_SHARPNESS * _TIE, _END_SHARE * float(np.ptp(score[self._likely])))
             outdone = self.rivals * expit(score - score[:, None] - tie) * self._others
             return Fit.plain((1 - outdone).prod(axis=1))
         if place == 1:
@@ -140,7 +140,7 @@ class Comparison:
         likely = score[self._likely]
         if np.ptp(likely) < 2 * _TIE:
             return self._absolutely(scale, score)
-        middle = (likely.min() + likely.max()) / 2
+        middle = float(likely.min() + likely.max()) / 2
         if scale in DIRECTED - UPRIGHT and likely.min() > 0:
             middle = 0
         return expit(6 * (score - middle))

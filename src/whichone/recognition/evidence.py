@@ -139,7 +139,7 @@ class SceneEvidence:
 
 def _close_calls(logits: Floats) -> list[int]:
     """The objects whose closer inspection could change the answer."""
-    best = logits.max(initial=-np.inf)
+    best = float(logits.max(initial=-np.inf))
     in_the_running = logits > max(HOPELESS_LOGIT, min(best, SETTLED_LOGIT) - CLEAR_LEAD)
     doubtful = in_the_running & (logits < (SETTLED_LOGIT if in_the_running.sum() > 1 else SETTLED_ALONE_LOGIT))
     return [int(index) for index in np.argsort(-logits, kind="stable") if doubtful[index]][:HIGH_RES_CROPS]

@@ -142,12 +142,12 @@ def _colour_scorer(words: str, shade: colour.Colour, lexicon: Lexicon) -> Scorer
 
     def pixel_cues(features: ObjectFeatures) -> Cues:
         share, shares = features.share_of(shade), features.colour_shares
-        cues = {"share": share, "log share": _log(share), "of main": min(1.0, share / (shares.max() + 1e-3))}
+        cues = {"share": share, "log share": _log(share), "of main": min(1.0, share / float(shares.max() + 1e-3))}
         cues["near share"] = math.sqrt(features.share_of(near))
         if shade[0].hue is None:
             # People name a thing by its hue even where white or black covers more of it.
             return cues | {"no hue": 1.0, "hues": float(shares[_CHROMATIC].sum())}
-        return cues | {"of main hue": min(1.0, share / (shares[_CHROMATIC].max() + 0.05))}
+        return cues | {"of main hue": min(1.0, float(share / (shares[_CHROMATIC].max() + 0.05)))}
 
     return Scorer(
         "colour",

@@ -54,7 +54,9 @@ def _split_at_dents(points_m: Floats) -> list[Floats]:
         return 0.0 if len(piece_m) < _LEAST_POINTS else float(np.quantile(_strays_m(piece_m, footprint), 0.99))
 
     def cut(piece_m: Floats) -> list[Floats]:
-        best = best_cut(piece_m, lambda half: _strays_m(half, footprint).mean() * len(half), overlap_m=_OVERLAP_M)
+        best = best_cut(
+            piece_m, lambda half: float(_strays_m(half, footprint).mean()) * len(half), overlap_m=_OVERLAP_M
+        )
         return split_at(piece_m, best, overlap_m=_OVERLAP_M)
 
     return split_worst_first(points_m, dent_m, cut, tolerated=_DEEPEST_DENT_M)

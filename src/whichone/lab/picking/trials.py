@@ -129,7 +129,9 @@ def _failure(task: Task, outcome: Outcome, lifted: list[int]) -> Failure | None:
 
 def _is_target(thing: SceneObject | None, task: Task) -> bool:
     """Whether most of the pixels of a found object are the target's."""
-    return thing is not None and (task.shot.instances[thing.window][thing.mask_in_box] == task.target.id).mean() > 0.5
+    return thing is not None and bool(
+        (task.shot.instances[thing.window][thing.mask_in_box] == task.target.id).mean() > 0.5
+    )
 
 
 def _is_covered(task: Task) -> bool:

@@ -14,4 +14,4 @@ def pick(rng: Rng, options: Sequence[T]) -> T:
 
 
 def shuffled(rng: Rng, options: Sequence[T]) -> list[T]:
-    return [options[index] for index in rng.permutation(len(options))]
+    return [options[index] for index in rng.permutation(len(options)).tolist()]

@@ -29,7 +29,7 @@ class Cavity:
 def find_cavity(points_m: Floats) -> Cavity | None:
     """A round opening at the top, with nothing over the middle of its floor."""
     height = points_m[:, 2].max()
-    rim = points_m[points_m[:, 2] > height - max(0.004, 0.06 * height), :2]
+    rim = points_m[points_m[:, 2] > height - max(0.004, 0.06 * float(height)), :2]
     centre = (rim.min(0) + rim.max(0)) / 2
     rim_radii = np.linalg.norm(rim - centre, axis=1)
     radius = float(np.median(rim_radii))

@@ -67,7 +67,7 @@ def speckled(rng: Rng, side: int, rgb: ArrayLike) -> Pixels:
     """Laminate, stone, foam or carpet."""
     shape, grain = (side, side), max(2, side // pick(rng, (1, 2, 4)))
     noise = rng.uniform(0, 0.2) * clouds(rng, shape, (grain, grain)) + rng.uniform(0, 0.1) * clouds(rng, shape, (7, 7))
-    return blend(np.multiply(rgb, 0.7), np.multiply(rgb, 1.2), 0.6 + noise)
+    return blend(0.7 * np.asarray(rgb, float), 1.2 * np.asarray(rgb, float), 0.6 + noise)
 
 
 def patterned(rng: Rng, side: int, ground: ArrayLike, figure: ArrayLike) -> Pixels:

@@ -34,12 +34,12 @@ def front_label(rng: Rng, rgb: Floats, brand: str, variety: str, *, size: tuple[
 def side_label(rng: Rng, rgb: Floats, brand: str) -> Pixels:
     """A narrow face with a panel of small print."""
     label = np.full((160, 56, 3), rgb if rng.random() < 0.8 else shade(rng), np.uint8)
-    write(label, brand, top=0.04, height=0.1, rgb=legible_on(label[0, 0]))
+    write(label, brand, top=0.04, height=0.1, rgb=legible_on(label[0, 0].astype(float)))
     top = int(rng.integers(30, 70))
     if rng.random() < 0.65:
         label[top:125, 6:50] = PAPER
     for row in range(top + 4, 120, 5):
-        label[row : row + 2, 9:47][:, rng.random(38) < 0.7] = legible_on(label[top, 7])
+        label[row : row + 2, 9:47][:, rng.random(38) < 0.7] = legible_on(label[top, 7].astype(float))
     label[132:152, 12:44] = PAPER
     label[134:150, 14:42][:, rng.random(28) < 0.5] = _INK
     return label

@@ -77,7 +77,7 @@ class Sensor:
         shape = (rgb.shape[0], rgb.shape[1])
         light = self.exposure * (1 + self.uneven_light * clouds(rng, shape, (3, 4)))
         gains = cv2.merge([light * ((1 - self.veil) * gain) for gain in self.white_balance])
-        picture = cv2.GaussianBlur(rgb, (5, 5), self.blur_px) * gains
+        picture = np.asarray(cv2.GaussianBlur(rgb, (5, 5), self.blur_px) * gains, np.float32)
         picture += (self.colour_noise * clouds(rng, shape, (shape[0] // 2, shape[1] // 2)) + 255 * self.veil)[..., None]
         return np.clip(picture, 0, 255, out=picture).astype(np.uint8)
 

@@ -142,9 +142,9 @@ def _fit_factor(name: str, some: Examples) -> list[Gate]:
     labels = np.where(some.clear, some.true, PRIORS.truth(name, some.features))
     weights = np.where(some.clear, 1.0, _UNCLEAR_WEIGHT)
     # People mostly name relations that hold, however rare those are among all pairs.
-    weights[some.true] *= max((some.clear & ~some.true).sum() / max(some.true.sum(), 1), 1) ** _REBALANCING
+    weights[some.true] *= max((some.clear & ~some.true).sum() / max(int(some.true.sum()), 1), 1) ** _REBALANCING
     columns = some.features | {BIAS: np.ones(len(labels))}
-    designs = [np.stack([columns[feature] for feature in gate], axis=1) for gate in prior]
+    designs = [np.column_stack([columns[feature] for feature in gate]) for gate in prior]
     start = np.concatenate([list(gate.values()) for gate in prior])
     stiffness = _PULL_TO_PRIOR * np.concatenate([np.maximum(design.var(axis=0), 0.1) for design in designs])
     splits = np.cumsum([len(gate) for gate in prior])[:-1]

@@ -14,7 +14,7 @@ from whichone.lab.train.half_precision import store_in_half_precision
 
 def export(network: nn.Module, path: Path, *, planes: int) -> None:
     """The graph takes one image of any size that its levels can halve."""
-    network = copy.deepcopy(network).to(memory_format=torch.contiguous_format).eval()  # type: ignore[call-overload]
+    network = copy.deepcopy(network).to(memory_format=torch.contiguous_format).eval()
     sides = {2: torch.export.Dim.DYNAMIC, 3: torch.export.Dim.DYNAMIC}
     program = torch.onnx.export(
         network,

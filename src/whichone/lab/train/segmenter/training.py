@@ -56,7 +56,7 @@ def run(out: Path, seed: int, size: str, objects: Path | None) -> dict[str, floa
 def fit(views: Views, plan: Size, seed: int, checkpoint: Path) -> tuple[nn.Module, nn.Module]:
     torch.manual_seed(seed)
     segmenter, outliner = SegmenterNet(), OutlinerNet()
-    networks = nn.ModuleList([segmenter, outliner]).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    networks = nn.ModuleList([segmenter, outliner]).to(memory_format=torch.channels_last)
     kernels = [value for name, value in networks.named_parameters() if value.ndim == 4 and "head" not in name]
 
     def loss(step: int) -> torch.Tensor:
