@@ -1,13 +1,13 @@
 """The one training loop: warm-up and decay, gradient clipping, and checkpoints to resume from."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from torch.optim import AdamW, Muon, Optimizer
+from torch.optim import AdamW, Optimizer
 from tqdm import trange
 
 from whichone.base.files import replacing
@@ -71,19 +71,6 @@ def fit(
         after_step(step + 1)
 
 
-def muon_and_adamw(network: nn.Module, hidden: Iterable[Tensor], *, weight_decay: float) -> list[Optimizer]:
-    """Muon for the `hidden` matrices and channels-last kernels, and AdamW for the rest. It needs far fewer steps."""
-
-    def as_matrix(tensor: Tensor) -> Tensor:
-        return tensor.movedim(1, -1).reshape(len(tensor), -1)
-
-    # Muon takes only matrices, so it is given views that share the weights' memory.
-    views = {weight: as_matrix(weight.detach()) for weight in hidden}
-
-    def share_gradients(*_: object) -> None:
-        for weight, view in views.items():
-            view.grad = None if weight.grad is None else as_matrix(weight.grad)
-
-    muon = Muon(views.values(), weight_decay=weight_decay, adjust_lr_fn="match_rms_adamw")
-    muon.register_step_pre_hook(share_gradients)
-    return [muon, AdamW([one for one in network.parameters() if one not in views], betas=(0.9, 0.98), weight_decay=0)]
+def fast_precision() -> torch.autocast:
+    """bfloat16 halves the time on processors that have its instructions, and multiplies it many times on others."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))

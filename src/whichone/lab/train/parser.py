@@ -12,7 +12,8 @@ from torch.nn.functional import cross_entropy
 
 from whichone.lab.grammar.corpus import noisy_sentence
 from whichone.lab.grammar.templates import Voice
-from whichone.lab.train.loop import Schedule, fit, muon_and_adamw
+from whichone.lab.train.loop import Schedule, fast_precision, fit
+from whichone.lab.train.muon import muon_and_adamw
 from whichone.lab.train.parser_checks import accuracy, free_sentences, generated
 from whichone.lab.train.parser_data import BATCHES_A_POOL, IGNORED, Pools
 from whichone.lab.train.parser_network import Encoder, Head, export
@@ -76,8 +77,7 @@ def train(
 def _loss(encoder: Encoder, head: Head, ids: Tensor, word_of_piece: Tensor, targets: Tensor) -> Tensor:
     words = targets.shape[1]
     padding = torch.arange(words, device=ids.device) > word_of_piece.amax(dim=1, keepdim=True)
-    # Halves the time on processors that have the instructions, and would multiply it on others.
-    with torch.autocast("cpu", torch.bfloat16, enabled=ids.is_cpu and torch.cpu._is_avx512_bf16_supported()):
+    with fast_precision():
         outputs = head(encoder(ids, word_of_piece, words), padding)
     losses = [
         cross_entropy(logits.float().flatten(0, 1), truth.flatten(), ignore_index=IGNORED, reduction="sum")

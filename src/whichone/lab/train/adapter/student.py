@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from whichone.lab.train.loop import fast_precision
 from whichone.lab.train.published_siglip import published_siglip
 from whichone.models import Models
 from whichone.models.adapter import POSITION_SHIFTS
@@ -17,13 +18,12 @@ RANK = 16
 class _Updated(nn.Module):
     def __init__(self, layer: nn.Linear | nn.Conv2d) -> None:
         super().__init__()
-        self.weight, self.bias = layer.weight.flatten(1).bfloat16(), layer.bias
+        self.weight, self.bias = layer.weight.flatten(1), layer.bias
         outputs, inputs = self.weight.shape
         self.up = nn.Parameter(torch.zeros(outputs, RANK))
         self.down = nn.Parameter(torch.randn(RANK, inputs) / inputs**0.5)
 
     def forward(self, x: Tensor) -> Tensor:
-        x = x.bfloat16()
         return functional.linear(x, self.weight, self.bias) + x @ self.down.T @ self.up.T
 
 
@@ -39,7 +39,7 @@ class Student(nn.Module):
         self.positions = self.vision_model.embeddings.position_embedding.weight[low_res_positions()]
         self.shifts = nn.Parameter(torch.zeros_like(self.positions))
 
-    @torch.autocast("cpu", torch.bfloat16)
+    @fast_precision()
     def forward(self, pictures: Tensor) -> Tensor:
         """Unit vectors for bytes of shape (batch, side, side, 3)."""
         tower = self.vision_model

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from whichone.lab.train.loop import fast_precision
 from whichone.perception.grouping import EMBEDDING
 
 FEATURES = 15
@@ -96,10 +97,7 @@ class _UNet(nn.Module):
         return self.head(x.float())
 
     def _fast(self) -> AbstractContextManager[object]:
-        """Trains in bfloat16 where the processor has it."""
-        if self.training and torch.cpu.get_capabilities().get("avx512_bf16"):
-            return torch.autocast("cpu", torch.bfloat16)
-        return nullcontext()
+        return fast_precision() if self.training else nullcontext()
 
 
 class SegmenterNet(nn.Module):

@@ -12,6 +12,7 @@ from whichone.base.errors import InputError
 from whichone.lab.evaluation.segmentation import overlap_scores
 from whichone.lab.sim import Catalogue, random_stage
 from whichone.lab.train import loop
+from whichone.lab.train.muon import muon_and_adamw
 from whichone.lab.train.segmenter.batches import Views, box_batch, scene_batch
 from whichone.lab.train.segmenter.export import export
 from whichone.lab.train.segmenter.losses import outliner_loss, segmenter_loss
@@ -67,7 +68,7 @@ def fit(views: Views, plan: Size, seed: int, checkpoint: Path) -> tuple[nn.Modul
         return segmenter_loss(segmenter(batch.planes), batch.ids) + outliner_loss(outliner(planes), masks, usable)
 
     schedule = loop.Schedule(plan.steps, 0.004, warm_up=40, decay_share=0.5)
-    optimisers = loop.muon_and_adamw(networks, kernels, weight_decay=0.03)
+    optimisers = muon_and_adamw(networks, kernels, weight_decay=0.03)
     loop.fit(networks, loss, schedule, optimisers=optimisers, max_gradient_norm=3.0, checkpoint=checkpoint)
     return segmenter, outliner
 

@@ -54,7 +54,7 @@ def _fit(features: Floats, truths: dict[str, Floats], inverse_penalty: float) ->
     for word, own in truths.items():
         labelled = ~np.isnan(own)
         if len(set(is_true := own[labelled] >= 0.5)) == 2:
-            regression = LogisticRegression(C=inverse_penalty, class_weight="balanced", max_iter=1000)
+            regression = LogisticRegression(alpha=1 / inverse_penalty, class_weight="balanced", max_iter=1000)
             classifiers[word] = make_pipeline(StandardScaler(), regression).fit(features[labelled], is_true)
     return classifiers
 
