@@ -3,6 +3,8 @@
 import os
 import sys
 import threading
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 import mujoco
@@ -34,6 +36,9 @@ def use_opengl() -> None:
 
 
 def _context_class() -> Any:
+    # Mesa and Triton, which PyTorch's CUDA build imports to train, each bring an LLVM. Triton crashes if it is second.
+    with suppress(ImportError):
+        import_module("triton")
     if sys.platform == "linux" and not os.environ.get("MUJOCO_GL"):
         from mujoco.egl import GLContext  # MuJoCo's own default needs a display
 
