@@ -168,13 +168,3 @@ def test_threads_and_another_process_give_identical_objects(look, sample):
     )
     other = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, env=os.environ)
     assert reports == {other.stdout.strip()}
-
-
-def test_frame_with_depth_never_loads_the_photo_detector(tmp_path, monkeypatch, sample):
-    from whichone.models import Models
-    from whichone.perception import Perceiver
-
-    monkeypatch.setenv("WHICHONE_CACHE", str(tmp_path / "cache"))
-    perceiver = Perceiver(Models(pretrained=tmp_path))
-    assert perceiver.look(sample).objects
-    assert perceiver.look(Frame(rgb=sample.rgb), boxes=list(BOXES.values())).objects

@@ -15,6 +15,7 @@ from whichone.frames import Frame
 from whichone.frames.checks import UNIT_OPTION
 from whichone.perception import Support, View
 from whichone.perception.cloud import coarse_grid
+from whichone.perception.explanation import explained_share
 from whichone.perception.extrinsics import LEVEL_DEG, tilt_deg
 from whichone.perception.perceiver import NO_READINGS
 
@@ -40,6 +41,8 @@ class Diagnostics:
     """Above the support."""
     camera_pitch_deg: float | None
     """90 looks straight down."""
+    explained: float | None
+    """From 0 to 1: how well the objects account for all that rises over the support."""
     objects: int
     problems: list[str]
 
@@ -59,6 +62,7 @@ class Diagnostics:
             median_depth_m=round(float(np.median(readings)), 3) if readings is not None and readings.size else None,
             camera_height_m=None if pose is None else round(float(pose[2, 3]), 3),
             camera_pitch_deg=None if pose is None else round(math.degrees(math.asin(np.clip(-pose[2, 2], -1, 1))), 1),
+            explained=round(explained_share(view.objects, frame, view.support), 2) if view.support else None,
             objects=len(view.objects),
             problems=[
                 *_colour_problems(frame),
@@ -77,7 +81,8 @@ class Diagnostics:
             lines.append(
                 f"support  {self.camera_height_m:.2f} m below, camera {self.camera_pitch_deg:.0f} degrees down"
             )
-        lines.append(f"objects  {self.objects}")
+        explain = "" if self.explained is None else f", which explain {self.explained:.0%} of what is in view"
+        lines.append(f"objects  {self.objects}{explain}")
         return "\n".join(lines + ([f"problem  {problem}" for problem in self.problems] or ["Nothing looks wrong."]))
 
 

@@ -16,6 +16,7 @@ THINGS = (
 SURROUNDINGS = (
     "table, desk, chair, sofa, shelf, cabinet, door, window, window blind, wall, floor, carpet, person, shadow"
 )
+HAND, PERSON = "human hand", "person"
 ANY_OBJECT = "a photo of an object"
 
 

@@ -45,9 +45,14 @@ class Detections:
         return (self.embeddings @ phrase_embeddings.T + self.shifts) * self.scales
 
 
+def prepared(models: Models) -> Path:
+    """The folder of its graphs, which are fetched and built if need be."""
+    return models.prepared(CHECKPOINT, "owlvit-v1", _prepare)
+
+
 class OwlViT:
     def __init__(self, models: Models) -> None:
-        folder = models.prepared(CHECKPOINT, "owlvit-v1", _prepare)
+        folder = prepared(models)
         self._image = models.open(folder / "image.onnx")
         self._text = models.open(folder / "text.onnx")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))

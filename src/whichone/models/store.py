@@ -111,7 +111,10 @@ class Models:
         if self._pretrained:
             folder = self._pretrained / checkpoint.repository
             if missing := [name for name in checkpoint.files if not (folder / name).exists()]:
-                raise SetupError(f"{folder} lacks {', '.join(missing)}; copy them from {checkpoint.repository}")
+                raise SetupError(
+                    f"{folder} lacks {', '.join(missing)}; copy them from {checkpoint.repository}, "
+                    "or run `whichone fetch` once with a network connection"
+                )
             return folder
         from huggingface_hub import hf_hub_download
 

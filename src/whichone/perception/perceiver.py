@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike
 
 from whichone.base.errors import InputError
 from whichone.frames import Frame
-from whichone.models import Models
+from whichone.models import Models, owlvit
 from whichone.models.blas import single_threaded_blas
 from whichone.perception.boxes_3d import with_3d_boxes
+from whichone.perception.detected import Detected
+from whichone.perception.explanation import ENOUGH, explained_share, reaches_in
 from whichone.perception.factors import WEIGHTS_FILE, Factors, shipped_factors
 from whichone.perception.given import checked_boxes, checked_masks
 from whichone.perception.objects import Box, SceneObject
@@ -19,7 +21,7 @@ from whichone.perception.occlusion import merge_occluded_parts
 from whichone.perception.outliner import Outliner
 from whichone.perception.plausibility import plausibility
 from whichone.perception.proposals import Proposer
-from whichone.perception.regions import Region
+from whichone.perception.regions import Region, distinct
 from whichone.perception.segmenter import Segmenter
 from whichone.perception.support import Support
 from whichone.perception.support_search import find_support
@@ -40,6 +42,7 @@ class Perceiver:
 
     def __init__(self, models: Models) -> None:
         self._models, self._factors = models, Factors.load(models.trained_file(WEIGHTS_FILE), like=shipped_factors())
+        owlvit.prepared(models)  # It is loaded at need, but a robot must not find it missing in the middle of a job.
 
     @single_threaded_blas()
     def look(
@@ -63,32 +66,47 @@ class Perceiver:
         support = None if frame.depth_m is None else find_support(frame, space)
         if frame.depth_m is not None and support is None:
             _log.warning(NO_READINGS)
+        detected = None
         if masks is not None:
             objects = self._objects(checked_masks(masks, frame.shape), frame, support)
         elif boxes is not None:
             objects = self._objects(self._outlined(checked_boxes(boxes, frame.shape), frame, support), frame, support)
         else:
-            objects = self._found(frame, support)
+            objects, detected = self._found(frame, support)
             if space and support:
                 objects = [thing for thing in objects if space.contains(np.array(thing.position_m))]
         return View(
-            frame, support, tuple(replace(thing, id=index) for index, thing in enumerate(objects)), self._factors
+            frame,
+            support,
+            tuple(replace(thing, id=index) for index, thing in enumerate(objects)),
+            self._factors,
+            detected,
         )
 
-    def _found(self, frame: Frame, support: Support | None) -> list[SceneObject]:
-        """From left to right."""
-        if support and support.seen:
-            objects = self._objects(self._models.get(Segmenter).regions(frame, support), frame, support)
-            if (rejoined := merge_occluded_parts(objects, frame, support)) is not None:
-                objects = self._objects(rejoined, frame, support)
-            objects = [
-                replace(thing, objectness=thing.objectness * plausibility(thing, frame, support)) for thing in objects
-            ]
-        else:
-            boxes, objectness = self._models.get(Proposer).propose(frame.rgb)
-            regions = zip(self._outlined(boxes, frame, support), objectness, strict=True)
-            objects = self._objects([replace(region, objectness=value) for region, value in regions], frame, support)
-        return sorted((thing for thing in objects if thing.objectness > MIN_OBJECTNESS), key=lambda thing: thing.box)
+    def _found(self, frame: Frame, support: Support | None) -> tuple[list[SceneObject], Detected | None]:
+        """From left to right. The detector looks only where the segmenter leaves the frame unexplained."""
+        objects = self.segmented(frame, support)
+        detected = None
+        explained = explained_share(objects, frame, support) if support else 0.0
+        if explained < ENOUGH or any(map(reaches_in, objects)):
+            proposer = self._models.get(Proposer)
+            detected = proposer.detect(frame.rgb)
+            regions, boxes, objectness = proposer.propose(detected.detections, frame.shape, objects, explained)
+            outlined = zip(self._outlined(boxes, frame, support), objectness, strict=True)
+            regions += [replace(region, objectness=value) for region, value in outlined]
+            objects = self._objects(distinct(regions, frame.shape), frame, support)
+            objects = [one for one in objects if one.objectness > MIN_OBJECTNESS]
+        return sorted(objects, key=lambda thing: thing.box), detected
+
+    def segmented(self, frame: Frame, support: Support | None) -> list[SceneObject]:
+        """The objects that the segmenter finds alone; none without a support that was seen."""
+        if not (support and support.seen):
+            return []
+        objects = self._objects(self._models.get(Segmenter).regions(frame, support), frame, support)
+        if (rejoined := merge_occluded_parts(objects, frame, support)) is not None:
+            objects = self._objects(rejoined, frame, support)
+        objects = [replace(one, objectness=one.objectness * plausibility(one, frame, support)) for one in objects]
+        return [thing for thing in objects if thing.objectness > MIN_OBJECTNESS]
 
     def _outlined(self, boxes: Sequence[Box], frame: Frame, support: Support | None) -> list[Region]:
         # Heights over a guessed plane would mislead the network; it does well enough on colour alone.

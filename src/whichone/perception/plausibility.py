@@ -11,6 +11,8 @@ from whichone.perception.patches import Patch
 from whichone.perception.planes import tolerance_m
 from whichone.perception.support import Support
 
+REACH_M = 0.16
+"""Objects hide the surface behind them, so those at the back may stand this far past the part that was seen."""
 _RIM_PX = 8
 
 
@@ -19,8 +21,7 @@ def plausibility(thing: SceneObject, frame: Frame, support: Support) -> float:
     centre, size = support.to_table(np.array(thing.position_m)), np.array(thing.size_m)
     bottom, beyond = centre[2] - size[2] / 2, support.beyond_outline_m(centre)
     penalties = [
-        # Objects hide the surface behind them, so those at the back may stand past the part that was seen.
-        (beyond - 0.16) / 0.04,
+        (beyond - REACH_M) / 0.04,
         (size.max() - 0.7) / 0.07,
         (0.012 - size.max()) / 0.002,
         (-0.06 - bottom) / 0.015,

@@ -1,4 +1,7 @@
-"""Boxes round the objects of a plain photo, whatever they are."""
+"""Boxes round the objects in a colour image, whatever they are, weighed against those of the segmenter."""
+
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import expit
@@ -7,8 +10,10 @@ from whichone.base.arrays import Floats, Ints, Pixels
 from whichone.base.boxes import box_areas, box_intersections, box_ious
 from whichone.language.prompts import SURROUNDINGS, THINGS
 from whichone.models import Models
-from whichone.models.owlvit import OwlViT
-from whichone.perception.objects import Box
+from whichone.models.owlvit import Detections, OwlViT
+from whichone.perception.detected import SAME_IOU, Detected
+from whichone.perception.objects import Box, SceneObject
+from whichone.perception.regions import Region
 
 MIN_SCORE = 0.025
 REPEAT_IOU = 0.55
@@ -18,17 +23,32 @@ GROUP_FILL = 0.7
 CROWD = 5
 """A box round this many likelier objects is the whole arrangement, however sparse."""
 MAX_PROPOSALS = 48
+DEPTH_SCORE = 0.3
+"""What a sure object of the segmenter adds to the detector's score for its box, in a fully explained frame."""
 
 
 class Proposer:
     def __init__(self, models: Models) -> None:
         self._detector = models.get(OwlViT)
         self._things, self._surroundings = (self._detector.embed(names.split(", ")) for names in (THINGS, SURROUNDINGS))
+        self._embed = lru_cache(maxsize=4096)(lambda phrase: self._detector.embed([phrase])[0])
 
-    def propose(self, rgb: Pixels) -> tuple[list[Box], list[float]]:
-        """Boxes, the surest first, and the probability that each holds one whole object."""
-        height, width = rgb.shape[:2]
-        detections = self._detector.detect(rgb)
+    def detect(self, rgb: Pixels) -> Detected:
+        return Detected(self._detector.detect(rgb), self._embed)
+
+    def propose(
+        self, detections: Detections, shape: tuple[int, int], found: Sequence[SceneObject], explained: float
+    ) -> tuple[list[Region], list[Box], list[float]]:
+        """One choice among all rivals for the same pixels.
+
+        Args:
+            found: the segmenter's objects.
+            explained: how much of the frame they explain. Trust in them falls steeply with it.
+
+        Returns:
+            Those of `found` that stand; further boxes; and the probability that each of these holds one whole object.
+        """
+        height, width = shape
         boxes = np.round(np.clip(detections.boxes, 0, (width, height, width, height)))
         things, surroundings = (
             expit(detections.logits(phrases).max(axis=1)) for phrases in (self._things, self._surroundings)
@@ -36,12 +56,21 @@ class Proposer:
         shares = boxes / (width, height, width, height)
         narrowest = (shares[:, 2:] - shares[:, :2]).min(axis=1)
         scores = things * (things > surroundings) * (narrowest > 0.008) * (narrowest < 0.97)
+        given = np.array([thing.box for thing in found], float).reshape(-1, 4)
+        seconded = ((box_ious(given, boxes) > SAME_IOU) * scores).max(axis=1)
+        boxes = np.vstack([given, boxes])
+        scores = np.r_[seconded + DEPTH_SCORE * explained**4 * np.array([thing.objectness for thing in found]), scores]
         kept = whole_objects(boxes, scores)
+        shares = boxes[kept] / (width, height, width, height)
         # People frame what they mean: what the edge of the picture cuts is more often background.
-        cut = (np.minimum(shares[kept, :2], 1 - shares[kept, 2:]) < 0.01).sum(axis=1)
+        cut = (np.minimum(shares[:, :2], 1 - shares[:, 2:]) < 0.01).sum(axis=1)
         even_odds = np.clip(0.2 * scores.max(), MIN_SCORE, 0.05) * (1 + 1.5 * cut)
-        objectness = expit(3 * np.log(scores[kept] / even_odds))
-        return [tuple(box) for box in boxes[kept].astype(int).tolist()], objectness.tolist()
+        objectness, is_new = expit(3 * np.log(scores[kept] / even_odds)), kept >= len(found)
+        standing = [
+            Region(found[index].box, found[index].mask_in_box, value)
+            for index, value in zip(kept[~is_new].tolist(), objectness[~is_new].tolist(), strict=True)
+        ]
+        return standing, [tuple(box) for box in boxes[kept[is_new]].astype(int).tolist()], objectness[is_new].tolist()
 
 
 def whole_objects(boxes: Floats, scores: Floats) -> Ints:

@@ -1,5 +1,6 @@
 """Objects as pixels only: what every way of finding them produces."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -8,6 +9,8 @@ from typing_extensions import Self
 
 from whichone.base.arrays import Bools
 from whichone.perception.objects import Box
+
+_MOST_SHARED = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,3 +25,14 @@ class Region:
         x, y, width, height = cv2.boundingRect(np.ascontiguousarray(mask).view(np.uint8))
         x0, y0 = x + origin[0], y + origin[1]
         return cls((x0, y0, x0 + width, y0 + height), mask[y : y + height, x : x + width].copy(), objectness)
+
+
+def distinct(regions: Iterable[Region], frame_shape: tuple[int, int]) -> list[Region]:
+    """Without those whose pixels mostly belong to likelier ones."""
+    taken, kept = np.zeros(frame_shape, bool), []
+    for region in sorted(regions, key=lambda one: -one.objectness):
+        x0, y0, x1, y1 = region.box
+        if taken[y0:y1, x0:x1][region.mask_in_box].mean() <= _MOST_SHARED:
+            taken[y0:y1, x0:x1] |= region.mask_in_box
+            kept.append(region)
+    return kept

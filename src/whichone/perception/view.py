@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from whichone.base.errors import InputError
 from whichone.frames import Frame
+from whichone.perception.detected import Detected
 from whichone.perception.factors import Factors, shipped_factors
 from whichone.perception.geometry import Geometry
 from whichone.perception.objects import SceneObject
@@ -23,6 +24,8 @@ class View:
     objects: tuple[SceneObject, ...]
     factors: Factors = field(default_factory=shipped_factors, repr=False)
     """By which its geometry is judged."""
+    detected: Detected | None = field(default=None, repr=False)
+    """None where the detector did not have to look."""
 
     @cached_property
     def geometry(self) -> Geometry:

@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from whichone.base.arrays import Bools, Floats
 from whichone.language.adjectives import COLOURS, LOOSELY_SAID_OF, REPORTED, plain_adjective
 from whichone.language.concepts import Aspect, Concept
+from whichone.language.prompts import noun_prompt
 from whichone.models import Models
 from whichone.models.encoder import DEFAULT_ENCODER, ImageTextEncoder
 from whichone.perception.view import View
@@ -29,6 +30,8 @@ HOPELESS_LOGIT = -3.0
 CLEAR_LEAD = 2.0
 PLAIN_TO_SEE_LOGIT = 3.5
 PERSON_SUSPICION = 0.04
+DETECTOR_WEIGHT, DETECTOR_EVEN_LOGIT = 0.8, -2.3
+"""The detector's scores are low: at this one it speaks neither for nor against a name."""
 
 
 class Appearance:
@@ -64,9 +67,11 @@ class SceneEvidence:
         logits = np.full(len(among), -np.inf)
         for index in np.flatnonzero(among).tolist():
             logits[index] = self._first_logit(scorer, index)
+        second_opinion = self._second_opinion(concept)
+        logits += second_opinion
         if scorer.from_encoder and concept.aspect is not Aspect.ATTRIBUTE:
             for index in _close_calls(logits):
-                logits[index] = self._logit(scorer, index, self.features_of(index).high_res)
+                logits[index] = self._logit(scorer, index, self.features_of(index).high_res) + second_opinion[index]
         if concept.aspect is Aspect.ATTRIBUTE and (loose := LOOSELY_SAID_OF.get(plain_adjective(concept.words))):
             return np.maximum(expit(logits), loose[1] * self.probability(Concept(Aspect.ATTRIBUTE, loose[0]), among))
         return expit(logits)
@@ -101,6 +106,8 @@ class SceneEvidence:
     def may_be_person(self, index: int) -> bool:
         """Also true of what borders on a hand: a finger that was found apart looks like nothing much."""
         body_parts, objects = self._appearance.lexicon.vocabulary.fit_of_noun["body part"], self._view.objects
+        if self._view.detected and self._view.detected.is_at_a_person(objects[index], self._view.frame.camera):
+            return True
         near = [other for other, thing in enumerate(objects) if other == index or borders_on(objects[index], thing)]
         return any(self.features_of(other).low_res.things @ body_parts > PERSON_SUSPICION for other in near)
 
@@ -118,6 +125,13 @@ class SceneEvidence:
                 self._shapes[index] = shape_cues(self._view.objects[index], self._view.support)
             cues |= self._shapes[index]
         return cues | scorer.from_encoder(seen) if scorer.from_encoder and seen else cues
+
+    def _second_opinion(self, concept: Concept) -> Floats:
+        """What the detector, where it has looked, adds to each object's log-odds of a name."""
+        view = self._view
+        if view.detected is None or concept.aspect is not Aspect.NAME:
+            return np.zeros(len(view.objects))
+        return DETECTOR_WEIGHT * (view.detected.logits(noun_prompt(concept.words), view.objects) - DETECTOR_EVEN_LOGIT)
 
     @cached_property
     def _gains(self) -> Floats:

@@ -103,7 +103,7 @@ class Scene:
         """
         index = self.view.index_of(thing)
         if self.context.appearance.may_be_person(index):
-            return Grasps(reason=Refusal.PERSON, explanation="it may be part of a person, or touch one")
+            return Grasps(reason=Refusal.PERSON, explanation="it may be part of a person, or be close to one")
         return self.grasp_planner.grasps(self.view, index, gripper)
 
     def placements(self, thing: SceneObject, where: Place | str, *, grasp: Grasp | None = None) -> Placements:

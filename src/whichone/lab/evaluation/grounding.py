@@ -113,10 +113,16 @@ def run_scene(scene: BenchmarkScene, setting: Setting, describe: Describe | None
 
 
 def figures_by_kind(outcomes: Sequence[Outcome]) -> Figures:
-    """`overall`, each kind, and the queries that most human listeners got right where the set records them."""
+    """`overall`, each kind, each place or source, and the queries that most human listeners got right.
+
+    A scene's place is its name up to the first hyphen, as in `shelf-3`.
+    """
     groups = {"overall": list(outcomes)}
     for outcome in sorted(outcomes, key=lambda one: one.query.kind):
         groups.setdefault(outcome.query.kind, []).append(outcome)
+    places = {one.query.scene.partition("-")[0] for one in outcomes if "-" in one.query.scene}
+    for place in sorted(places) if len(places) > 1 else ():
+        groups[f"{place}-*"] = [one for one in outcomes if one.query.scene.startswith(f"{place}-")]
     if clear := [one for one in outcomes if _is_clear_to_listeners(one.query)]:
         groups["clear to listeners"] = clear
     return {name: figures(group) for name, group in groups.items()}

@@ -74,14 +74,14 @@ def fit(views: Views, plan: Size, seed: int, checkpoint: Path) -> tuple[nn.Modul
 
 
 def held_out_figures(weights: Path, scenes: int) -> dict[str, float]:
-    """The whole of perception on fresh scenes of the built-in objects."""
+    """Both networks, without the detector, on fresh scenes of the built-in objects."""
     perceiver = Perceiver(Models(weights=weights))
     found: list[tuple[float, float]] = []
     boxed: list[tuple[float, float]] = []
     for index in range(scenes):
         shot = random_stage(Catalogue.procedural(), [2**31, index], harsh=True).render()
-        for scores, boxes in ((found, None), (boxed, shot.boxes)):
-            objects = perceiver.look(shot.frame, boxes=boxes).objects
+        given = perceiver.look(shot.frame, boxes=shot.boxes)
+        for scores, objects in ((found, perceiver.segmented(shot.frame, given.support)), (boxed, list(given.objects))):
             scores.append(overlap_scores([thing.mask for thing in objects], shot.instances))
     figures = 100 * np.concatenate([np.mean(found, axis=0), np.mean(boxed, axis=0)])
     return dict(zip(("overlap_f", "percent_75", "overlap_f_given", "percent_75_given"), figures.tolist(), strict=True))
