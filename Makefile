@@ -3,6 +3,8 @@ PREFERRED := python$(shell cat .python-version)
 PYTHON ?= $(shell $(PREFERRED) --version >/dev/null 2>&1 && echo $(PREFERRED) || echo python3)
 VENV ?= .venv
 BIN := $(VENV)/bin
+# One thread in each of two processes is nearly twice as fast as two threads in one.
+PYTEST := WHICHONE_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 DATA ?= ../shared/data
 
 .PHONY: demo test test-slow lint results system
@@ -10,13 +12,12 @@ DATA ?= ../shared/data
 demo: $(VENV)/base.done
 	$(BIN)/whichone demo --out whichone-demo.png
 
-# One thread in each of two processes is nearly twice as fast as two threads in one.
 test: $(VENV)/test.done
 	$(BIN)/whichone fetch
-	WHICHONE_THREADS=1 $(BIN)/pytest -m "not slow" --numprocesses 2 --dist loadfile
+	$(PYTEST) -m "not slow"
 
 test-slow: $(VENV)/dev.done system
-	$(BIN)/pytest -m slow
+	$(PYTEST) -m slow
 
 results: $(VENV)/dev.done
 	$(BIN)/python benchmarks/results.py $(DATA)

@@ -12,14 +12,18 @@ from whichone.lab.evaluation.grounding import Setting, figures, run_benchmark
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "given", "top1", "answered", "wrong_pick", "rejects_absent"),
-    [],
+    [
+        ("tabletop", False, 90.5, 73.7, 5.3, 82.8),
+        ("workplaces", False, 62.3, 43.5, 11.0, 61.5),
+        ("blocks", True, 75.0, 55.4, 7.6, None),
+    ],
 )
 def test_no_figure_falls(shared, name, given, top1, answered, wrong_pick, rejects_absent):
     scores = figures(run_benchmark(load_benchmark(shared / "data" / name), Setting(given=given)))
     assert scores["top1"] >= top1
     assert scores["answered"] >= answered
     assert scores["wrong_pick"] <= wrong_pick
-    assert scores["rejects_absent"] is rejects_absent is None or scores["rejects_absent"] >= rejects_absent
+    assert rejects_absent is None or scores["rejects_absent"] >= rejects_absent
 
 
 def test_a_relation_on_a_real_frame(shared, grounder):
