@@ -11,8 +11,9 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import ColorRGBA, Header, String
 from visualization_msgs.msg import Marker, MarkerArray
 
-from whichone import grasping
+from whichone import manipulation
 from whichone.apps.ros.protocol import ErrorJson
+from whichone.base import poses
 from whichone.base.arrays import Pixels
 from whichone.export import ResultJson
 from whichone.export.drawing import AMBER, CYAN, GREEN, RGB, draw_result
@@ -40,7 +41,7 @@ class Outputs:
         self._to = {name: node.create_publisher(kind, f"~/{name}", 10) for name, kind in _TOPICS.items()}
 
     def publish(
-        self, result: Result, grasps: grasping.Grasps | None, capture: Capture, request_id: str, *, ask: bool
+        self, result: Result, grasps: manipulation.Grasps | None, capture: Capture, request_id: str, *, ask: bool
     ) -> None:
         """The JSON goes last, so that whoever waits for it has been sent the rest."""
         header = Header(stamp=Time(nanoseconds=max(capture.stamp_ns, 0)).to_msg(), frame_id=capture.frame_id)
@@ -68,7 +69,7 @@ class Outputs:
         self._publish_markers(Header(), [])
         self._to["result"].publish(String(data=ErrorJson(message=reason, request_id=request_id).model_dump_json()))
 
-    def _publish_grasps(self, header: Header, grasps: Sequence[grasping.Grasp]) -> None:
+    def _publish_grasps(self, header: Header, grasps: Sequence[manipulation.Grasp]) -> None:
         fingertips = [_pose(grasp.pose_in_camera) for grasp in grasps]
         wrists = [_pose(grasp.pose_in_camera.backed_off(grasp.gripper.wrist_to_fingertips_m)) for grasp in grasps]
         self._to["grasps"].publish(PoseArray(header=header, poses=fingertips))
@@ -81,7 +82,7 @@ class Outputs:
         self._to["markers"].publish(MarkerArray(markers=markers))
 
 
-def _markers(result: Result, grasps: Sequence[grasping.Grasp]) -> list[Marker]:
+def _markers(result: Result, grasps: Sequence[manipulation.Grasp]) -> list[Marker]:
     name, colour = ("target", GREEN) if result.objects else ("candidates", AMBER)
     markers = [
         Marker(
@@ -98,7 +99,7 @@ def _markers(result: Result, grasps: Sequence[grasping.Grasp]) -> list[Marker]:
     return markers
 
 
-def _pose(posed: SceneObject | grasping.Pose) -> Pose:
+def _pose(posed: SceneObject | poses.Pose) -> Pose:
     orientation = Quaternion(**dict(zip("xyzw", map(float, posed.orientation_xyzw or ()), strict=True)))
     return Pose(position=_xyz(Point, posed.position_m or ()), orientation=orientation)
 
