@@ -4,7 +4,7 @@ PYTHON ?= $(shell $(PREFERRED) --version >/dev/null 2>&1 && echo $(PREFERRED) ||
 VENV ?= .venv
 BIN := $(VENV)/bin
 # One thread in each of two processes is nearly twice as fast as two threads in one.
-PYTEST := WHICHONE_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+PYTEST := WHICHONE_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 DATA ?= ../shared/data
 
 .PHONY: demo test test-slow lint results system

@@ -11,8 +11,9 @@ def box_areas(boxes: Floats) -> Floats:
 
 def box_intersections(first: Floats, second: Floats) -> Floats:
     """The area that each pair shares: (len(first), len(second))."""
-    sides = np.minimum(first[:, None, 2:], second[:, 2:]) - np.maximum(first[:, None, :2], second[:, :2])
-    return np.prod(np.maximum(sides, 0), axis=-1)
+    starts: Floats = np.maximum(first[:, None, :2], second[:, :2])
+    ends: Floats = np.minimum(first[:, None, 2:], second[:, 2:])
+    return (ends - starts).clip(0).prod(axis=-1)
 
 
 def box_ious(first: Floats, second: Floats) -> Floats:

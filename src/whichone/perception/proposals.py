@@ -21,7 +21,7 @@ PART_SCORE = 0.45
 MEMBER_SCORE = 0.75
 GROUP_FILL = 0.7
 CROWD = 5
-"""A box round this many likelier objects is the whole arrangement, however sparse."""
+"""A box round this many likelier objects is the whole arrangement, however sparse. So is one round two far likelier."""
 MAX_PROPOSALS = 48
 DEPTH_SCORE = 0.3
 """What a sure object of the segmenter adds to the detector's score for its box, in a fully explained frame."""
@@ -87,7 +87,8 @@ def whole_objects(boxes: Floats, scores: Floats) -> Ints:
         part = (within[index, kept] & (score < PART_SCORE * scores[kept])).any()
         members = boxes[within[:, index] & (scores > MEMBER_SCORE * score)]
         group = len(members) > 1 and _filled_share(boxes[index], members) > GROUP_FILL
-        crowd = np.count_nonzero(within[kept, index]) >= CROWD
+        inside = scores[kept][within[kept, index]]
+        crowd = len(inside) >= CROWD or np.count_nonzero(score < PART_SCORE * inside) > 1
         if not (part or group or crowd):
             kept.append(index)
     return np.array(distinct, int)[kept[:MAX_PROPOSALS]]

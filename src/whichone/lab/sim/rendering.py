@@ -3,8 +3,6 @@
 import os
 import sys
 import threading
-from contextlib import suppress
-from importlib import import_module
 from typing import Any
 
 import mujoco
@@ -36,9 +34,8 @@ def use_opengl() -> None:
 
 
 def _context_class() -> Any:
-    # Mesa and Triton, which PyTorch's CUDA build imports to train, each bring an LLVM. Triton crashes if it is second.
-    with suppress(ImportError):
-        import_module("triton")
+    # Triton crashes when it is loaded after Mesa, as each brings an LLVM. PyTorch's optimisers do without it.
+    sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
     if sys.platform == "linux" and not os.environ.get("MUJOCO_GL"):
         from mujoco.egl import GLContext  # MuJoCo's own default needs a display
 
