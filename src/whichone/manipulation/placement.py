@@ -9,6 +9,7 @@ import numpy as np
 from whichone.base.arrays import Floats
 from whichone.base.errors import InputError
 from whichone.base.poses import Pose, rigid
+from whichone.language import refusals
 from whichone.manipulation.cloud import Cloud, box_corners, box_to_table, cloud_around
 from whichone.manipulation.grasp import Grasp
 from whichone.manipulation.ranking import Ranking, Refusal
@@ -68,7 +69,7 @@ def plan_placement(
     centres_m = table.places_m[free] + (0, 0, body_m[:, 2].mean() + _RELEASE_GAP_M)
     fits = fit(centres_m) if len(centres_m) else np.empty(0)
     quality = (fits >= _LEAST_FIT) * fits * (1 - 0.5 * unseen) * (1 - 0.5 * np.exp(-room_m / _WANTED_ROOM_M))
-    return _best(view, index, cloud, centres_m, quality, "no free place on the table fits the description")
+    return _best(view, index, cloud, centres_m, quality, refusals.NO_FREE_PLACE)
 
 
 def plan_placement_on(
@@ -98,25 +99,22 @@ def plan_placement_on(
     free = holds & (off_centre < 0.8) & (lift_m < rest_m + _LONGEST_DROP_M)
     centres_m = table.places_m[free]
     centres_m[:, 2] = lift_m[free] + body_m[:, 2].mean() + _RELEASE_GAP_M
-    wanted = "room in" if inside else "free level top on"
     return _best(
         view,
         index,
         cloud,
         centres_m,
         1 - off_centre[free],
-        f"there is no {wanted} object {view.objects[host].id} for it",
+        refusals.no_room_at(view.objects[host].id, inside=inside),
     )
 
 
 def _without_depth(view: View, *indices: int) -> Placements | None:
     for thing in (view.objects[index] for index in indices):
         if view.support is None or thing.position_m is None:
-            return Placements(reason=Refusal.NO_DEPTH, explanation=f"there is no depth on object {thing.id}")
+            return Placements(reason=Refusal.NO_DEPTH, explanation=refusals.no_depth_on(thing.id))
         if not thing.position_reliable:
-            return Placements(
-                reason=Refusal.UNRELIABLE_DEPTH, explanation=f"the depth on object {thing.id} is unreliable"
-            )
+            return Placements(reason=Refusal.UNRELIABLE_DEPTH, explanation=refusals.unreliable_depth_on(thing.id))
     return None
 
 

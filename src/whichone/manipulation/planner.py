@@ -8,6 +8,7 @@ import numpy as np
 from whichone.base.arrays import Floats
 from whichone.base.errors import InputError
 from whichone.base.poses import rigid
+from whichone.language import refusals
 from whichone.manipulation.cloud import NOBODY, Cloud, box_to_table, cloud_around
 from whichone.manipulation.completion import hidden_sides, with_far_side
 from whichone.manipulation.grasp import Grasp, GraspKind, Grasps
@@ -31,7 +32,7 @@ _SAME_PLACE_M = 0.02
 _SAME_TURN = np.cos(np.radians(25))
 _THICKEST_RIM_M = 0.03
 _THINNEST_M = 0.008
-_TOO_FLAT = Grasps(reason=Refusal.TOO_FLAT, explanation="it is too flat or thin for the depth image to show a hold")
+_TOO_FLAT = Grasps(reason=Refusal.TOO_FLAT, explanation=refusals.TOO_FLAT)
 
 
 class GraspPlanner(Protocol):
@@ -54,15 +55,15 @@ def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Gr
     if not isinstance(gripper, Gripper):
         raise InputError(f"gripper is {gripper!r:.40}; give a whichone.Gripper(max_opening_m=...)")
     if view.support is None or target.position_m is None:
-        explanation = "there is no depth on it" if view.frame.depth_m is None else NO_READINGS
+        explanation = refusals.NO_DEPTH if view.frame.depth_m is None else NO_READINGS
         return Grasps(reason=Refusal.NO_DEPTH, explanation=explanation)
     if not target.position_reliable:
-        return Grasps(reason=Refusal.UNRELIABLE_DEPTH, explanation="the depth on it is unreliable, as on glass")
+        return Grasps(reason=Refusal.UNRELIABLE_DEPTH, explanation=refusals.UNRELIABLE_DEPTH)
     stacks = Stacks(view)
     caps, load = stacks.split_load(index)
     if load:
         first = view.objects[stacks.top_of(load[0])].id
-        explanation = f"object {first} lies on it; move that first"
+        explanation = refusals.covered_by(first)
         return Grasps(reason=Refusal.COVERED, explanation=explanation, move_first=first)
     cloud = cloud_around(view, index)
     cloud.owners[np.isin(cloud.owners, caps)] = index
@@ -133,13 +134,13 @@ def _why_none(view: View, index: int, maps: HeightMaps, cloud: Cloud, centre_m: 
     if not len(pinches):
         if min(view.objects[index].size_m or ()) < _THINNEST_M:
             return _TOO_FLAT
-        explanation = f"it is too wide: no two facing sides are under {gripper.max_opening_m * 1000:.0f} mm apart"
+        explanation = refusals.too_wide(gripper.max_opening_m)
         return Grasps(reason=Refusal.TOO_WIDE, explanation=explanation)
     blocker = _in_the_way(pinches.select(np.array([0])), maps, cloud, index, gripper)
     if blocker == NOBODY:
-        return Grasps(reason=Refusal.BLOCKED, explanation="something next to it leaves no room for the gripper")
+        return Grasps(reason=Refusal.BLOCKED, explanation=refusals.BLOCKED)
     first = view.objects[Stacks(view).top_of(blocker)].id
-    explanation = f"its neighbours leave no room for the gripper; move object {first} first"
+    explanation = refusals.blocked_by(first)
     return Grasps(reason=Refusal.BLOCKED, explanation=explanation, move_first=first)
 
 

@@ -13,6 +13,7 @@ from whichone.dialogue.scene_questions import Answerer
 from whichone.export import to_detections
 from whichone.export.drawing import draw_objects, encoded
 from whichone.frames import Frame
+from whichone.language import refusals
 from whichone.language.follow_ups import as_command
 from whichone.language.program import Person, Relation
 from whichone.manipulation import (
@@ -103,7 +104,7 @@ class Scene:
         """
         index = self.view.index_of(thing)
         if self.context.appearance.may_be_person(index):
-            return Grasps(reason=Refusal.PERSON, explanation="it may be part of a person, or be close to one")
+            return Grasps(reason=Refusal.PERSON, explanation=refusals.PERSON)
         return self.grasp_planner.grasps(self.view, index, gripper)
 
     def placements(self, thing: SceneObject, where: Place | str, *, grasp: Grasp | None = None) -> Placements:

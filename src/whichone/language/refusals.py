@@ -1,0 +1,33 @@
+"""Why there is no grasp or placement, in words. Objects are called by their ids."""
+
+PERSON = "it may be part of a person, or be close to one"
+NO_DEPTH = "there is no depth on it"
+UNRELIABLE_DEPTH = "the depth on it is unreliable, as on glass"
+TOO_FLAT = "it is too flat or thin for the depth image to show a hold"
+BLOCKED = "something next to it leaves no room for the gripper"
+NO_FREE_PLACE = "no free place on the table fits the description"
+
+
+def covered_by(top: int) -> str:
+    return f"object {top} lies on it; move that first"
+
+
+def blocked_by(neighbour: int) -> str:
+    return f"its neighbours leave no room for the gripper; move object {neighbour} first"
+
+
+def too_wide(max_opening_m: float) -> str:
+    return f"it is too wide: no two facing sides are under {max_opening_m * 1000:.0f} mm apart"
+
+
+def no_depth_on(thing: int) -> str:
+    return f"there is no depth on object {thing}"
+
+
+def unreliable_depth_on(thing: int) -> str:
+    return f"the depth on object {thing} is unreliable"
+
+
+def no_room_at(host: int, *, inside: bool) -> str:
+    wanted = "room in" if inside else "free level top on"
+    return f"there is no {wanted} object {host} for it"
