@@ -139,8 +139,9 @@ def _of_run(tagging: Tagging, before: str, run: list[Token], after: str) -> list
 
 def _before_goal(run: list[Token], goal: str) -> Iterator[Usage]:
     """These words are known only as a whole, but for the verb's own "down"."""
-    if said := " ".join(_said(run)).removeprefix("down").strip():
-        yield f"{GOAL}{said} {goal}", run
+    said = _said(run)
+    if rest := " ".join(said[1:] if said[:1] == ["down"] else said):
+        yield f"{GOAL}{rest} {goal}", run
 
 
 def _of_span(tagging: Tagging, words: list[Token]) -> Iterator[Usage]:
