@@ -19,6 +19,8 @@ PROGRAMS = {"whichone": [sys.executable, "-m", "whichone"], "python": [sys.execu
 FIGURE_OF_COLUMN = {
     "top-1": "top1",
     "answered": "answered",
+    "among the candidates": "among_candidates",
+    "candidates for each thing": "candidates_per_thing",
     "wrong pick": "wrong_pick",
     "rejects absent": "rejects_absent",
     "asks when ambiguous": "asks_when_ambiguous",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from whichone.grounder import Grounder
     from whichone.manipulation import Grasp, Grasps, Gripper, Refusal
     from whichone.manipulation.actions import Action, Place
-    from whichone.perception import SceneObject
+    from whichone.perception import Fixture, SceneObject
     from whichone.reasoning import Status
     from whichone.recognition.memory import Memory
     from whichone.scene import Result, Scene, Watch
@@ -38,7 +38,7 @@ _HOMES = {
     "grounder": ("Grounder",),
     "manipulation": ("Grasp", "Grasps", "Gripper", "Refusal"),
     "manipulation.actions": ("Action", "Place"),
-    "perception": ("SceneObject",),
+    "perception": ("Fixture", "SceneObject"),
     "reasoning": ("Status",),
     "recognition.memory": ("Memory",),
     "scene": ("Result", "Scene", "Watch"),
@@ -50,6 +50,7 @@ __all__ = [
     "Camera",
     "Candidate",
     "Distortion",
+    "Fixture",
     "Frame",
     "Grasp",
     "Grasps",

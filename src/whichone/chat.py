@@ -28,9 +28,19 @@ class Chat:
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self.result: Result | None = None
+        """With all that the sentences so far have brought in."""
+        self._result: Result | None = None
         self._answered: Result | None = None
         """One that is ambiguous, but whose question was never asked, since naming all candidates answered it."""
+
+    @property
+    def result(self) -> Result | None:
+        """The latest."""
+        return self._result
+
+    @result.setter
+    def result(self, result: Result | None) -> None:
+        self._result, self.scene = result, result.scene if result else self.scene
 
     def say(self, line: str | SceneObject | ArrayLike) -> Turn:
         """Words, a pixel (x, y) or an object. A line that does not say that it goes on begins a new request.

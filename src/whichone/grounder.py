@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
@@ -14,8 +14,8 @@ from whichone.frames import Frame
 from whichone.models import Models
 from whichone.parts import Preset, preset_called
 from whichone.perception import View
-from whichone.reasoning import WRONG_PICK_COST, Reasoner, check_wrong_pick_cost
-from whichone.recognition import ObjectFeatures
+from whichone.reasoning import WRONG_PICK_COST, Layout, Reasoner, check_wrong_pick_cost
+from whichone.recognition import ObjectFeatures, Recognition
 from whichone.recognition.memory import Kind, Memory, Word
 from whichone.recognition.memory.words import checked_text
 from whichone.recognition.teaching import Shown, remember_origins, taught_views_of, teachable
@@ -73,6 +73,7 @@ class Grounder:
         masks: Iterable[ArrayLike] | None = None,
         detections: "Detections | None" = None,
         workspace: ArrayLike | None = None,
+        robot_mask: ArrayLike | None = None,
         speaker: str = "camera",
         robot: str = "camera",
     ) -> Scene:
@@ -82,6 +83,7 @@ class Grounder:
             boxes, masks, detections: from your own detector; they become the objects, in their order.
             workspace: ((x_min, y_min, z_min), (x_max, y_max, z_max)) in metres, in the base frame if the frame has
                 `camera_to_base` and else in the optical frame. Objects outside it are left out.
+            robot_mask: the pixels that show the robot. Without it the robot is recognised.
             speaker, robot: where each stands: "camera", "opposite", "left" or "right".
 
         Raises:
@@ -92,11 +94,13 @@ class Grounder:
             raise InputError(
                 f"look() needs a Frame, not {type(frame).__name__}; use Frame.load(path) or Frame(rgb=array)"
             )
-        given = {"boxes": boxes, "masks": masks}
+        given: dict[str, Any] = {"boxes": boxes, "masks": masks}
         if detections is not None:
             if boxes is not None or masks is not None:
                 raise InputError("detections were given with boxes or masks; pass only one of them")
             given = from_detections(detections)
+        if robot_mask is not None:
+            given["robot_mask"] = robot_mask
         return self.scene_of(self.parts.finder.look(frame, **given, workspace=workspace), speaker=speaker, robot=robot)
 
     def watch(self, *, workspace: ArrayLike | None = None, speaker: str = "camera", robot: str = "camera") -> Watch:
@@ -136,15 +140,20 @@ class Grounder:
         robot: str = "camera",
     ) -> Scene:
         """The scene of objects that are already found. `known_features`, by index, saves embedding them again."""
+
+        def judge(view: View, known: Mapping[int, ObjectFeatures] | None) -> tuple[Layout, Recognition]:
+            remember_origins(view)
+            layout = self.parts.relations.layout(view, speaker=speaker, robot=robot)
+            return layout, self.parts.evidence.recognise(view, known)
+
         context = Context(
             view,
-            self.parts.relations.layout(view, speaker=speaker, robot=robot),
-            self.parts.evidence.recognise(view, known_features),
+            *judge(view, known_features),
             self.parts.parser,
             self._reasoner,
             self.taught_words,
             self.wrong_pick_cost,
             self.pointing,
+            judge,
         )
-        remember_origins(view)
         return Scene(context, self.parts.grasp_planner)

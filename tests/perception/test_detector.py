@@ -21,13 +21,16 @@ def test_a_clean_tabletop_does_not_pay_for_the_detector(look, sample):
 
 def test_a_frame_is_less_explained_for_each_object_that_was_missed(look, sample):
     view = look(sample)
-    shares = [explained_share(view.objects[:count], sample, view.support) for count in range(len(view.objects) + 1)]
+    shares = [
+        explained_share(view.objects[:count], view.bodies.labels, view.support)
+        for count in range(len(view.objects) + 1)
+    ]
     assert shares == sorted(shares)
     assert shares[0] < 0.3 and shares[-1] > ENOUGH
 
 
 def test_objects_that_the_depth_does_not_show_are_found_once_each(grounder, sample):
-    """Only the mustard has readings, so there is no support, and nothing for the segmenter to stand on."""
+    """Only the mustard has readings, so there is no support."""
     depth_m = np.zeros_like(sample.depth_m)
     x0, y0, x1, y1 = next(box for name, box in BOXES.items() if "mustard" in name)
     depth_m[y0:y1, x0:x1] = sample.depth_m[y0:y1, x0:x1]

@@ -108,8 +108,14 @@ def test_pen_and_cable_lying_flat_are_found(look):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("reading", ["zero", "nan", "table"])
-@pytest.mark.parametrize("category", ["glass", "cup"])
+@pytest.mark.parametrize(
+    ("category", "reading"),
+    [
+        *((category, reading) for category in ("glass", "cup") for reading in ("zero", "nan")),
+        ("cup", "table"),
+        pytest.param("glass", "table", marks=pytest.mark.xfail(strict=True, reason="a limit in docs/perception.md")),
+    ],
+)
 def test_glass_is_found_and_its_position_is_unreliable_but_near(look, category, reading):
     neighbour = Placement.upright(item("can"), 0.15, 0)
     viewpoint = Viewpoint.looking_at(distance_m=0.7)

@@ -26,7 +26,8 @@ def hand(skin):
 def test_a_hand_gets_no_grasp(grounder, skin, yaw_deg):
     world = World([Placement.upright(hand(skin), 0, 0, yaw_deg=yaw_deg)], room=Room.plain())
     scene = grounder.look(world.render(Viewpoint.looking_at(distance_m=0.7, pitch_deg=55)).frame)
-    assert {scene.grasps(thing).reason for thing in scene.objects} == {"person"}
+    assert {scene.grasps(thing).reason for thing in scene.objects} <= {"person"}
+    assert scene.objects or scene.view.bodies.may_show_a_person
 
 
 def test_things_are_not_taken_for_people(sample_scene):

@@ -17,10 +17,12 @@ from whichone.dialogue.inquiry import Inquiry
 from whichone.dialogue.novel_nouns import ground_as_unknown, novel_noun
 from whichone.dialogue.question import Question
 from whichone.dialogue.replies import after_reply, description_in, names_something_else, option_named
+from whichone.dialogue.second_look import grounded, with_fixtures
 from whichone.language import messages
 from whichone.language.concepts import Aspect
 from whichone.language.follow_ups import as_command, is_assent, is_thanks, is_wish, names_only_a_place, place_in
 from whichone.language.program import Asked, Is, Parse, Phrase, Program, Related, Reply, Toward, Verb, is_plural
+from whichone.perception import Fixture
 from whichone.reasoning import Belief, Status
 
 _TARGET = 0
@@ -58,7 +60,7 @@ class Conversation:
         if parses[0].program.taught and parses[0].program.target is None:
             # "This is my mug", with nothing picked yet, may be about any object.
             parses = [replace(parses[0], program=replace(parses[0].program, target=Phrase()))]
-        belief = context.ground(parses)
+        context, belief = grounded(context, parses)
         program = belief.parse.program if belief.parse else Program(None)
         if program.prohibited or parses[0].program.prohibited:
             return cls(Inquiry.begun(context, belief), Interruption.FORBIDDEN, halted=program.target is None)
@@ -86,9 +88,10 @@ class Conversation:
         """About the objects that the destination names, once the target is known."""
         if self.interruption is Interruption.FORBIDDEN or self.target.status is not Status.FOUND:
             return ()
-        if self.answered_landmarks or not (destination := destination_in(self.context, self.target.belief)):
+        context = with_fixtures(self.context, self.program.destination)
+        if self.answered_landmarks or not (destination := destination_in(context, self.target.belief)):
             return self.answered_landmarks
-        return tuple(Inquiry.begun(self.context, belief) for belief in destination.landmarks)
+        return tuple(Inquiry.begun(context, belief) for belief in destination.landmarks)
 
     @property
     def destination(self) -> Related | Toward | None:
@@ -110,6 +113,11 @@ class Conversation:
             for part in parts
             if part.aspect is Aspect.PART and self.context.evidence.probability(part, chosen).max() < _PART_IS_SEEN
         )
+
+    @property
+    def would_move_a_fixture(self) -> bool:
+        chosen = (self.context.objects[index] for index in self.target.belief.members)
+        return self.program.verb in (Verb.PICK, Verb.PLACE) and any(isinstance(one, Fixture) for one in chosen)
 
     @property
     def inquiries(self) -> tuple[Inquiry, ...]:
@@ -259,7 +267,7 @@ class Conversation:
         if not names_in(said.target):
             parses = [_with_nouns_of(inquiry, parse) for parse in parses]
         if about != _TARGET:
-            return self._with(about, Inquiry.begun(self.context, self.context.ground(parses)))
+            return self._with(about, Inquiry.begun(*grounded(self.context, parses)))
         if said.reply or said.refers_back or inquiry.status is Status.AMBIGUOUS:
             parses = [replace(parse, program=replace(self.program, target=parse.program.target)) for parse in parses]
         learning.withdraw_guess(self.target)

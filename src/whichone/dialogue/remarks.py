@@ -1,5 +1,6 @@
 """Chooses what the robot says after each turn."""
 
+from whichone.dialogue.absence import unseen_place
 from whichone.dialogue.conversation import Conversation, Interruption
 from whichone.language import messages, questions
 from whichone.reasoning import Belief, Status
@@ -36,6 +37,8 @@ def _why_no_action(conversation: Conversation, found: Belief | None = None) -> s
         return ""
     if len(found.members) > 1:
         return messages.ONE_AT_A_TIME
+    if conversation.would_move_a_fixture:
+        return messages.FIXED
     return messages.part_not_seen(conversation.unseen_parts) if conversation.unseen_parts else messages.NO_DESTINATION
 
 
@@ -44,7 +47,11 @@ def _still_open(conversation: Conversation, about: int, text: str) -> str:
     if inquiry.question:
         return questions.about_landmark(inquiry.said, inquiry.question.text) if about else inquiry.question.text
     if inquiry.status is Status.NOT_FOUND:
-        missing = messages.NOT_THE_ONE if inquiry.answers else _not_found(inquiry.belief)
+        missing = (
+            messages.NOT_THE_ONE
+            if inquiry.answers
+            else unseen_place(inquiry.context, inquiry.said) or _not_found(inquiry.belief)
+        )
         return messages.joined(messages.NO_DESTINATION if about else "", missing)
     return messages.not_understood(conversation.program.unexplained or inquiry.belief.unparsed or [text.strip()])
 

@@ -15,7 +15,6 @@ from whichone.frames import Frame
 from whichone.frames.checks import UNIT_OPTION
 from whichone.perception import Support, View
 from whichone.perception.cloud import coarse_grid
-from whichone.perception.explanation import explained_share
 from whichone.perception.extrinsics import LEVEL_DEG, tilt_deg
 from whichone.perception.perceiver import NO_READINGS
 
@@ -62,7 +61,7 @@ class Diagnostics:
             median_depth_m=round(float(np.median(readings)), 3) if readings is not None and readings.size else None,
             camera_height_m=None if pose is None else round(float(pose[2, 3]), 3),
             camera_pitch_deg=None if pose is None else round(math.degrees(math.asin(np.clip(-pose[2, 2], -1, 1))), 1),
-            explained=round(explained_share(view.objects, frame, view.support), 2) if view.support else None,
+            explained=None if view.explained is None else round(view.explained, 2),
             objects=len(view.objects),
             problems=[
                 *_colour_problems(frame),
@@ -158,7 +157,7 @@ def _depth_steps(depth_m: Floats) -> Floats:
 def draw_diagnostics(view: View) -> Image.Image:
     """Depth laid over the colour, with its steps in white; and beside it the support in blue, with the objects."""
     frame = view.frame
-    panels = [draw_objects(Frame(_tinted(frame, view.support)), view.objects)]
+    panels = [draw_objects(Frame(_tinted(frame, view.support)), view.objects, fixtures=view.fixtures)]
     if frame.depth_m is not None and frame.depth_m.any():
         panels.insert(0, draw_objects(Frame(_depth_over_colour(frame.rgb, frame.depth_m)), ()))
     return Image.fromarray(np.hstack([np.asarray(panel) for panel in panels]))

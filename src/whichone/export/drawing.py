@@ -17,7 +17,7 @@ from whichone.frames import Frame
 from whichone.language.program import Word
 from whichone.language.tags import Role
 from whichone.manipulation import Grasp
-from whichone.perception import SceneObject
+from whichone.perception import Fixture, SceneObject
 
 RGB = tuple[int, int, int]
 
@@ -76,9 +76,17 @@ class Canvas:
         return x0, y0, max(x1, x0 + 1), max(y1, y0 + 1)
 
 
-def draw_objects(frame: Frame, objects: Iterable[SceneObject], longest_side_px: int = LONGEST_SIDE_PX) -> Image.Image:
-    """Each object outlined, with its id."""
+def draw_objects(
+    frame: Frame,
+    objects: Iterable[SceneObject],
+    longest_side_px: int = LONGEST_SIDE_PX,
+    *,
+    fixtures: Iterable[Fixture] = (),
+) -> Image.Image:
+    """Each object outlined, with its id, over the fixtures in grey."""
     canvas = Canvas(frame, longest_side_px)
+    for fixture in fixtures:
+        canvas.outline(fixture, FAINT, f"{fixture.id} {fixture.label.name.lower()}")
     for thing in objects:
         canvas.outline(thing, _distinct_colour(thing.id, 0.75, 1), str(thing.id))
     return canvas.image

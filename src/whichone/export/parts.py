@@ -10,7 +10,7 @@ from whichone.base.poses import Pose
 from whichone.export.rle import decode_rle, encode_rle
 from whichone.frames import Frame
 from whichone.manipulation import GraspKind, Refusal
-from whichone.perception.objects import SceneObject
+from whichone.perception.objects import Fixture, FixtureKind, SceneObject
 
 # Five decimals are a hundredth of a millimetre; adding zero turns -0.0 into 0.0.
 Number = Annotated[float, AfterValidator(lambda value: round(value, 5) + 0.0)]
@@ -71,6 +71,11 @@ class ObjectJson(Json):
     """False where the sensor saw too little of the object itself, as with glass."""
     pose_in_base: PoseJson | None
     """The same box for the robot, if the frame has `camera_to_base`."""
+    rests_on: int | None = None
+    """Id of the object or fixture that it lies on or in."""
+    held_by: Literal["person", "robot"] | None = None
+    kind: FixtureKind | None = None
+    """Null for an object. A fixture has one, and a negative id."""
 
     @classmethod
     def of(cls, thing: SceneObject, frame: Frame) -> Self:
@@ -88,6 +93,9 @@ class ObjectJson(Json):
             orientation_xyzw=thing.orientation_xyzw,
             position_reliable=thing.position_reliable,
             pose_in_base=in_base,
+            rests_on=thing.rests_on.id if thing.rests_on else None,
+            held_by=thing.held_by,
+            kind=thing.kind if isinstance(thing, Fixture) else None,
         )
 
 

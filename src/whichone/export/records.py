@@ -8,7 +8,7 @@ from whichone.frames import Frame
 from whichone.language.program import Program, Word
 from whichone.language.tags import Role
 from whichone.manipulation.actions import Action
-from whichone.perception import SceneObject
+from whichone.perception import Fixture, SceneObject
 from whichone.reasoning import Status, Step
 
 
@@ -46,6 +46,8 @@ class Record:
 
     frame: Frame
     all_objects: tuple[SceneObject, ...]
+    """Those that the scores of the trace are of."""
+    fixtures: tuple[Fixture, ...]
     text: str
     status: Status
     message: str

@@ -90,6 +90,8 @@ class ResultJson(Json):
     """Empty unless found; several for a plural."""
     candidates: list[CandidateJson]
     """Every object in view, best first, whatever the status."""
+    fixtures: list[ObjectJson] = []  # noqa: RUF012 (pydantic copies it)
+    """The surfaces, containers and furniture in view."""
     question: QuestionJson | None
     action: ActionJson | None
     """Null unless the sentence is understood in full and orders something done now to one object that was found."""
@@ -121,7 +123,10 @@ class ResultJson(Json):
     ) -> Self:
         """The JSON of a `Result`. The other arguments fill the fields of their names."""
         record = result.record
-        objects = {thing.id: ObjectJson.of(thing, record.frame) for thing in record.all_objects}
+        objects = {
+            thing.id: ObjectJson.of(thing, record.frame)
+            for thing in dict.fromkeys((*record.all_objects, *record.fixtures))
+        }
         found = [objects[thing.id] for thing in record.objects]
         return cls(
             text=record.text,
@@ -133,6 +138,7 @@ class ResultJson(Json):
                 CandidateJson(object=objects[each.object.id], probability=each.probability)
                 for each in record.candidates
             ],
+            fixtures=[objects[fixture.id] for fixture in record.fixtures],
             question=QuestionJson.of(record.question) if record.question else None,
             action=ActionJson.of(record.action) if record.action else None,
             unparsed=list(record.unparsed),

@@ -13,7 +13,7 @@ from whichone.frames.camera import Camera, blind_pixels
 MAX_COLOUR_PIXELS = 52_000_000
 MAX_DEPTH_PIXELS = 16_000_000
 MIN_SIDE_PX = 8
-MIN_MEDIAN_DEPTH_M = 0.12
+MIN_MEDIAN_DEPTH_M = 0.065
 MAX_NEAR_DEPTH_M = 5.0
 """The nearest tenth of the readings must be within this."""
 UNIT_OPTION = "--depth-units-per-metre (depth_units_per_metre in Python and camera.json)"

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from whichone.language.program import Asked, Person, Phrase
-from whichone.language.wording import listed, say, say_number_of, with_article
+from whichone.language.program import Asked, Person, Phrase, Related
+from whichone.language.wording import listed, say, say_constraint, say_number_of, with_article
 
 FORBIDDEN = "I will not do that."
 STOPPED = "All right, stopping."
@@ -20,6 +20,7 @@ UNCLEAR_PLACE = "I did not understand where to put it."
 UNCLEAR_CORRECTION = "I did not understand what to change."
 NO_DESTINATION = "I cannot tell where to put it."
 ONE_AT_A_TIME = "I can act on only one thing at a time, so tell me one of them."
+FIXED = "It stays where it is, so I will not move it."
 NO_COLOUR, NO_NAME = "of no plain colour", "thing that I cannot name"
 NONE_OF_THEM, NOT_THAT_ONE = "answer: none of them", "answer: not that one"
 YES, EITHER, POINTED_AT = "answer: yes", "answer: either", "pointed at"
@@ -37,8 +38,26 @@ def found(described: Phrase | None, count: int) -> str:
     return f"Found {say(described, voice=Person.ROBOT) if described else 'it' if count == 1 else 'them'}."
 
 
+def fixture_called(kind: str) -> str:
+    return f"the {kind}"
+
+
 def not_seen(phrase: Phrase) -> str:
     return f"I do not see {say(phrase, voice=Person.ROBOT)}."
+
+
+def out_of_view(place: Phrase) -> str:
+    return f"I cannot tell, because {say(place, voice=Person.ROBOT)} is not in view."
+
+
+def may_be_hidden(place: Related) -> str:
+    return f"I do not see it, but it may be hidden {say_constraint(place, voice=Person.ROBOT)}."
+
+
+def no_depth_at(place: Related) -> str:
+    return (
+        f"I do not see it, but I have too little depth to be sure what is {say_constraint(place, voice=Person.ROBOT)}."
+    )
 
 
 def unsure_which(phrase: Phrase) -> str:

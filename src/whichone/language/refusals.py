@@ -1,6 +1,9 @@
 """Why there is no grasp or placement, in words. Objects are called by their ids."""
 
 PERSON = "it may be part of a person, or be close to one"
+ROBOT = "it may be part of the robot; bring all of it into view, or give a robot_mask"
+HELD = "the robot holds it already"
+FIXTURE = "it is a fixture, which stays where it is"
 NO_DEPTH = "there is no depth on it"
 UNRELIABLE_DEPTH = "the depth on it is unreliable, as on glass"
 TOO_FLAT = "it is too flat or thin for the depth image to show a hold"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from whichone.language.concepts import Aspect
+from whichone.language.fixtures import has_fixture_noun
 from whichone.language.nouns import plural
 from whichone.language.program import (
     SIZES,
@@ -149,6 +150,8 @@ def _around_noun(constraint: Constraint, voice: Person) -> tuple[str, str]:
             return ("", after.format(words)) if after else (words, "")
         case Related(relation, landmarks, degree, viewpoint):
             words = _RELATIONS.get(relation, relation.replace("_", " "))
+            if relation is Relation.ON and all(isinstance(one, Phrase) and has_fixture_noun(one) for one in landmarks):
+                words = "on"
             others = " and ".join(_landmark(landmark, voice) for landmark in landmarks)
             return "", f"{_DEGREES[degree]}{words} {others}{_seen_by(viewpoint, voice)}"
         case Toward(scales, viewpoint):

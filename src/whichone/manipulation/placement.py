@@ -1,7 +1,7 @@
 """Where to put an object down: on the table, on another object or in it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -72,6 +72,20 @@ def plan_placement(
     return _best(view, index, cloud, centres_m, quality, refusals.NO_FREE_PLACE)
 
 
+def plan_placement_on_level(view: View, index: int, host: int, *, grasp: Grasp | None = None) -> Placements:
+    """Free places on the fixture `view.objects[host]`, whose surface is the view's support; the nearest first."""
+    fixture, thing = view.objects[host], view.objects[index]
+    if not (fixture.support and fixture.support.seen):
+        return Placements(reason=Refusal.NO_ROOM, explanation=refusals.no_room_at(fixture.id, inside=False))
+    now_m = fixture.support.to_table(np.array(thing.position_m))
+    view = replace(view, objects=tuple(one for one in view.objects if one is not fixture))
+
+    def nearness(places_m: Floats) -> Floats:
+        return 0.5 + 0.5 * np.exp(-np.linalg.norm(places_m - now_m, axis=1))
+
+    return plan_placement(view, view.index_of(thing), nearness, grasp=grasp)
+
+
 def plan_placement_on(
     view: View, index: int, host: int, *, inside: bool = False, grasp: Grasp | None = None
 ) -> Placements:
@@ -104,7 +118,7 @@ def plan_placement_on(
         index,
         cloud,
         centres_m,
-        1 - off_centre[free],
+        (1 - off_centre[free]) * np.exp(-inside * (rest_m[free] - rest_m[free].min(initial=np.inf)) / _WANTED_ROOM_M),
         refusals.no_room_at(view.objects[host].id, inside=inside),
     )
 

@@ -20,6 +20,9 @@ class Refusal(StrEnum):
     """Another object lies on it or in it."""
     NO_DEPTH = auto()
     UNRELIABLE_DEPTH = auto()
+    ROBOT = auto()
+    """It is part of the robot, or the robot holds it."""
+    FIXTURE = auto()
     PERSON = auto()
     NO_ROOM = auto()
     """Of a placement: no free place fits."""

@@ -8,6 +8,7 @@ from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats
 from whichone.manipulation.cloud import NOBODY, Cloud, box_corners, box_to_table, in_box
+from whichone.perception.support import SAME_LEVEL_M
 from whichone.perception.view import View
 
 MAP_CELL_M = 0.005
@@ -35,7 +36,8 @@ class TableMap:
 
         taken = ~blank._filled(support.outline_m)
         for thing in view.objects:
-            if thing is not moved and thing.size_m is not None:
+            on_this_level = not thing.support or abs(thing.support.height_over(support)) < 2 * SAME_LEVEL_M
+            if thing is not moved and thing.size_m is not None and on_this_level:
                 taken |= blank._filled(box_corners(thing.size_m, box_to_table(thing, support))[:, :2])
         carried = (cloud.owners == index) | ((cloud.owners == NOBODY) & in_box(cloud.points_m, moved, support))
         return replace(blank, heights_m=blank.highest(cloud.points_m[~carried]), taken=taken)

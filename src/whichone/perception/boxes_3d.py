@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
+from typing import TypeVar
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -13,9 +14,12 @@ from whichone.perception.cloud import depth_and_camera, points_at
 from whichone.perception.factors import Factors
 from whichone.perception.footprints import MIN_SIDE_M, Footprint
 from whichone.perception.geometry import Geometry
-from whichone.perception.objects import SceneObject
+from whichone.perception.objects import Fixture, FixtureKind, SceneObject
+from whichone.perception.resting import beneath
 from whichone.perception.support import Support
 from whichone.perception.surfaces import MIN_POINTS, surface_points
+
+Thing = TypeVar("Thing", bound=SceneObject)
 
 MIN_RISE_M = 0.003
 """What rises less than this over the surface around it is a sheet, or glass through which the table was measured."""
@@ -35,23 +39,33 @@ class _Solid:
 
 
 def with_3d_boxes(
-    objects: Sequence[SceneObject], frame: Frame, support: Support, factors: Factors
+    objects: Sequence[SceneObject], frame: Frame, main: Support, factors: Factors, fixtures: Sequence[Fixture] = ()
 ) -> list[SceneObject]:
-    """The objects with their 3D fields filled in."""
-    solids = [_solid(thing, frame, support) for thing in objects]
-    as_seen = [_placed(thing, solid, support) for thing, solid in zip(objects, solids, strict=True)]
-    if not support.seen:
-        return as_seen
-    rests_on = Geometry.of(as_seen, support, factors).rests_on
-    bottoms_m = [_underside_m(solid, list(compress(solids, row))) for solid, row in zip(solids, rests_on, strict=True)]
-    return [
-        _placed(thing, replace(solid, bottom_m=bottom_m), support)
-        for thing, solid, bottom_m in zip(objects, solids, bottoms_m, strict=True)
-    ]
+    """The objects with their 3D fields filled in, and with what each rests on."""
+    solids, supports, as_seen = [], [], []
+    for thing in objects:
+        points, coverage = surface_points(thing, frame, main)
+        fixture, support = beneath(thing, points, fixtures, main)
+        solids.append(_solid(thing, points - (0, 0, support.height_over(main)), coverage, frame, support))
+        supports.append(support)
+        as_seen.append(_placed(replace(thing, rests_on=fixture, support=support), solids[-1], support))
+    rests_on = Geometry.of(as_seen, main, factors).rests_on
+    placed: dict[int, SceneObject] = {}
+    # From the bottom up, so that no two objects rest on each other.
+    for index in sorted(range(len(solids)), key=lambda one: solids[one].bottom_m):
+        thing, solid, support = as_seen[index], solids[index], supports[index]
+        below = [other for other in placed if rests_on[index, other]]
+        if support.seen:
+            solid = replace(solid, bottom_m=_underside_m(solid, list(compress(solids, rests_on[index]))))
+        is_in_the_air = (
+            solid.bottom_m > 0 and not (thing.fixture and thing.fixture.kind is FixtureKind.CONTAINER) and support.seen
+        )
+        lower = placed[below[-1]] if below else None if is_in_the_air else thing.rests_on
+        placed[index] = _placed(replace(thing, rests_on=lower), solid, support)
+    return [placed[index] for index in range(len(solids))]
 
 
-def _solid(thing: SceneObject, frame: Frame, support: Support) -> _Solid:
-    points, coverage = surface_points(thing, frame, support)
+def _solid(thing: SceneObject, points: Floats, coverage: float, frame: Frame, support: Support) -> _Solid:
     if len(points) < MIN_POINTS or (coverage < MIN_COVERAGE and np.quantile(points[:, 2], 0.7) < 0.01):
         return _from_silhouette(thing, depth_and_camera(frame)[1], support)
     bottom, top = np.quantile(points[:, 2], [0.01, 0.995])
@@ -100,27 +114,31 @@ def _from_silhouette(thing: SceneObject, camera: Camera, support: Support) -> _S
     return _Solid(Footprint(centre, np.array([width, width]), 0.0), 0.0, top, np.empty((0, 3)), False)
 
 
-def _underside_m(solid: _Solid, beneath: Sequence[_Solid]) -> float:
+def _underside_m(solid: _Solid, below: Sequence[_Solid]) -> float:
     """Where the object's underside is: on the support, unless it lies on or in another object."""
     if solid.bottom_m < 0.012:
         return solid.bottom_m if solid.top_m < -0.02 else 0.0
-    if beneath:
-        return max(min(max(other.top_m for other in beneath), solid.bottom_m), 0.0)
+    if below:
+        return max(min(max(other.top_m for other in below), solid.bottom_m), 0.0)
     # Far above the table with nothing beneath it: held in a hand, or on a shelf.
     return solid.bottom_m if solid.bottom_m > 0.1 + 2 * solid.footprint.sides_m[0] else 0.0
 
 
 def _placed(thing: SceneObject, solid: _Solid, support: Support) -> SceneObject:
-    height = max(solid.top_m - solid.bottom_m, MIN_SIDE_M)
-    position = support.to_camera(np.array([*solid.footprint.centre_m, solid.bottom_m + height / 2]))
-    rotation = Rotation.from_matrix(support.camera_to_table[:3, :3].T) * Rotation.from_rotvec(
-        [0, 0, solid.footprint.yaw]
+    thing = replace(
+        thing, position_reliable=solid.reliable, points_m=support.to_camera(solid.points_m).astype(np.float32)
     )
+    return placed_box(thing, solid.footprint, solid.bottom_m, solid.top_m, support)
+
+
+def placed_box(thing: Thing, footprint: Footprint, bottom_m: float, top_m: float, support: Support) -> Thing:
+    """The thing with this upright box, which is given on the support's axes."""
+    height = max(top_m - bottom_m, MIN_SIDE_M)
+    position = support.to_camera(np.array([*footprint.centre_m, bottom_m + height / 2]))
+    rotation = Rotation.from_matrix(support.camera_to_table[:3, :3].T) * Rotation.from_rotvec([0, 0, footprint.yaw])
     return replace(
         thing,
         position_m=tuple(position.tolist()),
-        size_m=(float(solid.footprint.sides_m[0]), float(solid.footprint.sides_m[1]), height),
+        size_m=(float(footprint.sides_m[0]), float(footprint.sides_m[1]), height),
         orientation_xyzw=tuple(rotation.as_quat(canonical=True).tolist()),
-        position_reliable=solid.reliable,
-        points_m=support.to_camera(solid.points_m).astype(np.float32),
     )

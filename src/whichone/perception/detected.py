@@ -1,21 +1,25 @@
 """What the open-vocabulary detector saw in one frame. It can be asked about any words afterwards, at little cost."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from whichone.base.arrays import Floats
 from whichone.base.boxes import box_areas, box_intersections, box_ious
-from whichone.frames import Camera
+from whichone.frames import Frame
 from whichone.language.prompts import HAND, PERSON
 from whichone.models.owlvit import Detections
-from whichone.perception.objects import SceneObject
+from whichone.perception.cloud import points_at
+from whichone.perception.objects import Box, SceneObject
 
 SAME_IOU = 0.5
 _NO_BOX_LOGIT = -8.0
-_SEEN_LOGIT = -1.7
-_HANDS_BREADTH_M = 0.09
+_SEEN_LOGIT, _FAINT_LOGIT = -1.7, -3.0
+_GRIPPED = 0.2
+"""The share of a hand's box that lies over what it holds."""
+HANDS_BREADTH_M = 0.09
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,18 +31,52 @@ class Detected:
         """For each object, the log-odds of the phrase in the best of the detector's boxes round it."""
         boxes = np.array([thing.box for thing in objects], float).reshape(-1, 4)
         is_round_it = box_ious(boxes, self.detections.boxes) > SAME_IOU
-        return np.where(is_round_it, self._logits(phrase), -np.inf).max(axis=1, initial=_NO_BOX_LOGIT)
+        return np.where(is_round_it, self.logits_of_boxes(phrase), -np.inf).max(axis=1, initial=_NO_BOX_LOGIT)
 
-    def is_at_a_person(self, thing: SceneObject, camera: Camera | None) -> bool:
-        """In the picture: within a hand's breadth of a hand, or in the box of the person whose hand that is."""
+    def is_near_a_hand(self, thing: SceneObject, frame: Frame | None) -> bool:
+        """Within a hand's breadth of one; without depth, touching one in the picture."""
+        return any(_gap_to_hand_m(thing, hand, frame) < HANDS_BREADTH_M for hand in self._boxes_of(HAND))
+
+    def is_in_a_person(self, thing: SceneObject) -> bool:
+        """In the box of a person whose hand is seen."""
         hands, people, box = self._boxes_of(HAND), self._boxes_of(PERSON), np.array([thing.box], float)
         owners = people[box_intersections(people, hands).any(axis=1)]
-        reach_px = _HANDS_BREADTH_M * camera.fx / thing.position_m[2] if camera and thing.position_m else 0.0
-        is_near_a_hand = box_intersections(box + reach_px * np.array([-1, -1, 1, 1]), hands).any()
-        return bool(is_near_a_hand or (box_intersections(box, owners) > box_areas(box) / 2).any())
+        return bool((box_intersections(box, owners) > box_areas(box) / 2).any())
 
-    def _boxes_of(self, phrase: str) -> Floats:
-        return self.detections.boxes[self._logits(phrase) > _SEEN_LOGIT]
+    def is_in_a_hand(self, thing: SceneObject, frame: Frame | None) -> bool:
+        hands, box = self._boxes_of(HAND), np.array([thing.box], float)
+        gripping = hands[box_intersections(box, hands)[0] > _GRIPPED * box_areas(hands)]
+        is_the_hand = (box_ious(box, hands) > SAME_IOU).any()
+        return not is_the_hand and any(_gap_to_hand_m(thing, hand, frame) < HANDS_BREADTH_M / 2 for hand in gripping)
 
-    def _logits(self, phrase: str) -> Floats:
+    def may_be_person(self, box: Box) -> bool:
+        """Whether there is even a faint sign of a person in that part of the picture."""
+        boxes = np.vstack([self._boxes_of(phrase, _FAINT_LOGIT) for phrase in (HAND, PERSON)])
+        return bool((box_ious(np.array([box], float), boxes) > 0.15).any())
+
+    def with_window(self, closer: "Detected", window: Box) -> "Detected":
+        """With what was seen in an enlarged part of the frame, but for the boxes that its edges cut."""
+        boxes, size = closer.detections.boxes, np.subtract(window[2:], window[:2])
+        whole = ((boxes[:, :2] > 0.01 * size) & (boxes[:, 2:] < 0.99 * size)).all(axis=1)
+        moved = replace(closer.detections, boxes=boxes + np.tile(window[:2], 2))
+        rows = zip(vars(self.detections).values(), vars(moved).values(), strict=True)
+        return replace(self, detections=Detections(*(np.vstack([own, added[whole]]) for own, added in rows)))
+
+    def _boxes_of(self, phrase: str, least_logit: float = _SEEN_LOGIT) -> Floats:
+        return self.detections.boxes[self.logits_of_boxes(phrase) > least_logit]
+
+    def logits_of_boxes(self, phrase: str) -> Floats:
         return self.detections.logits(self.embed(phrase)[None])[:, 0]
+
+
+def _gap_to_hand_m(thing: SceneObject, hand: Floats, frame: Frame | None) -> float:
+    """The hand is the nearer half of what is in its box."""
+    touches = box_intersections(np.array([thing.box], float), hand[None]).any()
+    if frame is not None and thing.position_reliable and thing.points_m is not None and len(thing.points_m):
+        corners = np.clip(hand.reshape(2, 2), 0, np.subtract(frame.shape[::-1], 1))
+        columns, rows = np.linspace(corners[0], corners[1], 16).astype(int).T
+        points = points_at(frame, rows[:, None], columns).reshape(-1, 3)
+        if (read := points[:, 2] > 0).mean() > 0.5:
+            nearer = points[read & (points[:, 2] <= np.median(points[read, 2]))]
+            return float(cdist(nearer, thing.points_m[::8]).min())
+    return 0.0 if touches else np.inf

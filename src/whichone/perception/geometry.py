@@ -10,8 +10,9 @@ from scipy.spatial.transform import Rotation
 from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats
+from whichone.base.boxes import box_intersections
 from whichone.perception.factors import Factors, shipped_factors
-from whichone.perception.objects import SceneObject
+from whichone.perception.objects import Fixture, SceneObject
 from whichone.perception.pairs import Features, Pairs
 from whichone.perception.shapes import Shapes
 from whichone.perception.stacking import stacking_features, stacking_features_in_image
@@ -23,6 +24,8 @@ BOX_SURFACE = np.array(
 _MOST_POINTS = 600
 _LEAST_POINTS = 20
 _SAMPLE = 160
+_STOREY_M = 0.1
+_UNSURE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +36,40 @@ class Geometry:
     surfaces_m: Floats | None = None
     """(objects, points, 3) a sample of each object's surface on the table's axes; None without depth."""
     factors: Factors = field(default_factory=shipped_factors)
+    things: Sequence[SceneObject] = ()
+    support: Support | None = None
 
     @classmethod
     def of(cls, objects: Sequence[SceneObject], support: Support | None, factors: Factors) -> Self:
         """On the table's axes where the objects have positions, otherwise on the image."""
         if support is None or any(thing.position_m is None for thing in objects):
             boxes_px = np.array([thing.box for thing in objects], float).reshape(-1, 4)
-            return cls(Shapes.from_boxes(boxes_px), None, factors)
+            return cls(Shapes.from_boxes(boxes_px), None, factors, objects)
         clouds = [_surface_m(thing, support) for thing in objects]
         samples = [cloud[np.linspace(0, len(cloud) - 1, _SAMPLE).astype(int)] for cloud in clouds]
-        return cls(Shapes.from_points(clouds), np.reshape(samples, (-1, _SAMPLE, 3)), factors)
+        return cls(Shapes.from_points(clouds), np.reshape(samples, (-1, _SAMPLE, 3)), factors, objects, support)
+
+    @cached_property
+    def is_fixture(self) -> Bools:
+        return np.array([isinstance(thing, Fixture) for thing in self.things] or [False] * len(self.shapes), bool)
+
+    @cached_property
+    def levels_m(self) -> Floats:
+        """The height of each one's own support."""
+        if not (main := self.support):
+            return np.zeros(len(self.shapes))
+        return np.array([thing.support.height_over(main) if thing.support else 0.0 for thing in self.things])
+
+    @cached_property
+    def higher(self) -> Bools:
+        """[upper, lower]: whether one is on a higher level, as of a shelf."""
+        return self.levels_m[:, None] > self.levels_m + _STOREY_M
 
     @cached_property
     def unit(self) -> float:
         """The width of a typical object: the yardstick of "near" and "clearly", with or without depth."""
-        return float(2 * np.median(self.shapes.radius)) if len(self.shapes) else 0.1
+        radii = self.shapes.radius[~self.is_fixture]
+        return float(2 * np.median(radii)) if len(radii) else 0.1
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -56,12 +78,12 @@ class Geometry:
     @cached_property
     def on(self) -> Floats:
         """[upper, lower]: the probability that one object rests on another."""
-        return self.factors.truth(*self.stacking("on")) * (1 - np.eye(len(self.shapes)))
+        return self._resting("on")
 
     @cached_property
     def inside(self) -> Floats:
         """[inner, outer]: the probability that one object lies in another."""
-        return self.factors.truth(*self.stacking("inside")) * (1 - np.eye(len(self.shapes)))
+        return self._resting("inside")
 
     @cached_property
     def rests_on(self) -> Bools:
@@ -73,11 +95,35 @@ class Geometry:
         """The name of the factor that judges "on" or "inside" here, and the features that it weighs."""
         return relation + "_in_image" * (self.surfaces_m is None), self._stacking_features
 
+    def _resting(self, relation: str) -> Floats:
+        """People say both "in" and "on" of a shelf."""
+        apart = (
+            self.higher
+            | self.higher.T
+            | self.is_fixture[:, None]
+            | self.is_fixture
+            | np.eye(len(self.shapes), dtype=bool)
+        )
+        truth = self.factors.truth(*self.stacking(relation)) * ~apart
+        for column in np.flatnonzero(self.is_fixture).tolist():
+            truth[:, column] = [_is_borne(thing, self.things[column]) for thing in self.things]
+        return truth
+
     @cached_property
     def _stacking_features(self) -> Features:
         if self.surfaces_m is None:
             return stacking_features_in_image(self.shapes)
-        return stacking_features(self.pairs, self.surfaces_m)
+        return stacking_features(self.pairs, self.surfaces_m, self.levels_m)
+
+
+def _is_borne(thing: SceneObject, fixture: SceneObject) -> float:
+    """An object whose own fixture is not seen may be on one that surrounds it in the picture."""
+    if isinstance(thing, Fixture) or thing.held_by:
+        return 0.0
+    if thing.fixture:
+        return float(thing.fixture.id == fixture.id)
+    shared = box_intersections(*(np.array([one.box], float) for one in (thing, fixture)))
+    return _UNSURE * float(shared.any())
 
 
 def _surface_m(thing: SceneObject, support: Support) -> Floats:

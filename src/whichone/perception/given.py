@@ -33,6 +33,11 @@ def checked_masks(masks: Iterable[ArrayLike], frame_shape: tuple[int, int]) -> l
     return [Region.from_mask(_pixels(mask, f"masks[{index}]", frame_shape)) for index, mask in enumerate(listed)]
 
 
+def checked_robot_mask(mask: ArrayLike, frame_shape: tuple[int, int]) -> Bools:
+    """It is empty while the robot is out of view."""
+    return _image(mask, "robot_mask", frame_shape, "give one boolean array of the frame's size")
+
+
 def _listed(items: Iterable[Any], name: str, form: str) -> list[Any]:
     try:
         listed = list(islice(items, MAX_OBJECTS + 1))
@@ -71,15 +76,18 @@ def _within_frame(corners: list[float], name: str, frame_shape: tuple[int, int])
 
 
 def _pixels(mask: ArrayLike, name: str, frame_shape: tuple[int, int]) -> Bools:
+    if not (pixels := _image(mask, name, frame_shape, _MASK_FORM)).any():
+        raise InputError(f"{name} has no pixel set; leave it out")
+    return pixels
+
+
+def _image(mask: ArrayLike, name: str, frame_shape: tuple[int, int], form: str) -> Bools:
     try:
         values = as_array(mask)
     except (TypeError, ValueError) as error:
-        raise InputError(f"{name} has rows of different lengths, or is no array; {_MASK_FORM}") from error
+        raise InputError(f"{name} has rows of different lengths, or is no array; {form}") from error
     if values.dtype.kind not in "buif":
-        raise InputError(f"{name} is not an array of numbers; {_MASK_FORM}")
+        raise InputError(f"{name} is not an array of numbers; {form}")
     if values.shape not in (frame_shape, (1, *frame_shape), (*frame_shape, 1)):
-        raise InputError(f"{name} has shape {values.shape} and the frame {frame_shape}; {_MASK_FORM}")
-    pixels = values.reshape(frame_shape) > 0.5
-    if not pixels.any():
-        raise InputError(f"{name} has no pixel set; leave it out")
-    return pixels
+        raise InputError(f"{name} has shape {values.shape} and the frame {frame_shape}; {form}")
+    return values.reshape(frame_shape) > 0.5

@@ -20,6 +20,7 @@ SEAM = 3
 MAX_SEAM_STEP = 0.7
 MAX_SCRAP_STEP = 2.0
 SCRAP_QUALITY = 0.6
+SOUND_QUALITY = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,10 @@ def _links(labels: Ints, qualities: Floats, embedding: Floats, weights: Floats) 
     """Which pairs of groups are parts of one object."""
     steps = _seam_steps(labels, len(qualities), embedding, weights)
     # Along a long or large object the embedding drifts, but takes no step.
-    links = steps < MAX_SEAM_STEP
+    # Doubtful groups link nothing, or they would chain a whole heap together.
+    is_sound = qualities > SOUND_QUALITY
+    steps = np.where(is_sound, steps, np.inf)
+    links = (steps < MAX_SEAM_STEP) & is_sound[:, None]
     # A doubtful scrap on a much larger object, such as a handle, needs less proof.
     sizes, hosts = np.bincount(labels[labels >= 0], minlength=len(qualities)), steps.argmin(axis=1)
     scraps = (qualities < SCRAP_QUALITY) & (sizes < 0.3 * sizes[hosts]) & (steps.min(axis=1) < MAX_SCRAP_STEP)

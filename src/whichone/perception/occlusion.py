@@ -67,7 +67,12 @@ def _are_one_bar(first: _Piece, second: _Piece, frame: Frame, support: Support) 
         reach = points[:, along] * way
         # An upright mug or can narrows towards its end, so twins behind a box stay two.
         end = points[reach > np.quantile(reach, 0.99) - min(0.012, 0.08 * width) - 0.002, 1 - along]
-        if np.ptp(points[:, 1 - along]) < 0.85 * width - TOLERANCE_M or np.ptp(end) < 0.72 * width:
+        # Masks round off a far corner, but one corner will do.
+        low, high = np.quantile(points[:, 1 - along], [0.02, 0.98])
+        is_square = np.ptp(end) > 0.72 * width or (
+            np.ptp(end) > width / 2 and min(end.min() - low, high - end.max()) < 0.04 * width
+        )
+        if np.ptp(points[:, 1 - along]) < 0.85 * width - TOLERANCE_M or not is_square:
             return False
     return True
 

@@ -6,12 +6,8 @@ import cv2
 import numpy as np
 
 from whichone.base.arrays import Floats, Pixels
-from whichone.frames import Camera, Frame
-from whichone.perception.cloud import depth_and_camera
+from whichone.frames import Frame
 from whichone.perception.objects import Box
-from whichone.perception.support import Support
-
-_RAY_KNOTS = 17
 
 
 @dataclass(frozen=True)
@@ -28,19 +24,13 @@ class Patch:
         """The frame's pixels to one of the patch's, across and down."""
         return np.subtract(self.window[2:], self.window[:2]) / (self.width, self.height)
 
-    def planes(self, frame: Frame, support: Support | None) -> Floats:
-        """(6, height, width): red, green, blue, depth, height over the support, and the angle that a pixel spans.
-
-        Without a support, only colour is filled in.
-        """
-        planes = np.zeros((6, self.height, self.width), np.float32)
+    def planes(self, frame: Frame) -> Floats:
+        """(5, height, width): red, green, blue, depth, and the angle that a pixel spans; without depth, two are 0."""
+        planes = np.zeros((5, self.height, self.width), np.float32)
         planes[:3] = self.colour(frame.rgb).transpose(2, 0, 1)
-        if support:
-            depth_m, camera = depth_and_camera(frame)
-            depth = self.depth(depth_m)
-            planes[3] = depth
-            planes[4] = (depth * self._rise(camera, support) + support.camera_to_table[2, 3]) * (depth > 0)
-            planes[5] = np.sqrt(self.steps.prod() / (camera.fx * camera.fy))
+        if frame.depth_m is not None and frame.camera:
+            planes[3] = self.depth(frame.depth_m)
+            planes[4] = np.sqrt(self.steps.prod() / (frame.camera.fx * frame.camera.fy))
         return planes
 
     def colour(self, rgb: Pixels) -> Pixels:
@@ -75,14 +65,3 @@ class Patch:
         corners = np.reshape(box, (2, 2)) * self.steps + self.window[:2]
         x0, y0, x1, y1 = np.clip([np.floor(corners[0]), np.ceil(corners[1])], 0, frame_shape[::-1]).astype(int).flat
         return int(x0), int(y0), int(x1), int(y1)
-
-    def _rise(self, camera: Camera, support: Support) -> Floats:
-        """The height that each pixel's ray gains in a metre of depth. Undoing a lens is slow, so few rays are cast."""
-        first, last = self.window[:2] + self.steps / 2 - 0.5, self.window[2:] - self.steps / 2 - 0.5
-        columns, rows = np.meshgrid(*np.linspace(first, last, _RAY_KNOTS).T)
-        rise = camera.unproject(columns, rows, np.ones_like(rows)) @ support.camera_to_table[2, :3]
-        down, across = (
-            np.maximum(1 - np.abs(np.linspace(0, _RAY_KNOTS - 1, size)[:, None] - np.arange(_RAY_KNOTS)), 0)
-            for size in (self.height, self.width)
-        )
-        return (down @ rise @ across.T).astype(np.float32)

@@ -3,32 +3,42 @@
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from whichone.base.arrays import Bools, Pixels
 from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.models import Models, owlvit
 from whichone.models.blas import single_threaded_blas
+from whichone.perception.bodies import Bodies
 from whichone.perception.boxes_3d import with_3d_boxes
 from whichone.perception.detected import Detected
-from whichone.perception.explanation import ENOUGH, explained_share, reaches_in
+from whichone.perception.explanation import ENOUGH, explained_share, is_a_plain_top, is_cut, reaches_in
 from whichone.perception.factors import WEIGHTS_FILE, Factors, shipped_factors
-from whichone.perception.given import checked_boxes, checked_masks
-from whichone.perception.objects import Box, SceneObject
+from whichone.perception.fixtures import find_fixtures, is_a_fixture
+from whichone.perception.given import checked_boxes, checked_masks, checked_robot_mask
+from whichone.perception.objects import Box, SceneObject, relinked
 from whichone.perception.occlusion import merge_occluded_parts
 from whichone.perception.outliner import Outliner
-from whichone.perception.plausibility import plausibility
+from whichone.perception.patterns import without_patterns
+from whichone.perception.plausibility import is_in_the_background, plausibility
 from whichone.perception.proposals import Proposer
 from whichone.perception.regions import Region, distinct
-from whichone.perception.segmenter import Segmenter
-from whichone.perception.support import Support
+from whichone.perception.second_look import SecondLook, as_furniture
+from whichone.perception.segmenter import CoarsePass, Segmenter
 from whichone.perception.support_search import find_support
 from whichone.perception.view import View
 from whichone.perception.workspace import Workspace
 
 MIN_OBJECTNESS = 0.1
+ADDED_OBJECTNESS = 0.8
+BACKGROUND_DOUBT = 12
+"""A power of the objectness, which leaves only what the segmenter is sure of."""
+_PLAINLY_AN_OBJECT = 0.95
 NO_READINGS = (
     "the depth image has no readings, so there are no 3D positions or grasps; check that the sensor is streaming "
     "and within range, and that metres were not rounded to whole numbers"
@@ -38,7 +48,7 @@ _log = logging.getLogger(__name__)
 
 
 class Perceiver:
-    """Finds the support surface and the objects of a frame. It keeps no state, so threads may share it."""
+    """Finds the objects, fixtures and bodies of a frame. It keeps no state, so threads may share it."""
 
     def __init__(self, models: Models) -> None:
         self._models, self._factors = models, Factors.load(models.trained_file(WEIGHTS_FILE), like=shipped_factors())
@@ -52,6 +62,7 @@ class Perceiver:
         boxes: Iterable[ArrayLike] | None = None,
         masks: Iterable[ArrayLike] | None = None,
         workspace: ArrayLike | None = None,
+        robot_mask: ArrayLike | None = None,
     ) -> View:
         """`boxes` or `masks` from the caller's detector become the objects, in their order; otherwise they are found.
 
@@ -63,59 +74,116 @@ class Perceiver:
         if boxes is not None and masks is not None:
             raise InputError("both boxes and masks were given; pass only the masks, and the boxes follow from them")
         space = None if workspace is None else Workspace.from_corners(workspace, frame)
-        support = None if frame.depth_m is None else find_support(frame, space)
-        if frame.depth_m is not None and support is None:
-            _log.warning(NO_READINGS)
-        detected = None
-        if masks is not None:
-            objects = self._objects(checked_masks(masks, frame.shape), frame, support)
-        elif boxes is not None:
-            objects = self._objects(self._outlined(checked_boxes(boxes, frame.shape), frame, support), frame, support)
+        robot = None if robot_mask is None else checked_robot_mask(robot_mask, frame.shape)
+        regions = None if masks is None else checked_masks(masks, frame.shape)
+        if boxes is not None:
+            regions = self._outlined(checked_boxes(boxes, frame.shape), frame)
+        empty, coarse = self.surroundings(frame, space, robot)
+        second_look = SecondLook(frame, self._detect, partial(self._added, empty, space) if regions is None else None)
+        empty = replace(empty, detected=second_look.detected if empty.bodies.may_show_a_person else None)
+        if regions is None:
+            view = self._found(empty, coarse, space, second_look)
         else:
-            objects, detected = self._found(frame, support)
-            if space and support:
-                objects = [thing for thing in objects if space.contains(np.array(thing.position_m))]
-        return View(
-            frame,
-            support,
-            tuple(replace(thing, id=index) for index, thing in enumerate(objects)),
-            self._factors,
-            detected,
-        )
+            view = replace(empty, objects=tuple(self._objects(regions, empty)))
+        numbered = relinked({thing: replace(thing, id=index) for index, thing in enumerate(view.objects)})
+        second_look.object_ids, second_look.fixture_ids = count(len(numbered)), count(-1 - len(view.fixtures), -1)
+        return replace(view, objects=tuple(numbered.values()), second_look=second_look)
 
-    def _found(self, frame: Frame, support: Support | None) -> tuple[list[SceneObject], Detected | None]:
-        """From left to right. The detector looks only where the segmenter leaves the frame unexplained."""
-        objects = self.segmented(frame, support)
-        detected = None
-        explained = explained_share(objects, frame, support) if support else 0.0
-        if explained < ENOUGH or any(map(reaches_in, objects)):
-            proposer = self._models.get(Proposer)
-            detected = proposer.detect(frame.rgb)
-            regions, boxes, objectness = proposer.propose(detected.detections, frame.shape, objects, explained)
-            outlined = zip(self._outlined(boxes, frame, support), objectness, strict=True)
-            regions += [replace(region, objectness=value) for region, value in outlined]
-            objects = self._objects(distinct(regions, frame.shape), frame, support)
-            objects = [one for one in objects if one.objectness > MIN_OBJECTNESS]
-        return sorted(objects, key=lambda thing: thing.box), detected
+    def surroundings(
+        self, frame: Frame, space: Workspace | None = None, robot_mask: Bools | None = None
+    ) -> tuple[View, CoarsePass | None]:
+        """The view without its objects, and the segmenter's coarse pass if there is depth."""
+        if frame.depth_m is None or not frame.depth_m.any():
+            if frame.depth_m is not None:
+                _log.warning(NO_READINGS)
+            return View(frame, None, (), self._factors, bodies=Bodies(None, robot_mask)), None
+        coarse = self._models.get(Segmenter).coarse_pass(frame)
+        support = find_support(frame, space, coarse.labels)
+        fixtures = find_fixtures(coarse.labels, support) if support else ()
+        return View(frame, support, (), self._factors, None, fixtures, Bodies(coarse.labels, robot_mask)), coarse
 
-    def segmented(self, frame: Frame, support: Support | None) -> list[SceneObject]:
-        """The objects that the segmenter finds alone; none without a support that was seen."""
-        if not (support and support.seen):
+    def segmented(self, empty: View, coarse: CoarsePass | None) -> list[SceneObject]:
+        """The objects that the segmenter finds alone."""
+        frame, support = empty.frame, empty.support
+        if not (coarse and support):
             return []
-        objects = self._objects(self._models.get(Segmenter).regions(frame, support), frame, support)
+        objects = self._objects(_without_bodies(self._models.get(Segmenter).regions(frame, coarse), empty), empty)
         if (rejoined := merge_occluded_parts(objects, frame, support)) is not None:
-            objects = self._objects(rejoined, frame, support)
-        objects = [replace(one, objectness=one.objectness * plausibility(one, frame, support)) for one in objects]
-        return [thing for thing in objects if thing.objectness > MIN_OBJECTNESS]
+            objects = self._objects(rejoined, empty)
+        weighed = {}
+        for thing in objects:
+            doubted = thing.objectness ** (BACKGROUND_DOUBT if is_in_the_background(thing, support) else 1)
+            weighed[thing] = replace(thing, objectness=doubted * plausibility(thing, frame, support))
+        return list(relinked({old: new for old, new in weighed.items() if new.objectness > MIN_OBJECTNESS}).values())
 
-    def _outlined(self, boxes: Sequence[Box], frame: Frame, support: Support | None) -> list[Region]:
-        # Heights over a guessed plane would mislead the network; it does well enough on colour alone.
-        masks = self._models.get(Outliner).masks(frame, support if support and support.seen else None, boxes)
+    def _found(self, empty: View, coarse: CoarsePass | None, space: Workspace | None, second_look: SecondLook) -> View:
+        """From left to right. The detector looks only where the segmenter leaves the frame unexplained."""
+        frame, objects = empty.frame, self.segmented(empty, coarse)
+        prints: list[SceneObject] = []
+        explained, is_enough = None, False
+        if coarse and empty.support:
+            things = without_patterns(objects, coarse.labels, empty.support)
+            objects, prints = things, [one for one in objects if one not in things]
+            explained = explained_share(objects, coarse.labels, empty.support, space)
+            is_enough = (
+                explained >= ENOUGH and is_a_plain_top(objects, empty.support) and not any(map(reaches_in, objects))
+            )
+        if not is_enough:
+            empty = replace(empty, detected=(detected := second_look.detected))
+            proposer = self._models.get(Proposer)
+            regions, boxes, objectness = proposer.propose(detected.detections, frame.shape, objects, explained or 0)
+            outlined = zip(self._outlined(boxes, frame), objectness, strict=True)
+            added = _without_bodies([replace(region, objectness=value) for region, value in outlined], empty)
+            regions += [region for region in added if not is_a_fixture(region, empty.fixtures)]
+            objects = self._objects(
+                [one for one in distinct(regions, frame.shape) if one.objectness > MIN_OBJECTNESS], empty
+            )
+            if coarse and empty.support:
+                things = without_patterns([*objects, *prints], coarse.labels, empty.support)
+                objects = [one for one in objects if one in things]
+        objects = sorted((thing for thing in objects if _is_inside(thing, space)), key=lambda thing: thing.box)
+        return replace(empty, objects=tuple(objects), explained=explained)
+
+    def _added(self, empty: View, space: Workspace | None, box: Box, is_furniture: bool) -> SceneObject | None:
+        regions = _without_bodies([replace(*self._outlined([box], empty.frame), objectness=ADDED_OBJECTNESS)], empty)
+        if not regions or is_a_fixture(regions[0], empty.fixtures):
+            return None
+        (thing,) = self._objects(regions, empty)
+        return as_furniture(thing) if is_furniture else thing if _is_inside(thing, space) else None
+
+    def _detect(self, rgb: Pixels) -> Detected:
+        return self._models.get(Proposer).detect(rgb)
+
+    def _outlined(self, boxes: Sequence[Box], frame: Frame) -> list[Region]:
+        masks = self._models.get(Outliner).masks(frame, boxes)
         return [Region(box, mask) for box, mask in zip(boxes, masks, strict=True)]
 
-    def _objects(self, regions: Sequence[Region], frame: Frame, support: Support | None) -> list[SceneObject]:
+    def _objects(self, regions: Sequence[Region], empty: View) -> list[SceneObject]:
+        frame, bodies = empty.frame, empty.bodies
         objects = [
             SceneObject(index, region.box, region.mask_in_box, frame.shape, objectness=region.objectness)
             for index, region in enumerate(regions)
         ]
-        return with_3d_boxes(objects, frame, support, self._factors) if support else objects
+        if empty.support:
+            objects = with_3d_boxes(objects, frame, empty.support, self._factors, empty.fixtures)
+        judged = {}
+        for thing in objects:
+            is_clear = bodies.labels and bodies.labels.is_clear(thing)
+            holder = bodies.holder_of(thing, empty.detected)
+            judged[thing] = replace(thing, held_by=holder, position_reliable=thing.position_reliable and not is_clear)
+        return list(relinked(judged).values())
+
+
+def _without_bodies(regions: Iterable[Region], view: View) -> list[Region]:
+    """What a body holds is often labelled as part of it, so a thing that is plainly an object stays."""
+    bodies = view.bodies
+    return [
+        one
+        for one in regions
+        if (one.objectness > _PLAINLY_AN_OBJECT and bodies.robot_mask is None and not is_cut(one.box, view.frame.shape))
+        or not (bodies.is_robot(one) or bodies.is_person(one, view.detected))
+    ]
+
+
+def _is_inside(thing: SceneObject, space: Workspace | None) -> bool:
+    return space is None or thing.position_m is None or bool(space.contains(np.array(thing.position_m)))

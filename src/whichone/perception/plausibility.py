@@ -1,4 +1,4 @@
-"""How likely a thing that was found is an object on the support, judged by its size and place."""
+"""How likely a thing that was found is an object, judged by its size and place."""
 
 import cv2
 import numpy as np
@@ -6,33 +6,38 @@ from scipy.special import expit
 
 from whichone.frames import Frame
 from whichone.perception.cloud import depth_and_camera
+from whichone.perception.explanation import reaches_in
+from whichone.perception.labels import Label
 from whichone.perception.objects import SceneObject
 from whichone.perception.patches import Patch
 from whichone.perception.planes import tolerance_m
-from whichone.perception.support import Support
+from whichone.perception.support import REACH_M, Support
 
-REACH_M = 0.16
-"""Objects hide the surface behind them, so those at the back may stand this far past the part that was seen."""
 _RIM_PX = 8
+_LEAST_SIDE = 0.012
+"""As a share of the range."""
 
 
 def plausibility(thing: SceneObject, frame: Frame, support: Support) -> float:
-    """Near 1 for what a hand could take from the support; low for walls, furniture, specks and things elsewhere."""
+    """Near 1 for what a hand could take; low for walls, furniture, specks, and things that stand on nothing seen."""
+    support = thing.support or support
     centre, size = support.to_table(np.array(thing.position_m)), np.array(thing.size_m)
-    bottom, beyond = centre[2] - size[2] / 2, support.beyond_outline_m(centre)
-    penalties = [
-        (beyond - REACH_M) / 0.04,
-        (size.max() - 0.7) / 0.07,
-        (0.012 - size.max()) / 0.002,
-        (-0.06 - bottom) / 0.015,
-        (bottom - 0.5) / 0.05,
-    ]
+    beyond = support.beyond_outline_m(centre)
+    penalties = [(size.max() - 0.7) / 0.07, (_LEAST_SIDE * np.array(thing.position_m)[2] - size.max()) / 0.002]
+    if support.seen and not thing.held_by:
+        penalties.append((beyond - REACH_M) / 0.04)
     if beyond > -0.05:
         penalties.append((_share_on_walls(thing, support) - 0.5) / 0.07)
     if not thing.position_reliable:
         # Glass is a hole amid readings. A hole that goes on past the mask is a shadow, or the end of the depth image.
         penalties.append((_unread_share_of_rim(thing, frame) - 0.35) / 0.04)
     return float(expit(-np.array(penalties)).prod())
+
+
+def is_in_the_background(thing: SceneObject, main: Support) -> bool:
+    """Cut by the frame's edge, or off the table that the camera is aimed at: there most finds are false."""
+    is_off = thing.support is not main and (thing.fixture is None or thing.fixture.label in (Label.FLOOR, Label.TABLE))
+    return reaches_in(thing) or (main.seen and is_off and not thing.held_by)
 
 
 def _share_on_walls(thing: SceneObject, support: Support) -> float:

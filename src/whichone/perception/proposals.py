@@ -25,6 +25,7 @@ CROWD = 5
 MAX_PROPOSALS = 48
 DEPTH_SCORE = 0.3
 """What a sure object of the segmenter adds to the detector's score for its box, in a fully explained frame."""
+LEAST_TRUST = 0.15
 
 
 class Proposer:
@@ -59,13 +60,22 @@ class Proposer:
         given = np.array([thing.box for thing in found], float).reshape(-1, 4)
         seconded = ((box_ious(given, boxes) > SAME_IOU) * scores).max(axis=1)
         boxes = np.vstack([given, boxes])
-        scores = np.r_[seconded + DEPTH_SCORE * explained**4 * np.array([thing.objectness for thing in found]), scores]
+        scores = np.r_[
+            seconded + DEPTH_SCORE * max(explained**4, LEAST_TRUST) * np.array([thing.objectness for thing in found]),
+            scores,
+        ]
         kept = whole_objects(boxes, scores)
         shares = boxes[kept] / (width, height, width, height)
         # People frame what they mean: what the edge of the picture cuts is more often background.
         cut = (np.minimum(shares[:, :2], 1 - shares[:, 2:]) < 0.01).sum(axis=1)
         even_odds = np.clip(0.2 * scores.max(), MIN_SCORE, 0.05) * (1 + 1.5 * cut)
         objectness, is_new = expit(3 * np.log(scores[kept] / even_odds)), kept >= len(found)
+        # A doubtful object of the segmenter gets surer only by the detector's word.
+        surest = np.r_[
+            np.maximum([thing.objectness for thing in found], expit(3 * np.log(seconded / 0.05 + 1e-9))),
+            np.ones(len(things)),
+        ]
+        objectness = np.minimum(objectness, surest[kept])
         standing = [
             Region(found[index].box, found[index].mask_in_box, value)
             for index, value in zip(kept[~is_new].tolist(), objectness[~is_new].tolist(), strict=True)

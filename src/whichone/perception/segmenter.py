@@ -1,42 +1,72 @@
 """Instance segmentation by a small network: a coarse pass over the whole frame, then a fine one over the objects."""
 
 import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy.special import expit
+from onnxruntime import InferenceSession
+from scipy.special import expit, softmax
 
 from whichone.base.arrays import Bools, Floats
+from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.models import Models
 from whichone.perception.grouping import Group, group_cells
+from whichone.perception.label_map import LabelMap
 from whichone.perception.patches import Patch
 from whichone.perception.regions import Region
-from whichone.perception.support import Support
 
 COARSE_PIXELS = 256 * 192
 FINE_PIXELS = 320 * 256
 STRIDE = 32
 """The sides of the network's input are multiples of this."""
-PIXEL_M = 0.0026
-"""What a pixel of the fine pass spans on the objects, if they all fit: the middle of the range seen in training."""
-MIN_QUALITY = 0.4
+OBJECT_PX = 48
+"""The side of a typical object in the fine pass, if they all fit."""
+MIN_QUALITY = 0.3
 MIN_PIXELS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class CoarsePass:
+    """Over the whole frame."""
+
+    labels: LabelMap
+    patch: Patch
+    solid: Bools
+    """The pixels of the patch that may show an object."""
+    object_px: float
+    """The side of a typical one there."""
+
+
+def open_network(models: Models, name: str, *, planes: int) -> InferenceSession:
+    """Raises InputError for a file that an earlier release trained."""
+    session = models.open(path := models.trained_file(name))
+    if session.get_inputs()[0].shape[1] != planes:
+        raise InputError(f"{path} is of an earlier release; remake it with `whichone train segmenter`, or remove it")
+    return session
 
 
 class Segmenter:
     def __init__(self, models: Models) -> None:
-        self._session = models.open(models.trained_file("segmenter.onnx"))
+        self._session = open_network(models, "segmenter.onnx", planes=5)
 
-    def regions(self, frame: Frame, support: Support) -> list[Region]:
+    def coarse_pass(self, frame: Frame) -> CoarsePass:
         height, width = frame.shape
         patch = _patch((0, 0, width, height), COARSE_PIXELS)
-        planes = patch.planes(frame, support)
-        solid = _without_specks(self._run(planes)[0][0] > -1, 5)
-        if not solid.any():
+        (foreground,), (quality,), embedding, weights, logits, flags = self._run(patch.planes(frame))
+        logits, flags = (np.array([cv2.resize(one, quality.shape[::-1]) for one in some]) for some in (logits, flags))
+        labels = LabelMap(frame, softmax(logits, axis=0), *expit(flags))
+        cells = foreground[::2, ::2] > 0
+        areas = [np.count_nonzero(cells & (one.margin > 0)) for one in group_cells(cells, quality, embedding, weights)]
+        object_px = 2 * math.sqrt(np.median(areas) + 1) if areas else 1.0
+        return CoarsePass(labels, patch, _without_specks(foreground > -1, 5), object_px)
+
+    def regions(self, frame: Frame, coarse: CoarsePass) -> list[Region]:
+        if not coarse.solid.any():
             return []
-        patch = _fine_pass(solid, patch, planes, frame.shape)
-        (foreground,), (quality,), embedding, weights = self._run(patch.planes(frame, support))
+        patch = _fine_pass(coarse, frame.shape)
+        (foreground,), (quality,), embedding, weights, *_ = self._run(patch.planes(frame))
         groups = group_cells(foreground[::2, ::2] > 0, quality, embedding, weights)
         regions = (_region(group, foreground, patch, frame.shape) for group in groups if group.quality > MIN_QUALITY)
         return [region for region in regions if region]
@@ -51,14 +81,15 @@ def _patch(window: tuple[float, float, float, float], pixels: float) -> Patch:
     return Patch(window, *(STRIDE * max(1, round(side * zoom / STRIDE)) for side in (width, height)))
 
 
-def _fine_pass(solid: Bools, coarse: Patch, planes: Floats, frame_shape: tuple[int, int]) -> Patch:
+def _fine_pass(coarse: CoarsePass, frame_shape: tuple[int, int]) -> Patch:
     """What the coarse pass found, with room round it, at the scale that the network knows best."""
-    x, y, width, height = cv2.boundingRect(solid.view(np.uint8))
+    x, y, width, height = cv2.boundingRect(coarse.solid.view(np.uint8))
     across, down = (max(12, (72 - side) // 2) for side in (width, height))
-    x0, y0, x1, y1 = coarse.frame_box((x - across, y - down, x + width + across, y + height + down), frame_shape)
-    pixels_m = (planes[3] * planes[5])[solid & (planes[3] > 0)]
-    zoom = np.clip(np.median(pixels_m) / PIXEL_M, 1, 3) if pixels_m.size else 1.5
-    return _patch((x0, y0, x1, y1), min(FINE_PIXELS, (x1 - x0) * (y1 - y0) / float(coarse.steps.prod()) * zoom**2))
+    window = x0, y0, x1, y1 = coarse.patch.frame_box(
+        (x - across, y - down, x + width + across, y + height + down), frame_shape
+    )
+    zoom = np.clip(OBJECT_PX / coarse.object_px, 1, 3)
+    return _patch(window, min(FINE_PIXELS, (x1 - x0) * (y1 - y0) / float(coarse.patch.steps.prod()) * zoom**2))
 
 
 def _region(group: Group, foreground: Floats, patch: Patch, frame_shape: tuple[int, int]) -> Region | None:

@@ -18,8 +18,8 @@ _QUADRANTS = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
 _APART = {"over": 0.0, "under": 0.0, "contact": 6.0, "step": -4.0, "walled": -2.0}
 
 
-def stacking_features(pairs: Pairs, surfaces_m: Floats) -> Features:
-    """Lengths in centimetres; `surfaces_m` is (objects, points, 3) on the table's axes."""
+def stacking_features(pairs: Pairs, surfaces_m: Floats, levels_m: Floats) -> Features:
+    """Lengths in centimetres; `surfaces_m` is (objects, points, 3) on the table's axes, over supports at `levels_m`."""
     shapes, surfaces = pairs.figures, surfaces_m * _CENTIMETRES
     gap = pairs.gap * pairs.unit * _CENTIMETRES
     features = {name: np.full(gap.shape, value) for name, value in _APART.items()}
@@ -28,7 +28,7 @@ def stacking_features(pairs: Pairs, surfaces_m: Floats) -> Features:
             features[name][figure, landmark] = value
     low, middle, high = np.quantile(surfaces[..., 2], (0.06, 0.5, 0.9), axis=1)
     return features | {
-        "raised": np.clip(low, 0, 3.5)[:, None] + np.zeros_like(gap),
+        "raised": np.clip(low - levels_m * _CENTIMETRES, 0, 3.5)[:, None] + np.zeros_like(gap),
         "rise": np.clip(middle[:, None] - middle, -4, 4),
         "hovering": np.clip(low[:, None] - high, 0, 8),
         "sunk": np.clip(high - low[:, None], 0, 8),
@@ -50,7 +50,7 @@ def _where_they_meet(figure: Floats, landmark: Floats) -> dict[str, float]:
     beside_base = np.argsort(flat[lowest].min(axis=0), kind="stable")[: len(landmark) // 8]
     base_height = figure[lowest[len(lowest) // 4], 2]
     quadrant = ((landmark[:, :2] - figure[lowest, :2].mean(axis=0)) @ _QUADRANTS.T).argmax(axis=1)
-    walls = np.sort(np.where(quadrant == np.arange(4)[:, None], landmark[:, 2], 0).max(axis=1))
+    walls = np.sort(np.where(quadrant == np.arange(4)[:, None], landmark[:, 2], landmark[:, 2].min()).max(axis=1))
     return {
         "over": float((in_column & (clearance > 0)).mean()),
         "under": float((clearance < -1).mean()),

@@ -1,10 +1,15 @@
-"""The surface that the objects stand on."""
+"""A surface that objects stand on."""
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from whichone.base.arrays import Floats
+
+REACH_M = 0.16
+"""Objects hide the surface behind them, so those at the back may stand this far past the part that was seen."""
+SAME_LEVEL_M = 0.025
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +30,16 @@ class Support:
 
     def to_camera(self, table_points_m: Floats) -> Floats:
         return (table_points_m - self.camera_to_table[:3, 3]) @ self.camera_to_table[:3, :3]
+
+    def at_level(self, height_m: float, table_points_m: Floats) -> "Support":
+        """A parallel surface at that height, whose outline encloses the points."""
+        transform = self.camera_to_table.copy()
+        transform[2, 3] -= height_m
+        outline = cv2.convexHull(table_points_m[:, :2].astype(np.float32))[:, 0]
+        return Support(transform, outline.astype(np.float32), True, self.walls)
+
+    def height_over(self, parallel: "Support") -> float:
+        return float(parallel.camera_to_table[2, 3] - self.camera_to_table[2, 3])
 
     def beyond_outline_m(self, table_points_m: Floats) -> Floats:
         """How far each point (..., 2 or 3) lies past the outline, seen from above; negative inside."""

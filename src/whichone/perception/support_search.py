@@ -1,4 +1,4 @@
-"""Chooses the surface that the objects stand on: the table, even where a wall or the floor is larger."""
+"""Chooses the main support, which says where up is: the table, even where a wall or the floor is larger."""
 
 from dataclasses import replace
 
@@ -11,6 +11,8 @@ from whichone.frames import Frame
 from whichone.perception.cloud import coarse_grid
 from whichone.perception.depth_conventions import check_depth_convention
 from whichone.perception.extrinsics import LEVEL_DEG, check_extrinsics, tilt_deg
+from whichone.perception.label_map import LabelMap
+from whichone.perception.labels import Label
 from whichone.perception.planes import Plane, find_planes, tolerance_m
 from whichone.perception.support import Support
 from whichone.perception.workspace import Workspace
@@ -21,11 +23,12 @@ MAX_TILT_COSINE = np.cos(np.radians(25))
 FURNITURE_SPAN_M = 0.55
 """A flat surface longer than this is part of the room, not the side of an object."""
 
+_LEAST_LEVEL, _TOPS_OF_THINGS, _SURELY_NOT = 0.01, 0.05, 0.15
 _LEAST_LOAD = 0.001
 """About the share of the image that things must fill to count as standing on a surface."""
 
 
-def find_support(frame: Frame, workspace: Workspace | None = None) -> Support | None:
+def find_support(frame: Frame, workspace: Workspace | None = None, labels: LabelMap | None = None) -> Support | None:
     """None where the depth image is empty; a support that is not `seen` where it shows no fit surface.
 
     Raises ContradictionError, with the likely cause, where the surfaces in view contradict the depth or the extrinsics.
@@ -41,7 +44,7 @@ def find_support(frame: Frame, workspace: Workspace | None = None) -> Support | 
             find_support(frame)  # wrong geometry moves the workspace too, and is then the cause to name
             axes = "optical frame, as there is no camera_to_base" if frame.camera_to_base is None else "base frame"
             raise InputError(f"the camera sees nothing inside the workspace; give it in metres in the {axes}")
-    up = None if frame.camera_to_base is None else np.asarray(frame.camera_to_base[2, :3], np.float32)
+    up: Floats | None = None if frame.camera_to_base is None else np.asarray(frame.camera_to_base[2, :3], np.float32)
     planes = find_planes(grid, usable)
     check_depth_convention(grid, planes, up)
     supports = [_support(plane.normal, plane.offset_m, grid[plane.cells]) for plane in planes]
@@ -53,14 +56,32 @@ def find_support(frame: Frame, workspace: Workspace | None = None) -> Support | 
         if table:
             check_extrinsics(frame.camera_to_base, table.normal)
     scores *= [_levelness(plane.normal, up) for plane in planes]
+    level, things = _shares_of_planes(planes, labels)
+    scores *= _LEAST_LEVEL + level + _TOPS_OF_THINGS * things
     if max(scores, default=0) > 0:
         best = int(np.argmax(scores))
-        walls = [plane for plane in furniture if abs(plane.normal @ planes[best].normal) < 0.5]
-        return replace(supports[best], walls=tuple(np.array([*wall.normal, wall.offset_m], float) for wall in walls))
+        normal = planes[best].normal
+        if level[best] > _SURELY_NOT:
+            walls = [plane for plane in furniture if abs(plane.normal @ normal) < 0.5]
+            return replace(
+                supports[best], walls=tuple(np.array([*wall.normal, wall.offset_m], float) for wall in walls)
+            )
+        # The tops of packed cartons are level, and the back of a shelf is upright.
+        upright = np.array([0, -1, 0], np.float32) + normal[1] * normal
+        up = up if up is not None else normal if things[best] > 0.5 or -normal[1] > 0.7 else upright
     if workspace:
         find_support(frame)  # as above
-    up = np.array([0, -1, 0], np.float32) if up is None else up
+    up = np.array([0, -1, 0], np.float32) if up is None else up / np.linalg.norm(up)
     return _support(up, -float((grid[usable] @ up).min()), grid[usable], seen=False)
+
+
+def _shares_of_planes(planes: list[Plane], labels: LabelMap | None) -> tuple[Floats, Floats]:
+    """How much of each the segmenter takes for a fixture's level surface, and how much for objects."""
+    if labels is None or not planes:
+        return np.ones(len(planes)), np.zeros(len(planes))
+    maps = cv2.resize(np.dstack([labels.level, labels.labels[Label.OBJECT]]), planes[0].cells.shape[::-1])
+    level, things = np.transpose([maps[plane.cells].mean(axis=0) for plane in planes])
+    return level, things
 
 
 def _evident_table(planes: list[Plane], scores: Floats, loads: Floats, up: Floats) -> Plane | None:

@@ -85,7 +85,9 @@ def _seen_from(
 ) -> Comparison:
     stacked = 0.0
     if comparison.shapes is reading.layout.shapes and reading.layout.has_depth and UPRIGHT.intersection(scales):
-        in_stack = np.maximum(on := reading.layout.geometry.on, on.T).max(axis=1)
+        geometry, rivals = reading.layout.geometry, comparison.rivals
+        over = np.maximum(geometry.on * ~geometry.is_fixture, geometry.higher * np.minimum(rivals[:, None], rivals))
+        in_stack = np.maximum(over, over.T).max(axis=1) + geometry.is_fixture
         stacked = min(1.0, 2 * float((in_stack * comparison.rivals).max() / (comparison.rivals.max() + 1e-12)))
     return replace(comparison, perspective=reading.perspective(viewpoint), stacked=stacked)
 

@@ -38,7 +38,7 @@ def mismatch(phrase: Phrase, reading: Reading) -> Mismatch | None:
     if phrase.count and 0 < len(fitting := np.flatnonzero(reading.match(each).fit.truth > 0.5)) < phrase.count:
         return Mismatch(each, tuple(fitting.tolist()), None)
     met: list[Constraint] = []
-    remaining = reading.layout.objectness
+    remaining = reading.layout.prior(phrase)
     parts = sorted(reading.match(phrase).parts.items(), key=lambda part: _generality(part[0]))
     for number, (constraint, fit) in enumerate(parts, start=1):
         narrowed = remaining * (reading.looks.truth(constraint) if is_visual(constraint) else fit.truth)

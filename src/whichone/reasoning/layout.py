@@ -12,12 +12,14 @@ from typing_extensions import Self
 from whichone.base.arrays import Floats
 from whichone.base.enums import StrEnum
 from whichone.base.errors import InputError
-from whichone.language.program import Person
+from whichone.language.fixtures import names_a_fixture
+from whichone.language.program import Person, Phrase
 from whichone.perception.geometry import Geometry
 from whichone.perception.pairs import Pairs
 from whichone.perception.shapes import Shapes
 from whichone.perception.view import View
 
+_NO_OBJECT = 1e-9
 _PERSON_DISTANCE = 8.0
 """How far a person is from the middle of the objects, in half widths of the area that they cover."""
 
@@ -69,7 +71,12 @@ class Layout:
     def from_view(cls, view: View, *, speaker: str = "camera", robot: str = "camera") -> Self:
         """Raises InputError if `speaker` or `robot` names no side."""
         sides = Perspective.named(speaker, option="speaker"), Perspective.named(robot, option="robot")
-        return cls(view.geometry, np.array([thing.objectness for thing in view.objects], float), *sides, view)
+        objectness = np.array([thing.objectness for thing in view.objects], float)
+        return cls(view.geometry, np.where(view.geometry.is_fixture, _NO_OBJECT, objectness), *sides, view)
+
+    def prior(self, phrase: Phrase) -> Floats:
+        """That each is a thing of which the phrase could be said. Only its own noun brings in a fixture."""
+        return np.where(self.geometry.is_fixture, 1.0, self.objectness) if names_a_fixture(phrase) else self.objectness
 
     def __len__(self) -> int:
         return len(self.shapes)

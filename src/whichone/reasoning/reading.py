@@ -46,7 +46,7 @@ class Reading:
     def match_among(self, phrase: Phrase, prior: Floats | None = None) -> Match:
         """The phrase as said of single objects, out of those that `prior` leaves in the running."""
         constraints = understood(phrase.constraints)
-        start = Fit.plain(self.layout.objectness if prior is None else prior)
+        start = Fit.plain(self.layout.prior(phrase) if prior is None else prior)
         parts = self._own_parts([one for one in constraints if not is_comparative(one)], start)
         own = reduce(Fit.__and__, parts.values(), start)
         comparative = list(filter(is_comparative, constraints))

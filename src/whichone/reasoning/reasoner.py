@@ -68,7 +68,7 @@ class Reasoner:
         """
         if not len(layout):
             return np.zeros(0)
-        rivals = layout.objectness if among is None else np.clip(2 * among / (among.max() + 1e-300), 1e-4, 1)
+        rivals = layout.prior(phrase) if among is None else np.clip(2 * among / (among.max() + 1e-300), 1e-4, 1)
         likelihood = np.zeros(len(layout))
         for reading, prior in self.readings(phrase, layout, evidence):
             fit = reading.match_among(phrase, rivals).fit

@@ -69,19 +69,38 @@ class GeometricRelations:
         if relation not in STACKING | {Relation.ABOVE, Relation.BELOW}:
             return relate(layout, relation, degree, layout.pairs, perspective)
         on, inside = layout.geometry.on, layout.geometry.inside
+        over = _over(layout, relation)
         if relation in (Relation.UNDER, Relation.CONTAINS, Relation.BELOW):
-            on, inside = on.T, inside.T
+            on, inside, over = on.T, inside.T, over.T
         if relation in (Relation.INSIDE, Relation.CONTAINS):
             return Fit.plain(inside)
         if relation in STACKING and layout.has_depth:
-            return Fit.plain(np.maximum(on, _INSIDE_AS_ON * inside))  # what is in a bowl is loosely on it
+            return Fit.plain(np.max([on, _INSIDE_AS_ON * inside, over], axis=0))  # what is in a bowl is loosely on it
         fit = relate(layout, relation, degree, layout.pairs, perspective)
         if not layout.has_depth:
             return Fit(np.maximum(on, fit.truth * (_PICTURE_SENSE if relation in STACKING else 1)), fit.preference)
-        return Fit(np.maximum(on, _PICTURE_SENSE * fit.truth), (1 - on) * (fit.preference - 3))
+        on, on_one_level = np.maximum(on, over), ~(layout.geometry.higher | layout.geometry.higher.T)
+        straight = -_CLOSENESS[degree] * np.log(np.maximum(layout.pairs.separation, 0.5)) * ~on_one_level
+        return Fit(
+            np.maximum(on, _PICTURE_SENSE * fit.truth * on_one_level), (1 - on) * (fit.preference - 3) + straight
+        )
 
     def first(self, layout: Layout, scale: Scale, rivals: Floats) -> Fit | None:
         return None
+
+
+def _over(layout: Layout, relation: Relation) -> Floats:
+    """[upper, lower]: on a higher level and not far to the side. Only a fixture has things "under" it like that."""
+    geometry = layout.geometry
+    if relation is Relation.UNDER:
+        covers = expit(-4 * layout.pairs.outside(layout.shapes.centre) / layout.unit).T
+        return covers * geometry.is_fixture[:, None] * (layout.shapes.top[:, None] > layout.shapes.top + layout.unit)
+    rise = geometry.levels_m[:, None] - geometry.levels_m
+    return (
+        geometry.higher
+        * expit(3 - 3 * layout.pairs.gap * layout.unit / np.maximum(rise, 0.01))
+        * (relation not in STACKING)
+    )
 
 
 def relate(layout: Layout, relation: Relation, degree: Degree, pairs: Pairs, perspective: Perspective) -> Fit:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit, logsumexp
@@ -10,7 +10,7 @@ from scipy.special import expit, logsumexp
 from whichone.base.arrays import Bools, Floats
 from whichone.language.program import SIZES, Scale
 from whichone.perception.shapes import Shapes
-from whichone.reasoning.choice import Fit, count_distribution, some_other
+from whichone.reasoning.choice import Fit, count_distribution, either, some_other
 from whichone.reasoning.groups import Groups
 from whichone.reasoning.layout import Layout, Perspective
 from whichone.reasoning.neighbours import surrounded
@@ -146,7 +146,17 @@ class Comparison:
         return expit(6 * (score - middle))
 
     def _bare_ordinal(self, place: int) -> Fit:
-        """People count from the left along a single line that runs across, and otherwise from the near end."""
+        """People count from the left along a single line that runs across, and otherwise from the near end.
+
+        Shelves are counted from the top by some, and from the bottom by others.
+        """
+        geometry = self.layout.geometry
+        if (
+            self.shapes is self.layout.shapes
+            and (levels := self._likely & geometry.is_fixture).any()
+            and geometry.higher[levels][:, levels].any()
+        ):
+            return either([replace(self, stacked=1.0).ranked((end,), place) for end in sorted(UPRIGHT)])
         spread = self.rivals**2 @ (self.shapes.centre - self._centroid) ** 2
         across = spread @ np.abs(self.perspective.rightward) > _LINE_SPREAD * spread @ np.abs(self.perspective.forward)
         return self.ranked((Scale.LEFT if across else Scale.NEAR,), place)

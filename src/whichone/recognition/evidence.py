@@ -17,6 +17,7 @@ from whichone.recognition import colour
 from whichone.recognition.crops import borders_on, crop_of
 from whichone.recognition.factors import Cues, Factors
 from whichone.recognition.features import Embedding, ObjectFeatures
+from whichone.recognition.fixtures import by_label, to_be_looked_at
 from whichone.recognition.lexicon import Lexicon
 from whichone.recognition.scorers import Scorer, scorer_of
 from whichone.recognition.shape import shape_cues
@@ -29,7 +30,7 @@ SETTLED_ALONE_LOGIT = 0.0
 HOPELESS_LOGIT = -3.0
 CLEAR_LEAD = 2.0
 PLAIN_TO_SEE_LOGIT = 3.5
-PERSON_SUSPICION = 0.04
+PERSON_SUSPICION, NEIGHBOUR_SUSPICION = 0.04, 0.2
 DETECTOR_WEIGHT, DETECTOR_EVEN_LOGIT = 0.8, -2.3
 """The detector's scores are low: at this one it speaks neither for nor against a name."""
 
@@ -63,6 +64,10 @@ class SceneEvidence:
         return colour.colour_named(concept.words.lower()) is not None
 
     def probability(self, concept: Concept, among: Bools) -> Floats:
+        looked_at = among & np.array(to_be_looked_at(concept, self._view), bool)
+        return np.where(looked_at, self._by_looks(concept, looked_at), among * by_label(concept, self._view))
+
+    def _by_looks(self, concept: Concept, among: Bools) -> Floats:
         scorer = scorer_of(concept, self._appearance.lexicon)
         logits = np.full(len(among), -np.inf)
         for index in np.flatnonzero(among).tolist():
@@ -106,10 +111,14 @@ class SceneEvidence:
     def may_be_person(self, index: int) -> bool:
         """Also true of what borders on a hand: a finger that was found apart looks like nothing much."""
         body_parts, objects = self._appearance.lexicon.vocabulary.fit_of_noun["body part"], self._view.objects
-        if self._view.detected and self._view.detected.is_at_a_person(objects[index], self._view.frame.camera):
+        if self._view.is_near_a_person(objects[index]):
             return True
         near = [other for other, thing in enumerate(objects) if other == index or borders_on(objects[index], thing)]
-        return any(self.features_of(other).low_res.things @ body_parts > PERSON_SUSPICION for other in near)
+        return any(
+            self.features_of(other).low_res.things @ body_parts
+            > (PERSON_SUSPICION if other == index else NEIGHBOUR_SUSPICION)
+            for other in near
+        )
 
     def features_of(self, index: int) -> ObjectFeatures:
         if index not in self.features_by_index:

@@ -24,7 +24,8 @@ _origins: WeakKeyDictionary[SceneObject, tuple[View, int]] = WeakKeyDictionary()
 def remember_origins(view: View) -> None:
     """An object does not know its frame, and may be taught after its scene is gone."""
     # Copies, because a value that held its own key would never be freed.
-    copy = replace(view, objects=tuple(replace(thing) for thing in view.objects))
+    things = tuple(replace(thing, rests_on=None) for thing in view.objects)
+    copy = View(view.frame, view.support, things, view.factors)
     for index, thing in enumerate(view.objects):
         _origins[thing] = copy, index
 

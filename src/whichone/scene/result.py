@@ -14,12 +14,13 @@ from whichone.dialogue.conversation import Interruption
 from whichone.dialogue.destination import destination_in
 from whichone.dialogue.pointing import object_at
 from whichone.dialogue.remarks import message_of
+from whichone.dialogue.second_look import with_fixtures
 from whichone.export import ResultJson, to_detections
 from whichone.export.drawing import draw_explanation, encoded
 from whichone.export.records import Candidate, Record, Trace
 from whichone.language.program import Quantifier, Verb
 from whichone.manipulation.actions import Action, Place
-from whichone.perception import SceneObject
+from whichone.perception import Fixture, SceneObject
 from whichone.reasoning import Belief, Status
 from whichone.scene.restating import restated
 
@@ -32,6 +33,9 @@ _WORTH_SHOWING = 0.08
 class _HasContext(Protocol):
     @property
     def context(self) -> Context: ...
+    @property
+    def fixtures(self) -> tuple[Fixture, ...]: ...
+    def after(self, context: Context) -> Self: ...
 
 
 SceneT = TypeVar("SceneT", bound=_HasContext, default=Any)
@@ -90,7 +94,9 @@ class Result(Generic[SceneT]):
         else:
             thing = reply if isinstance(reply, SceneObject) else object_at(self.scene.context.view, reply)
             conversation = self.conversation.shown(self._index_when_asked(thing) if thing else None)
-        return replace(self, conversation=conversation)
+        if conversation.context is self.conversation.context or self.scene.context is not self.conversation.context:
+            return replace(self, conversation=conversation)
+        return replace(self, scene=self.scene.after(conversation.context), conversation=conversation)
 
     @property
     def objects(self) -> tuple[SceneObject, ...]:
@@ -105,10 +111,11 @@ class Result(Generic[SceneT]):
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:
-        """Every object, best first, whatever the status."""
+        """Every object, best first, whatever the status; and any fixture that may be meant."""
         belief = self.belief
         scores = belief.probabilities if belief.quantifier is Quantifier.THE else belief.fits
-        return tuple(Candidate(self.scene.context.objects[index], float(scores[index])) for index in belief.ranking)
+        ranked = (Candidate(self.scene.context.objects[index], float(scores[index])) for index in belief.ranking)
+        return tuple(one for one in ranked if not isinstance(one.object, Fixture) or one.probability >= _WORTH_SHOWING)
 
     @property
     def shown(self) -> tuple[Candidate, ...]:
@@ -124,11 +131,12 @@ class Result(Generic[SceneT]):
         program, conversation = self.conversation.program, self.conversation
         if self.object is None or len(self.objects) > 1 or program.verb is None or conversation.open is not None:
             return None
-        if conversation.unseen_parts:
+        if conversation.unseen_parts or conversation.would_move_a_fixture:
             return None
-        if (destination := destination_in(self.scene.context, self.belief, conversation.answered_landmarks)) is None:
+        context = with_fixtures(self.scene.context, program.destination)
+        if (destination := destination_in(context, self.belief, conversation.answered_landmarks)) is None:
             return None if program.verb is Verb.PLACE else Action(program.verb, self.object)
-        place = Place.of(destination, self.scene.context.objects, conversation.destination)
+        place = Place.of(destination, context.objects, conversation.destination)
         return Action(program.verb, self.object, place) if place else None
 
     @property
@@ -147,8 +155,8 @@ class Result(Generic[SceneT]):
     def record(self) -> Record:
         """All of the above as plain data."""
         view = self.scene.context.view
-        own = {field.name: getattr(self, field.name) for field in fields(Record)[2:]}
-        return Record(view.frame, view.objects, **own)
+        own = {field.name: getattr(self, field.name) for field in fields(Record)[3:]}
+        return Record(view.frame, view.objects, self.scene.fixtures, **own)
 
     @property
     def message(self) -> str:
@@ -168,7 +176,7 @@ class Result(Generic[SceneT]):
         """None for an object that came into view since."""
         asked = self.conversation.context.view
         if thing not in asked.objects:
-            self.scene.context.view.index_of(thing)
+            self.scene.context.holding(thing).view.index_of(thing)
         return asked.ids.index(thing.id) if thing.id in asked.ids else None
 
     def _repr_png_(self) -> bytes:

@@ -10,10 +10,11 @@ from whichone.base.errors import InputError
 from whichone.dialogue import Answer, Context, Conversation
 from whichone.dialogue.destination import destination_in
 from whichone.dialogue.scene_questions import Answerer
+from whichone.dialogue.second_look import grounded, with_fixtures
 from whichone.export import to_detections
 from whichone.export.drawing import draw_objects, encoded
 from whichone.frames import Frame
-from whichone.language import refusals
+from whichone.language import messages, refusals
 from whichone.language.follow_ups import as_command
 from whichone.language.program import Person, Relation
 from whichone.manipulation import (
@@ -29,7 +30,8 @@ from whichone.manipulation import (
     plan_placement_on,
 )
 from whichone.manipulation.actions import Place
-from whichone.perception import SceneObject, View
+from whichone.manipulation.placement import plan_placement_on_level
+from whichone.perception import Fixture, FixtureKind, SceneObject, View
 from whichone.reasoning import Belief
 from whichone.scene.result import Result
 
@@ -43,12 +45,14 @@ _DESCRIPTIONS_TRIED = 12
 class Scene:
     """Made by `Grounder.look`.
 
-    A method that takes an object raises InputError unless it is one of `objects`, and one that takes text raises
+    A method that takes an object raises InputError unless it is of this frame, and one that takes text raises
     InputError if it is no string or is too long.
     """
 
     context: Context
     grasp_planner: GraspPlanner
+    added: tuple[SceneObject, ...] = ()
+    """What sentences have brought in since the first look."""
 
     @property
     def view(self) -> View:
@@ -62,39 +66,56 @@ class Scene:
 
     @property
     def objects(self) -> tuple[SceneObject, ...]:
-        """All objects in view, whether or not anything has been said of them."""
-        return self.view.objects
+        """All objects in view. In `result.scene`, those that the sentence made it find follow the others."""
+        return tuple(one for one in (*self.context.first_look.objects, *self.added) if not isinstance(one, Fixture))
+
+    @property
+    def fixtures(self) -> tuple[Fixture, ...]:
+        """The surfaces, containers and furniture in view. They need depth."""
+        return (*self.view.fixtures, *(one for one in self.added if isinstance(one, Fixture)))
 
     def find(self, text: str) -> "Result[Scene]":
         """Which object the sentence means. One that gives a name, as in "the red one is my mug", also teaches it."""
-        return Result(self, text, Conversation.begun(self.context, self.context.parse(text)))
+        conversation = Conversation.begun(self.context, self.context.parse(text))
+        return Result(self.after(conversation.context), text, conversation)
+
+    def after(self, context: Context) -> "Scene":
+        """This scene as a sentence left it, whose conversation has that context."""
+        if context is self.context:
+            return self
+        seen = {*self.objects, *self.fixtures}
+        return replace(self, context=context, added=(*self.added, *(one for one in context.objects if one not in seen)))
 
     def ask(self, question: str | Result) -> Answer:
         """Answer a question about the scene: how many, whether, what colour, where or what.
 
         To ask of "it", pass what `result.answer("where is it?")` gave.
         """
-        context = self.context
-        belief = question.belief if isinstance(question, Result) else context.ground(context.parse(question))
+        if isinstance(question, Result):
+            return Answerer(question.scene.context).answer(question.belief)
+        context, belief = grounded(self.context, self.context.parse(question))
         return Answerer(context).answer(belief)
 
     def describe(self, thing: SceneObject) -> str:
         """The shortest natural phrase that picks out just this object, or else the nearest to that."""
-        tried = []
-        descriptions = self.context.describer(Person.SPEAKER).descriptions(self.view.index_of(thing))
-        for description in islice(descriptions, _DESCRIPTIONS_TRIED):
-            if self.find(description.text).objects == (thing,):
+        (context, index), tried = self._where(thing), []
+        if isinstance(thing, Fixture):
+            return messages.fixture_called(thing.label.name.lower())
+        for description in islice(context.describer(Person.SPEAKER).descriptions(index), _DESCRIPTIONS_TRIED):
+            if Scene(context.as_first_look(), self.grasp_planner).find(description.text).objects == (thing,):
                 return description.text
             tried.append(description.text)
         return tried[0]
 
     def is_unknown(self, thing: SceneObject) -> bool:
         """Whether recognition is too uninformed to give the object a name."""
-        return self.context.appearance.unknown_probability(self.view.index_of(thing)) > 0.5
+        context, index = self._where(thing)
+        return context.appearance.unknown_probability(index) > 0.5
 
     def attributes(self, thing: SceneObject) -> dict[str, float]:
         """The probability of each colour, shape, material and size."""
-        return self.context.appearance.attributes(self.view.index_of(thing))
+        context, index = self._where(thing)
+        return context.appearance.attributes(index)
 
     def grasps(self, thing: SceneObject, *, gripper: Gripper | None = None) -> Grasps:
         """Grasps of the object, best first; if there are none, `.reason` and `.explanation` say why.
@@ -102,10 +123,17 @@ class Scene:
         Args:
             gripper: its sizes in metres; the default is a Franka Hand.
         """
-        index = self.view.index_of(thing)
-        if self.context.appearance.may_be_person(index):
+        context, index = self._where(thing)
+        if isinstance(thing, Fixture):
+            return Grasps(reason=Refusal.FIXTURE, explanation=refusals.FIXTURE)
+        if thing.held_by == "robot":
+            return Grasps(reason=Refusal.ROBOT, explanation=refusals.HELD)
+        if context.appearance.may_be_person(index):
             return Grasps(reason=Refusal.PERSON, explanation=refusals.PERSON)
-        return self.grasp_planner.grasps(self.view, index, gripper)
+        if context.view.bodies.may_be_robot(thing):
+            return Grasps(reason=Refusal.ROBOT, explanation=refusals.ROBOT)
+        view = context.view.for_planning(thing)
+        return self.grasp_planner.grasps(view, view.index_of(thing), gripper)
 
     def placements(self, thing: SceneObject, where: Place | str, *, grasp: Grasp | None = None) -> Placements:
         """Free poses for the object, best first; if there are none, `.reason` says why.
@@ -117,14 +145,21 @@ class Scene:
         Raises:
             InputError: `where` names no place, or an object that is not found.
         """
-        index = self.view.index_of(thing)
-        place = self._place_called(where, index) if isinstance(where, str) else where
+        context, index = self._where(thing)
+        place = _place_called(context, where, index) if isinstance(where, str) else where
         if not isinstance(place, Place):
             raise InputError(f'where is {where!r:.40}; give words such as "in the bowl", or the destination of a "put"')
-        if place.relation in (Relation.ON, Relation.INSIDE):
-            host, inside = self.view.index_of(place.objects[0]), place.relation is Relation.INSIDE
-            return plan_placement_on(self.view, index, host, inside=inside, grasp=grasp)
-        return plan_placement(self.view, index, place.destination.score, grasp=grasp)
+        host = next(iter(place.objects), thing)
+        self._where(host)
+        view = context.view.for_planning(host, thing)
+        index, score = view.index_of(thing), place.destination.score
+        if place.relation not in (Relation.ON, Relation.INSIDE):
+            return plan_placement(view, index, score, grasp=grasp)
+        if isinstance(host, Fixture) and host.kind is not FixtureKind.CONTAINER:
+            return plan_placement_on_level(view, index, view.index_of(host), grasp=grasp)
+        return plan_placement_on(
+            view, index, view.index_of(host), inside=place.relation is Relation.INSIDE, grasp=grasp
+        )
 
     def base_pose(self, thing: SceneObject, *, stand_off_m: float = 0.7, robot_radius_m: float = 0.25) -> BasePose:
         """Where a mobile base should stand to face the object.
@@ -136,8 +171,8 @@ class Scene:
         Raises:
             NeedsDepthError: there is no depth on the object.
         """
-        index = self.view.index_of(thing)
-        return plan_base_pose(self.view, index, stand_off_m=stand_off_m, robot_radius_m=robot_radius_m)
+        context, index = self._where(thing)
+        return plan_base_pose(context.view, index, stand_off_m=stand_off_m, robot_radius_m=robot_radius_m)
 
     def with_pointing(self, pointing: bool) -> "Scene":
         """The same scene for a person who can, or cannot, see what the robot points at."""
@@ -147,15 +182,23 @@ class Scene:
         """All objects as `supervision.Detections`."""
         return to_detections(self.objects)
 
-    def _place_called(self, where: str, moved: int) -> Place:
-        certain, parse = np.eye(len(self.objects))[moved], self.context.parse(as_command(where))[0]
-        destination = destination_in(self.context, Belief(certain, 0.0, certain, parse=parse))
-        if not (place := destination and Place.of(destination, self.objects)):
-            raise InputError(f'cannot tell where "{where}" is; name a place by objects that `find` finds')
-        return place
+    def _where(self, thing: SceneObject) -> tuple[Context, int]:
+        """What any sentence about this frame has brought in counts as one of its objects."""
+        context = self.context.holding(thing)
+        return context, context.view.index_of(thing)
 
     def _repr_png_(self) -> bytes:
-        return encoded(draw_objects(self.frame, self.objects), "PNG")
+        return encoded(draw_objects(self.frame, self.objects, fixtures=self.fixtures), "PNG")
 
     def __repr__(self) -> str:
         return f"Scene({len(self.objects)} objects, {self.frame!r})"
+
+
+def _place_called(context: Context, where: str, moved: int) -> Place:
+    parse = context.parse(as_command(where))[0]
+    context = with_fixtures(context, parse.program.destination)
+    certain = np.eye(len(context.objects))[moved]
+    destination = destination_in(context, Belief(certain, 0.0, certain, parse=parse))
+    if not (place := destination and Place.of(destination, context.objects)):
+        raise InputError(f'cannot tell where "{where}" is; name a place by objects that `find` finds')
+    return place

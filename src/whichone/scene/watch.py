@@ -7,8 +7,9 @@ from threading import RLock
 from numpy.typing import ArrayLike
 
 from whichone.base.errors import InputError
+from whichone.dialogue.second_look import grounded, with_fixtures
 from whichone.frames import Frame
-from whichone.perception import ObjectFinder, SceneObject, View
+from whichone.perception import Fixture, ObjectFinder, SceneObject, View
 from whichone.perception.tracking.change_detection import Thumbnail
 from whichone.perception.tracking.tracker import Tracker
 from whichone.reasoning import Status
@@ -37,7 +38,12 @@ class Watch:
         """Ids seen beside the target of `follow`, which therefore are not it."""
 
     def look(
-        self, frame: Frame, *, boxes: Iterable[ArrayLike] | None = None, masks: Iterable[ArrayLike] | None = None
+        self,
+        frame: Frame,
+        *,
+        boxes: Iterable[ArrayLike] | None = None,
+        masks: Iterable[ArrayLike] | None = None,
+        robot_mask: ArrayLike | None = None,
     ) -> Scene:
         """The next frame's scene. If nothing has moved, the objects are the last frame's and cost nothing.
 
@@ -51,8 +57,9 @@ class Watch:
                 context = replace(self._scene.context, view=replace(self._scene.view, frame=frame))
                 self._scene = replace(self._scene, context=context)
                 return self._scene
-            found = self._finder.look(frame, boxes=boxes, masks=masks, workspace=self._workspace)
-            view, unchanged = self._tracker.update(found)
+            masked = {} if robot_mask is None else {"robot_mask": robot_mask}
+            found = self._finder.look(frame, boxes=boxes, masks=masks, workspace=self._workspace, **masked)
+            view, unchanged = self._tracker.update(self._looked_again(found))
             self._scene = self._scene_of(view, self._known_features(view, unchanged))
             self._perceived = thumbnail
             return self._scene
@@ -67,8 +74,8 @@ class Watch:
     def find(self, text: str) -> Result[Scene]:
         """Make a request on the latest frame, in place of any earlier one."""
         with self._lock:
-            self._request, self._others = self.scene.find(text), set()
-            return self._request
+            self._others = set()
+            return self._requested(self.scene.find(text))
 
     def answer(self, reply: str | SceneObject | ArrayLike) -> Result[Scene]:
         """Words are taken as of the frame that the question was about; a pixel and the result are on the latest.
@@ -78,14 +85,20 @@ class Watch:
         with self._lock:
             if (asked := self.result) is None:
                 raise InputError("there is nothing to answer; call watch.find(text) first")
-            self._request = asked.answer(reply)
-            return self._request
+            return self._requested(asked.answer(reply))
 
     @property
     def result(self) -> Result[Scene] | None:
         """The request on the latest frame: the same target wherever it is now, and `not_found` while it is unseen."""
         with self._lock:
-            return self._request and replace(self._request, scene=self.scene)
+            if (request := self._request) is None:
+                return None
+            context, asked = self.scene.context, request.conversation.context
+            if asked.origin and asked.origin.recognition is context.recognition:
+                context = replace(asked, view=replace(asked.view, frame=self.scene.frame))  # nothing has moved since
+            else:
+                context = with_fixtures(context, request.conversation.program.target)
+            return replace(request, scene=self.scene.after(context))
 
     def follow(self, text: str) -> Result[Scene]:
         """For calling on every frame with nobody to ask: looks until it finds, then stays with that object.
@@ -99,11 +112,26 @@ class Watch:
             elif result.status is not Status.FOUND:
                 fresh = self.scene.find(text)
                 if fresh.objects and self._others.isdisjoint(thing.id for thing in fresh.objects):
-                    self._request = result = fresh
+                    result = self._requested(fresh)
             if result.status is Status.FOUND:
                 self._others |= {thing.id for thing in self.scene.objects if thing not in result.objects}
                 self._others &= self._tracker.known_ids
             return result
+
+    def _requested(self, result: Result[Scene]) -> Result[Scene]:
+        self._request = result
+        self._tracker.adopt(result.scene.added)
+        return result
+
+    def _looked_again(self, view: View) -> View:
+        """A target that only the second look found needs one in every new frame."""
+        if self._request is None or (parse := self._request.conversation.target.belief.parse) is None:
+            return view
+        asked = self._request.conversation.context
+        if set(asked.objects) <= {*asked.first_look.objects, *asked.view.fixtures}:
+            return view
+        context, _ = grounded(self._scene_of(view, {}).context, [parse])
+        return replace(view, objects=tuple(one for one in context.objects if not isinstance(one, Fixture)))
 
     def _known_features(self, view: View, unchanged: set[int]) -> dict[int, ObjectFeatures]:
         """What is known of the unchanged objects' looks, by their index in the new view."""

@@ -204,7 +204,7 @@ def test_bad_files_are_refused_with_the_cause(client, files, change, cause):
         ("say", {"text": "mug", "object_id": 1}, 422, "exactly one"),
         ("say", {"pixel": [float("nan"), 1]}, 422, "finite"),
         ("say", {"pixel": [9000, 1]}, 422, "outside"),
-        ("say", {"object_id": -1}, 404, "no such object"),
+        ("say", {"object_id": -99}, 404, "no such object"),
     ],
 )
 def test_bad_fields_are_refused_with_the_cause(client, scene, step, body, status, cause):

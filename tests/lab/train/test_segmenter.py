@@ -7,6 +7,7 @@ from whichone.lab.train import loop
 from whichone.lab.train.segmenter import train, training
 from whichone.lab.train.segmenter.batches import Views, scene_batch
 from whichone.lab.train.segmenter.renders import render_shards
+from whichone.perception.labels import COUNTABLE, FIXTURES, Label
 
 
 @pytest.fixture(scope="module")
@@ -25,12 +26,12 @@ def test_unknown_size_is_refused(tmp_path):
         train(tmp_path, size="huge")
 
 
-def test_heights_in_training_images_put_the_table_at_zero_and_objects_over_it(views):
+def test_training_images_have_ids_only_on_what_is_counted_and_level_only_on_fixtures(views):
     torch.manual_seed(0)
     batch = scene_batch(views, 16, 160)
-    valid, height = batch.planes[:, 3:4] > 0, batch.planes[:, 4:5]
-    assert height[valid & (batch.ids == 0)].abs().median() < 0.004
-    assert height[valid & (batch.ids > 0)].median() > 0.015
+    assert torch.equal(batch.ids > 0, torch.isin(batch.labels, torch.tensor(COUNTABLE)))
+    assert torch.isin(batch.labels[batch.flags[:, :1] > 0], torch.tensor(FIXTURES)).all()
+    assert (batch.labels == Label.OBJECT).float().mean() > 0.01 and batch.flags[:, 0].mean() > 0.01
 
 
 def test_interrupted_training_resumes_to_the_same_weights(views, tmp_path, monkeypatch):

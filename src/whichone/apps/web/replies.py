@@ -44,16 +44,25 @@ class SceneJson(Json):
     height: int
     has_depth: bool
     objects: list[OutlinedObjectJson]
+    """Those that a sentence has made the server find follow the others."""
+    fixtures: list[OutlinedObjectJson]
 
     @classmethod
     def of(cls, scene_id: str, scene: Scene) -> Self:
         frame = scene.frame
-        objects = [
-            OutlinedObjectJson(**dict(ObjectJson.of(thing, frame)), outline_px=_outline_px(thing))
-            for thing in scene.objects
-        ]
+        objects, fixtures = (
+            [OutlinedObjectJson(**dict(ObjectJson.of(thing, frame)), outline_px=_outline_px(thing)) for thing in things]
+            for things in (scene.objects, scene.fixtures)
+        )
         height, width = frame.shape
-        return cls(id=scene_id, width=width, height=height, has_depth=frame.depth_m is not None, objects=objects)
+        return cls(
+            id=scene_id,
+            width=width,
+            height=height,
+            has_depth=frame.depth_m is not None,
+            objects=objects,
+            fixtures=fixtures,
+        )
 
 
 class LooksJson(Json):

@@ -73,7 +73,7 @@ class SceneStore:
 
 
 def object_of(scene: Scene, object_id: int) -> SceneObject:
-    for thing in scene.objects:
+    for thing in (*scene.objects, *scene.fixtures):
         if thing.id == object_id:
             return thing
     ids = [thing.id for thing in scene.objects]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
+from statistics import fmean
 
 from tqdm import tqdm
 
@@ -58,6 +59,9 @@ class Outcome:
     """Whether the first candidate is one of the targets."""
     probability: float
     """Of the first candidate."""
+    is_candidate: bool = False
+    """Whether any candidate is one of the targets."""
+    candidates_per_thing: float = 0.0
     details: str = ""
     """About a failure, where they were asked for."""
 
@@ -80,7 +84,7 @@ class Outcome:
 
 def is_true_object(found: SceneObject, truth: TrueObject, scene: BenchmarkScene, setting: Setting) -> bool:
     if setting.given:
-        return scene.objects[found.id] is truth
+        return found.id >= 0 and scene.objects[found.id] is truth
     return is_same_box(found.box, truth.box)
 
 
@@ -104,8 +108,13 @@ def run_scene(scene: BenchmarkScene, setting: Setting, describe: Describe | None
         result = seen.find(query.text)
         targets = [thing for thing in scene.objects if thing.id in query.targets]
         first = next(iter(result.candidates), None)
-        hit = first is not None and any(is_true_object(first.object, truth, scene, setting) for truth in targets)
-        outcome = Outcome(query, result.status, hit, first.probability if first else 0.0)
+        hits = [
+            any(is_true_object(one.object, truth, scene, setting) for truth in targets) for one in result.candidates
+        ]
+        per_thing = len(hits) / max(len(scene.objects), 1)
+        outcome = Outcome(
+            query, result.status, any(hits[:1]), first.probability if first else 0.0, any(hits), per_thing
+        )
         if describe and not outcome.is_right:
             outcome = replace(outcome, details=describe(result, targets))
         outcomes.append(outcome)
@@ -135,6 +144,8 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
         "queries": len(outcomes),
         "top1": percent([one.first_is_target for one in single]),
         "answered": percent([one.is_answered for one in single]),
+        "among_candidates": percent([one.is_candidate for one in single]),
+        "candidates_per_thing": fmean(one.candidates_per_thing for one in outcomes) if outcomes else None,
         "wrong_pick": percent([one.is_wrong_pick for one in outcomes]),
         "rejects_absent": percent([one.is_right for one in outcomes if not one.query.targets]),
         "asks_when_ambiguous": percent([one.is_right for one in outcomes if one.query.kind == "ambiguous"]),

@@ -20,6 +20,7 @@ from whichone.lab.cluster import ordered_map
 from whichone.lab.sim.catalogue import Catalogue
 from whichone.lab.sim.queries import Kind
 from whichone.lab.sim.records import QUERIES_FILE, json_line, scene_files, scene_name
+from whichone.lab.sim.workplaces import Workplace
 
 MAX_SCENES = 1_000_000
 _SETTINGS = "generation.json"
@@ -43,6 +44,7 @@ def generate(
     scenes: int,
     seed: int = 0,
     varied_wording: bool = False,
+    place: Workplace = Workplace.TABLE,
     workers: int = 1,
     ray_address: str | None = None,
     overwrite: bool = False,
@@ -51,9 +53,11 @@ def generate(
     if not 1 <= scenes <= MAX_SCENES or seed < 0:
         raise InputError(f"ask for 1 to {MAX_SCENES} scenes and a seed of 0 or more, not {scenes} and {seed}")
     settings = {"seed": seed, "varied_wording": varied_wording, "catalogue": catalogue.fingerprint()}
+    if place is not Workplace.TABLE:
+        settings["place"] = place
     _check_folder(out, settings, scenes, overwrite=overwrite)
     missing = [number for number in range(scenes) if overwrite or not (out / scene_name(number)).is_dir()]
-    make = partial(scene_files, catalogue, seed, varied_wording=varied_wording)
+    make = partial(scene_files, catalogue, seed, varied_wording=varied_wording, place=place)
     made = ordered_map(make, missing, workers=workers, ray_address=ray_address)
     # Whatever stops every scene, such as missing OpenGL, shows here, before the folder is touched.
     first = [next(made)] if missing else []
@@ -78,7 +82,7 @@ def _check_folder(out: Path, settings: dict[str, Any], scenes: int, *, overwrite
     elif not overwrite:
         if (out / _SETTINGS).read_bytes() != json_line(settings).encode():
             raise InputError(
-                f"{out} was made with another seed, wording or objects; name a new folder or pass --overwrite"
+                f"{out} was made with another seed, place, wording or objects; name a new folder or pass --overwrite"
             )
         if (present := len(list(out.glob(_SCENE_PATTERN)))) > scenes:
             raise InputError(f"{out} already has {present} scenes; name a new folder or pass --overwrite")
@@ -123,7 +127,7 @@ def _gather_queries(out: Path, scenes: int) -> dict[str, int]:
             lines = (out / scene_name(number) / QUERIES_FILE).read_bytes()
             counts.update(json.loads(line)["kind"] for line in lines.splitlines())
             listing.write(lines)
-    return {kind.value: counts[kind] for kind in Kind}
+    return {kind.value: counts[kind] for kind in Kind} | counts
 
 
 def _write_text(path: Path, text: str) -> None:

@@ -44,6 +44,12 @@ class Body:
         """The corners of the convex pieces that collide."""
         return convex_pieces(self.points_m, self.cavity)
 
+    def turned(self, ranks: tuple[int, ...]) -> Rotation:
+        """Lays its sides of these ranks in length (0 the shortest) along x, y and z."""
+        axes = np.eye(3)[np.argsort(self.size_m)[list(ranks)]]
+        axes[0] *= np.linalg.det(axes)
+        return Rotation.from_matrix(axes)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Item:
@@ -86,6 +92,8 @@ class Placement:
     item: Item
     origin_m: Floats
     rotation: Rotation
+    held_by: str = ""
+    """Either "person" or "robot". What is held neither falls nor collides."""
 
     @classmethod
     def upright(cls, item: Item, x_m: float, y_m: float, *, z_m: float = 0.0, yaw_deg: float = 0.0) -> Self:

@@ -1,6 +1,7 @@
 """Laying objects out close to rest, so that physics has little left to do."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import auto
 
 import numpy as np
@@ -11,6 +12,7 @@ from whichone.base.arrays import Floats, Ints
 from whichone.base.enums import StrEnum
 from whichone.lab.sim.chance import Rng, pick, shuffled
 from whichone.lab.sim.items import Item, Placement
+from whichone.lab.sim.props import Spot
 
 _CELL_M = 0.004
 _CELLS = 600
@@ -51,6 +53,44 @@ def lay_out(
     return [placed[index] for index in range(len(items))]
 
 
+def dropped(
+    items: Sequence[Item], spot: Spot, rng: Rng, *, heaped: bool = False, tipped_share: float = 0.2
+) -> list[Placement]:
+    """Those of the items that fit into the spot: side by side, or `heaped` on one another."""
+    table, placements = _Table(rng, (0, 0)), []
+    room_m = np.add(spot.size_m, (0, 0, 0.1 * heaped))
+    for item in items:
+        if placement := table.drop(item, room_m, heaped=heaped, tipped_share=0.8 if heaped else tipped_share):
+            placements.append(replace(placement, origin_m=placement.origin_m + spot.foot_m))
+    return placements
+
+
+def packed(kinds: Sequence[Item], spot: Spot, rng: Rng, *, upright: bool = False) -> list[Placement]:
+    """A block of each kind, in rows that touch, with a few gaps where one was taken."""
+    placements, gap_m = [], pick(rng, (0.0005, 0.002, 0.005))
+    share = spot.size_m / (len(kinds), 1, 1)
+    for number, item in enumerate(kinds):
+        turn = Rotation.from_euler("z", 90 * rng.integers(4), degrees=True)
+        turn *= Rotation.identity() if upright else item.body.turned(tuple(rng.permutation(3)))
+        points = turn.apply(item.body.points_m)
+        size = np.ptp(points, axis=0) + gap_m
+        across, deep = np.minimum(share // size, (9, 6, 1))[:2].astype(int) * (
+            size[2] < share[2] + 0.06 * (not upright)
+        )
+        first = np.add(spot.low_m, (number * share[0], 0, 0)) - points.min(axis=0)
+        layers = (
+            2
+            if item.shape == "rectangular" and 2 * size[2] < share[2] and across * deep < 16 and rng.random() < 0.5
+            else 1
+        )
+        for column, row in np.ndindex(across, deep):
+            for layer in range(layers - (rng.random() < 0.08)):
+                shake = Rotation.from_rotvec(rng.normal(0, (0.008, 0.008, 0.012)))
+                origin = first + size * (column, row, layer) + rng.normal(0, 0.0007, 3)
+                placements.append(Placement(item, origin, shake * turn))
+    return placements
+
+
 def _footprint_m2(item: Item) -> float:
     return float((item.body.size_m[:2] + 0.02).prod())
 
@@ -87,6 +127,24 @@ class _Table:
         if placement is None:
             touching = clutter is not Clutter.SPREAD and rng.random() < (0.85 if clutter is Clutter.TOUCHING else 0.5)
             placement = self._against_others(loose) if touching else self._apart(loose)
+        return self._kept(placement)
+
+    def drop(self, item: Item, room_m: Floats, *, heaped: bool, tipped_share: float) -> Placement | None:
+        """At the lowest of a few places within the room, whose floor has its middle at the origin."""
+        rng = self._rng
+        turn = self._yaw() * _tilt(item, rng, tipped=rng.random() < tipped_share)
+        if heaped and rng.random() < 0.5:
+            turn = Rotation.from_rotvec([*rng.normal(0, 0.3, 2), 0]) * turn
+        loose = Placement(item, np.zeros(3), turn)
+        play_m = room_m[:2] / 2 - np.abs(_outline_m(loose)).max(axis=0)
+        if (play_m < 0).any():
+            return None
+        spots = rng.uniform(-1, 1, (4 if heaped else 8, 2)) * play_m
+        placement = min((self._lowered(loose, spot) for spot in spots), key=lambda at: at.origin_m[2])
+        heights = placement.points_m[:, 2]
+        return self._kept(placement) if heights.max() < room_m[2] and (heaped or heights.min() < 2 * _DROP_M) else None
+
+    def _kept(self, placement: Placement) -> Placement:
         np.maximum.at(self._heights_m.reshape(-1), _cells(placement.points_m), placement.points_m[:, 2].astype("f4"))
         self._close_gaps(placement)
         self._placed.append(placement)

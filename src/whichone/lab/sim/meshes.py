@@ -26,8 +26,12 @@ class Mesh:
 
     def moved(self, offset_m: ArrayLike = (0, 0, 0), *, turn_deg: ArrayLike = (0, 0, 0)) -> Self:
         """Turned about x, y and z in that order, then shifted."""
-        turn = Rotation.from_euler("xyz", turn_deg, degrees=True).as_matrix()
-        return replace(self, vertices_m=self.vertices_m @ turn.T + offset_m, normals=self.normals @ turn.T)
+        turn = Rotation.from_euler("xyz", turn_deg, degrees=True).as_matrix() if np.any(turn_deg) else np.eye(3)
+        return self.posed(turn, np.asarray(offset_m))
+
+    def posed(self, axes: Floats, origin_m: Floats) -> Self:
+        """With its own axes along the columns of `axes`."""
+        return replace(self, vertices_m=self.vertices_m @ axes.T + origin_m, normals=self.normals @ axes.T)
 
     def stretched(self, factors: tuple[float, float, float]) -> Self:
         return replace(self, vertices_m=self.vertices_m * factors, normals=_unit(self.normals / factors))
@@ -99,6 +103,39 @@ def tube(path_m: Floats, radius_m: ArrayLike, texture: Pixels, *, sides: int = 1
     angle = np.linspace(0, 2 * np.pi, sides + 1)[:, None]
     ring = np.cos(angle) * across[:, None] + np.sin(angle) * np.cross(along, across)[:, None]
     return sheet(path_m[:, None] + ring * np.reshape(radius_m, (-1, 1, 1)), texture)
+
+
+def bar(
+    start_m: Floats,
+    end_m: Floats,
+    radii_m: tuple[float, ...],
+    texture: Pixels,
+    *,
+    roundness: float = 1,
+    sides: int = 12,
+) -> Mesh:
+    """A tapered rod. Its ends are domes of `roundness` times their radius, and reach past the two points."""
+    length, angles = float(np.linalg.norm(end_m - start_m)), np.linspace(0, np.pi / 2, 4)
+    dome = np.c_[np.sin(angles), -roundness * np.cos(angles)]
+    shaft = np.linspace((radii_m[0], 0), (radii_m[1], length), 2 + int(length / 0.03))[1:-1]
+    profile = np.vstack([radii_m[0] * dome, shaft, radii_m[1] * dome[::-1] * (1, -1) + (0, length)])
+    axes = Rotation.align_vectors(end_m - start_m + 1e-9, [0, 0, 1])[0].as_matrix()
+    return lathe(profile, texture, sides=sides).posed(axes, start_m)
+
+
+def pillow(size_m: ArrayLike, texture: Pixels, *, roundness: float) -> Mesh:
+    """A superellipsoid standing on the origin: a box at `roundness` 0, and an ellipsoid at 1."""
+    up, around = np.meshgrid(np.linspace(-1.5707, 1.5707, 14), np.linspace(0, 2 * np.pi, 27), indexing="ij")
+    ball = np.dstack([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)])
+    return sheet((np.sign(ball) * np.abs(ball) ** roundness + (0, 0, 1)) * np.divide(size_m, 2), texture)
+
+
+def crumpled(mesh: Mesh, rng: np.random.Generator, depth_m: float, wavelength_m: float) -> Mesh:
+    """With folds, as cloth has."""
+    waves, pushes = rng.normal(0, 3.6 / wavelength_m, (3, 6)), rng.normal(0, depth_m / 2, (6, 3))
+    phases = mesh.vertices_m @ waves + rng.uniform(0, 2 * np.pi, 6)
+    slopes = (np.cos(phases) * (mesh.normals @ pushes.T)) @ waves.T
+    return replace(mesh, vertices_m=mesh.vertices_m + np.sin(phases) @ pushes, normals=_unit(mesh.normals - slopes))
 
 
 def joined(parts: Sequence[Mesh]) -> Mesh:

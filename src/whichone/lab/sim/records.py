@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import tempfile
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,23 @@ import numpy as np
 from PIL import Image
 
 from whichone.lab.sim.catalogue import Catalogue
+from whichone.lab.sim.fixture_truth import bearer_of, fixture_id, fixture_queries, prop_records
 from whichone.lab.sim.graph import SceneGraph
 from whichone.lab.sim.queries import Query, make_queries
-from whichone.lab.sim.scenes import random_stage
-from whichone.lab.sim.shot import TrueObject
+from whichone.lab.sim.scenes import workplace_stage
+from whichone.lab.sim.shot import Shot, TrueObject
+from whichone.lab.sim.workplaces import Workplace
 
 QUERIES_FILE = "queries.jsonl"
+FIXTURE_KIND = "fixture"
+_MOST_FIXTURE_QUERIES = 3
 
 
-def scene_files(catalogue: Catalogue, seed: int, number: int, *, varied_wording: bool = False) -> dict[str, bytes]:
+def scene_files(
+    catalogue: Catalogue, seed: int, number: int, *, varied_wording: bool = False, place: Workplace = Workplace.TABLE
+) -> dict[str, bytes]:
     """The content of one scene's folder. It is returned, so that workers need no shared disk."""
-    stage = random_stage(catalogue, (seed, number))
+    stage = workplace_stage(place, catalogue, (seed, number))
     shot = stage.render()
     graph = SceneGraph(shot)
     queries = make_queries(graph, catalogue, np.random.default_rng((seed, number, 1)), varied=varied_wording)
@@ -28,11 +35,19 @@ def scene_files(catalogue: Catalogue, seed: int, number: int, *, varied_wording:
         folder = Path(name)
         shot.frame.save(folder)
         Image.fromarray(shot.instances).save(folder / "instances.png")
+        Image.fromarray(shot.prop_instances).save(folder / "fixtures.png")
         files = {path.name: path.read_bytes() for path in folder.iterdir()}
+    records = [_query_record(scene_name(number), query) for query in queries]
+    if place is not Workplace.TABLE:
+        records += [
+            {"scene": scene_name(number), "text": text, "kind": FIXTURE_KIND, "targets": [target]}
+            for text, target in islice(fixture_queries(shot, graph), _MOST_FIXTURE_QUERIES)
+        ]
     texts = {
-        "objects.json": json_line([_object_record(seen) for seen in shot.objects], indent=1),
+        "objects.json": json_line([_object_record(seen, shot) for seen in shot.objects], indent=1),
         "scene_graph.json": json_line({"clutter": stage.clutter, **graph.to_json()}),
-        QUERIES_FILE: "".join(json_line(_query_record(scene_name(number), query)) for query in queries),
+        "fixtures.json": json_line(prop_records(shot), indent=1),
+        QUERIES_FILE: "".join(map(json_line, records)),
     }
     return files | {name: text.encode() for name, text in texts.items()}
 
@@ -51,8 +66,8 @@ def _typed(node: Any) -> dict[str, Any]:
     return {"type": type(node).__name__} | {field.name: getattr(node, field.name) for field in fields}
 
 
-def _object_record(seen: TrueObject) -> dict[str, Any]:
-    item = seen.item
+def _object_record(seen: TrueObject, shot: Shot) -> dict[str, Any]:
+    item, bearer = seen.item, bearer_of(seen, shot)
     labels = {
         "name": item.category,
         "colour": ";".join(item.colours),
@@ -67,6 +82,7 @@ def _object_record(seen: TrueObject) -> dict[str, Any]:
         "id": seen.id,
         "box": seen.box,
         **{key: label for key, label in labels.items() if label},
+        **({"fixture": fixture_id(bearer, shot)} if bearer else {"held_by": seen.placement.held_by}),
         "visible_share": round(seen.visible_share, 3),
         "position_m": seen.position_m.round(5).tolist(),
         "size_m": seen.size_m.round(5).tolist(),

@@ -1,7 +1,7 @@
 """Drawing a whole scene from a seed: objects, layout, room, camera and sensor."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from whichone.lab.sim.room import Room
 from whichone.lab.sim.sensor import Sensor
 from whichone.lab.sim.shot import Shot
 from whichone.lab.sim.viewpoint import Viewpoint
+from whichone.lab.sim.workplaces import Workplace, random_setting
 from whichone.lab.sim.world import World
 
 MAX_OBJECTS = 40
@@ -29,7 +30,7 @@ class Stage:
     world: World
     viewpoint: Viewpoint
     sensor: Sensor
-    clutter: Clutter
+    clutter: Clutter | None
     noise_seed: int
 
     def render(self) -> Shot:
@@ -66,6 +67,16 @@ def random_stage(
             viewpoint = random_viewpoint(world.placements, rng, harsh=harsh)
             return Stage(world, viewpoint, Sensor.random(rng, harsh=harsh), clutter, int(rng.integers(2**31)))
     raise InputError(f"objects fell off the table in {_ATTEMPTS} layouts; use fewer, or meshes that rest with z up")
+
+
+def workplace_stage(place: Workplace, catalogue: Catalogue, seed: int | Sequence[int]) -> Stage:
+    """A scene of that kind of place. For `table` it is a `random_stage`."""
+    if place is Workplace.TABLE:
+        return random_stage(catalogue, seed)
+    rng = np.random.default_rng(seed)
+    setting = random_setting(place, catalogue, rng)
+    world, sensor = setting.world(), replace(Sensor.random(rng, harsh=False), cut_to_table=False)
+    return Stage(world, setting.viewpoint(world, rng), sensor, None, int(rng.integers(2**31)))
 
 
 def draw_items(

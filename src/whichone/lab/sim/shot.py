@@ -9,7 +9,9 @@ from scipy.spatial.transform import Rotation
 from whichone.base.arrays import Bools, Floats, Ints
 from whichone.frames import Frame
 from whichone.lab.sim.items import Item, Placement
+from whichone.lab.sim.props import Prop
 from whichone.lab.sim.viewpoint import Viewpoint
+from whichone.perception.labels import Label
 
 _UNOCCLUDED_WITHIN_M = 0.004
 
@@ -51,9 +53,21 @@ class Shot:
     true_depth_m: Floats
     instances: Ints
     """The id of the object at each pixel, 0 for none."""
-    table_mask: Bools
     objects: tuple[TrueObject, ...]
     """Those with at least one pixel, by id."""
+    prop_instances: Ints
+    """At each pixel, one more than the index into `props`; 0 for none."""
+    props: tuple[Prop, ...]
+    """The table first."""
+
+    @property
+    def table_mask(self) -> Bools:
+        """The pixels of the surface at z = 0, and of its legs."""
+        return self.prop_instances == 1
+
+    def mask_of(self, label: Label) -> Bools:
+        """The pixels of all props with that label."""
+        return np.take([False, *(prop.label is label for prop in self.props)], self.prop_instances)
 
     @property
     def boxes(self) -> list[tuple[int, int, int, int]]:

@@ -9,6 +9,7 @@ from whichone.lab.sim.items import Placement
 from whichone.lab.sim.meshes import Mesh
 from whichone.lab.sim.rendering import COLLISION_GROUP, GLASS_GROUP, SOLID_GROUP
 from whichone.lab.sim.room import Room
+from whichone.perception.labels import Label
 
 TABLE = "table"
 _DENSITY_KG_M3 = 250.0
@@ -16,11 +17,17 @@ _MASS_KG = (0.03, 0.4)
 _FRICTION = (0.9, 0.01, 0.002)
 _GLOSS = {"metal": 0.6, "ceramic": 0.5, "glass": 0.9, "plastic": 0.35}
 _GLASS_OPACITY = 0.25
+_SHINY = (Label.CONTAINER, Label.ROBOT)
+_SLAB_M = 0.01
 
 
 def body_name(index: int) -> str:
     """Of the body, and of the free joint, of the object with this index."""
     return f"object{index}"
+
+
+def prop_name(index: int) -> str:
+    return f"prop{index}"
 
 
 def build_spec(placements: Sequence[Placement], room: Room) -> mujoco.MjSpec:
@@ -60,8 +67,15 @@ def _add_room(spec: mujoco.MjSpec, room: Room) -> None:
     table.add_geom(name=TABLE, type=mujoco.mjtGeom.mjGEOM_BOX, size=half, pos=(0, 0, -half[2]), **solid)
     floor = (0, 0, -room.table_height_m)
     spec.worldbody.add_geom(name="floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=(0, 0, 1), pos=floor, **solid)
-    for index, mesh in enumerate(room.scenery):
-        _add_visual(spec, spec.worldbody, f"scenery{index}", mesh, gloss=0.05)
+    for index, prop in enumerate(room.props):
+        body = spec.worldbody.add_body(name=prop_name(index), mocap=prop.on_camera, explicitinertial=True)
+        _add_visual(spec, body, body.name, prop.mesh, gloss=0.4 if prop.label in _SHINY else 0.05)
+        for spot in prop.spots:
+            # Slabs beneath the spot, and round it.
+            for way in np.array([(0, 0, -1), (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])[: 5 if prop.walled else 1]:
+                half = np.where(way, _SLAB_M / 2, spot.size_m / 2 + (0, 0, 0.1))
+                centre = (spot.low_m + spot.high_m) / 2 + way * (spot.size_m + _SLAB_M) / 2
+                body.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=half, pos=centre, **solid)
 
 
 def _add_object(spec: mujoco.MjSpec, name: str, placement: Placement) -> None:
@@ -72,6 +86,7 @@ def _add_object(spec: mujoco.MjSpec, name: str, placement: Placement) -> None:
         name=name,
         pos=placement.origin_m,
         quat=placement.rotation.as_quat(scalar_first=True),
+        gravcomp=float(bool(placement.held_by)),
         explicitinertial=True,
         mass=mass,
         ipos=item.body.centre_of_mass_m,
@@ -80,7 +95,7 @@ def _add_object(spec: mujoco.MjSpec, name: str, placement: Placement) -> None:
     body.add_freejoint(name=name)
     gloss = _GLOSS.get(item.material, 0.12)
     _add_visual(spec, body, name, item.body.mesh, gloss=gloss, transparent=item.transparent)
-    for number, corners in enumerate(item.body.pieces_m):
+    for number, corners in enumerate(() if placement.held_by else item.body.pieces_m):
         piece = spec.add_mesh(name=f"{name}-piece{number}", uservert=corners.ravel().tolist())
         body.add_geom(type=mujoco.mjtGeom.mjGEOM_MESH, meshname=piece.name, group=COLLISION_GROUP, friction=_FRICTION)
 

@@ -14,8 +14,9 @@ from whichone.lab.sim.rendering import Canvas
 from whichone.lab.sim.room import Room
 from whichone.lab.sim.sensor import Sensor
 from whichone.lab.sim.shot import Shot, true_objects
-from whichone.lab.sim.specs import TABLE, body_name, build_spec
+from whichone.lab.sim.specs import TABLE, body_name, build_spec, prop_name
 from whichone.lab.sim.viewpoint import Viewpoint
+from whichone.perception.labels import Label
 
 _BURST_S = 0.06
 _AT_REST_M = 0.0006
@@ -34,12 +35,15 @@ class World:
     ) -> None:
         self.room = room or Room.plain()
         self.items = tuple(placement.item for placement in placements)
+        self._holders = [placement.held_by for placement in placements]
+        self.props = (self.room.table_prop, *self.room.props)
         spec = build_spec(placements, self.room)
         if extend:
             extend(spec)
         self.model = spec.compile()
         self.data = mujoco.MjData(self.model)
         self.body_ids = [self.model.body(body_name(index)).id for index in range(len(placements))]
+        self._prop_ids = [self.model.body(name).id for name in (TABLE, *map(prop_name, range(len(self.room.props))))]
         self._canvas: Canvas | None = None
         mujoco.mj_forward(self.model, self.data)
 
@@ -48,8 +52,8 @@ class World:
         """Where the objects are now."""
         poses = [self.data.joint(body_name(index)).qpos.copy() for index in range(len(self.items))]
         return tuple(
-            Placement(item, pose[:3], Rotation.from_quat(pose[3:], scalar_first=True))
-            for item, pose in zip(self.items, poses, strict=True)
+            Placement(item, pose[:3], Rotation.from_quat(pose[3:], scalar_first=True), holder)
+            for item, pose, holder in zip(self.items, poses, self._holders, strict=True)
         )
 
     def move(self, index: int, origin_m: Sequence[float] | Floats, rotation: Rotation | None = None) -> None:
@@ -75,6 +79,9 @@ class World:
         """Colour alone, with no sensor: for videos."""
         return self._canvas_for(viewpoint).colour(self.data, viewpoint)
 
+    def depth_behind_glass(self, viewpoint: Viewpoint) -> Floats:
+        return self._canvas_for(viewpoint).geometry(self.data, viewpoint, glass=False)[0]
+
     def render(
         self, viewpoint: Viewpoint | None = None, *, sensor: Sensor | None = _GOOD_SENSOR, seed: int = 0
     ) -> Shot:
@@ -82,28 +89,36 @@ class World:
         viewpoint = viewpoint or Viewpoint.looking_at()
         rgb = self.picture(viewpoint)
         true_depth_m, bodies = self._canvas_for(viewpoint).geometry(self.data, viewpoint)
-        ids = np.zeros(self.model.nbody, np.uint8)
+        ids, prop_ids = np.zeros((2, self.model.nbody), np.uint8)
         ids[self.body_ids] = np.arange(1, len(self.body_ids) + 1)
-        instances, table_mask, depth_m = ids.take(bodies), bodies == self.model.body(TABLE).id, true_depth_m
+        prop_ids[self._prop_ids] = np.arange(1, len(self.props) + 1)
+        instances, prop_instances, depth_m = ids.take(bodies), prop_ids.take(bodies), true_depth_m
         if sensor:
             rng = np.random.default_rng(seed)
             depth_m, lost = self._through_glass(viewpoint, true_depth_m, instances, rng)
             if sensor.cut_to_table:
-                lost |= bodies == 0
+                around = [False, False, *(not prop.spots and prop.label < Label.ROBOT for prop in self.room.props)]
+                lost |= (bodies == 0) | np.take(around, prop_instances)
             depth_m = sensor.depth(depth_m, rgb, viewpoint.camera.fx, lost, rng)
             rgb = sensor.colour(rgb, rng)
         frame = Frame(rgb=rgb, depth_m=depth_m, camera=viewpoint.camera, camera_to_base=viewpoint.camera_to_base)
         objects = true_objects(self.placements, viewpoint, instances, true_depth_m)
-        return Shot(frame, viewpoint, true_depth_m, instances, table_mask, objects)
+        return Shot(frame, viewpoint, true_depth_m, instances, objects, prop_instances, self.props)
 
     def _through_glass(self, viewpoint: Viewpoint, depth_m: Floats, instances: Ints, rng: Rng) -> tuple[Floats, Bools]:
         """Glass gives either no reading, or that of what lies behind it. Returns the depth and the lost pixels."""
         glass = np.array([False, *(item.transparent for item in self.items)]).take(instances)
         if glass.any() and rng.random() < 0.3:
-            return self._canvas_for(viewpoint).geometry(self.data, viewpoint, glass=False)[0], np.zeros_like(glass)
+            return self.depth_behind_glass(viewpoint), np.zeros_like(glass)
         return depth_m, glass
 
     def _canvas_for(self, viewpoint: Viewpoint) -> Canvas:
+        for prop, body in zip(self.props, self._prop_ids, strict=True):
+            if prop.on_camera:
+                pose, mocap = viewpoint.camera_to_base, self.model.body_mocapid[body]
+                self.data.mocap_pos[mocap] = pose[:3, 3]
+                self.data.mocap_quat[mocap] = Rotation.from_matrix(pose[:3, :3]).as_quat(scalar_first=True)
+                mujoco.mj_kinematics(self.model, self.data)
         if self._canvas is None or self._canvas.size_px != viewpoint.size_px:
             self._canvas = None
             self._canvas = Canvas(self.model, viewpoint.size_px)

@@ -73,4 +73,6 @@ def fit(
 
 def fast_precision() -> torch.autocast:
     """bfloat16 halves the time on processors that have its instructions, and multiplies it many times on others."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+    device = torch.get_default_device().type
+    has_it = device == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device, torch.bfloat16, enabled=has_it)

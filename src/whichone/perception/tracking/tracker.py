@@ -1,10 +1,13 @@
 """Giving the objects of successive views ids that last."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
+from whichone.base.boxes import box_ious
+from whichone.perception.objects import Fixture, SceneObject, relinked
 from whichone.perception.tracking.descriptor import Descriptor
 from whichone.perception.tracking.flow import table_marks
 from whichone.perception.tracking.ground import Ground
@@ -16,6 +19,7 @@ MAX_UNSEEN_FRAMES = 90
 """Counted in frames that differ from the one before, so nothing is forgotten while the scene is still."""
 _MAX_UNSEEN_TRACKS = 30
 _MARK_WEIGHT = 0.15
+_SAME_FIXTURE_IOU = 0.3
 
 
 class Tracker:
@@ -23,7 +27,8 @@ class Tracker:
 
     def __init__(self) -> None:
         self._tracks: list[Track] = []
-        self._new_ids = count()
+        self._new_ids, self._new_fixture_ids = count(), count(-1, -1)
+        self._fixtures: list[Fixture] = []
         self._ground: Ground | None = None
 
     @property
@@ -40,7 +45,8 @@ class Tracker:
         for known in self._tracks:
             known.advance(camera)
         matches = self._match(descriptors, ground)
-        objects, unchanged = [], set()
+        objects: dict[SceneObject, SceneObject] = {}
+        unchanged = set()
         for index, (thing, descriptor) in enumerate(zip(view.objects, descriptors, strict=True)):
             if track := matches.get(index):
                 track.see(descriptor)
@@ -51,9 +57,40 @@ class Tracker:
             else:
                 track = Track(next(self._new_ids), whole=descriptor, latest=descriptor, embedded=descriptor)
                 self._tracks.append(track)
-            objects.append(replace(thing, id=track.id))
+            objects[thing] = replace(thing, id=track.id)
         self._forget(visible=len(objects))
-        return replace(view, objects=tuple(objects)), unchanged
+        if view.second_look:
+            view.second_look.object_ids, view.second_look.fixture_ids = self._new_ids, self._new_fixture_ids
+        linked = relinked({**objects, **self._followed(view.fixtures)})
+        self._fixtures = [one for one in linked.values() if isinstance(one, Fixture)]
+        return replace(
+            view, objects=tuple(linked[one] for one in view.objects), fixtures=tuple(self._fixtures)
+        ), unchanged
+
+    def adopt(self, things: Sequence[SceneObject]) -> None:
+        """Follow what a second look has found in the latest frame, too. It has its ids already."""
+        for thing in things:
+            if self._ground and thing.id not in self.known_ids and not isinstance(thing, Fixture):
+                descriptor = Descriptor.of(thing, self._ground)
+                self._tracks.append(Track(thing.id, whole=descriptor, latest=descriptor, embedded=descriptor))
+
+    def _followed(self, fixtures: Sequence[Fixture]) -> dict[SceneObject, SceneObject]:
+        """A fixture is large and stays put, so it overlaps itself from one frame to the next."""
+        earlier = list(self._fixtures)
+        followed: dict[SceneObject, SceneObject] = {}
+        for fixture in fixtures:
+            alike = {
+                one: box_ious(np.array([one.box], float), np.array([fixture.box], float)).item()
+                for one in earlier
+                if one.kind is fixture.kind
+            }
+            same = max(alike, key=alike.__getitem__, default=None)
+            if same and alike[same] > _SAME_FIXTURE_IOU:
+                earlier.remove(same)
+                followed[fixture] = replace(fixture, id=same.id)
+            else:
+                followed[fixture] = replace(fixture, id=next(self._new_fixture_ids))
+        return followed
 
     def _camera_motion(self, descriptors: list[Descriptor], ground: Ground) -> Motion:
         matches = [

@@ -21,6 +21,10 @@ def generate(
     out: Annotated[Path, typer.Argument(help="Folder to write. Run the same command again to resume.")],
     scenes: Annotated[int, typer.Option(min=1, help="How many scenes the folder should hold.")] = 100,
     seed: Seed = 0,
+    place: Annotated[
+        Literal["table", "bin", "shelf", "room", "robot", "hand"],
+        typer.Option(help="Where the objects are; with robot and hand, a body reaches in."),
+    ] = "table",
     objects: Annotated[
         Path | None, typer.Option(help="Folder with catalogue.csv and meshes, used in place of the built-in objects.")
     ] = None,
@@ -39,7 +43,7 @@ def generate(
 ) -> None:
     """Write a benchmark of simulated scenes, with scene graphs and queries."""
     from whichone.lab.cluster import usable_cores
-    from whichone.lab.sim import Catalogue, dataset
+    from whichone.lab.sim import Catalogue, Workplace, dataset
 
     catalogue = Catalogue.from_option(objects).split(split)
     workers = workers or min(usable_cores(), 8, 1 + scenes // 10)
@@ -49,6 +53,7 @@ def generate(
         scenes=scenes,
         seed=seed,
         varied_wording=wording == "varied",
+        place=Workplace(place),
         workers=workers,
         ray_address=ray,
         overwrite=overwrite,

@@ -5,14 +5,15 @@ from torch import Tensor
 
 from whichone.lab.train.segmenter.chance import (
     blurred,
+    dilated,
     field,
     log_uniform,
     per_object,
+    smoothed,
     sometimes,
     uniform,
 )
-
-MAX_IDS = 32
+from whichone.lab.train.segmenter.renders import MAX_IDS
 
 
 def repainted(colour: Tensor, ids: Tensor) -> Tensor:
@@ -29,12 +30,25 @@ def repainted(colour: Tensor, ids: Tensor) -> Tensor:
     return torch.where(sometimes(colour, 0.3), colour.flip(1), colour).clamp(0, 1)
 
 
-def as_glass(colour: Tensor, glass: Tensor, background: Tensor) -> Tensor:
-    """Pales the glass pixels towards the colour of the background, and leaves their rims and some glints."""
-    behind = (colour * background).sum(dim=(2, 3), keepdim=True) / (background.sum(dim=(2, 3), keepdim=True) + 1)
-    inner = blurred(glass.float()) ** 2 * glass
-    glints = (field(colour, 6) - 1.5).clamp(0, 1) * 0.4
-    return torch.lerp(colour, behind + glints, inner * uniform(colour, -0.6, 0.8).clamp(min=0))
+def overprinted(colour: Tensor, ids: Tensor, printable: Tensor) -> Tensor:
+    """Some things bear a picture of another scene, whose outlines are no objects."""
+    chosen = per_object(torch.rand(len(colour), 1, MAX_IDS), ids) < 0.2 * sometimes(colour, 0.4)
+    return torch.lerp(colour, colour.roll(1, dims=0), chosen * printable * uniform(colour, 0.3, 0.9))
+
+
+def shaded(colour: Tensor, ids: Tensor, depth_m: Tensor, glass: Tensor) -> Tensor:
+    """What the renderer lacks: dark seams and hollows, highlights, the rims of glass, and automatic exposure."""
+    seams = (dilated(ids.float()) != ids).float()
+    valid = (depth_m > 0).float()
+    around = smoothed(depth_m, 16) / (smoothed(valid, 16) + 1e-6)
+    hollows = ((depth_m - around) / (0.03 * around + 1e-6)).clamp(0, 1)
+    dark = blurred(seams) * (uniform(colour, -0.4, 0.8) + 0.2 * field(colour, 20)).clamp(0, 1)
+    colour = colour * (1 - dark * (ids > 0)) * (1 - smoothed(hollows, 2) * uniform(colour, -0.2, 0.6).clamp(min=0))
+    gloss = (per_object(torch.rand(len(colour), 1, MAX_IDS), ids) < 0.3) | glass
+    glints = (field(colour, 5) * 0.5 + field(colour, 24) - 1.5 + glass * 0.8).clamp(0, 1) * gloss
+    rims = (glass * (1 - blurred(blurred(glass.float())))) * (uniform(colour, -0.6, 1) + 0.4 * field(colour, 12))
+    gain = (0.48 / (colour.mean(dim=(1, 2, 3), keepdim=True) + 0.02)) ** uniform(colour, 0, 1.5).clamp(max=1)
+    return (colour * gain + glints * uniform(colour, 0, 0.7) + rims * 0.5).clamp(0, 1)
 
 
 def photographed(colour: Tensor) -> Tensor:

@@ -39,6 +39,11 @@ def blurred(images: Tensor) -> Tensor:
     return _over_neighbours(images, torch.add) / 9
 
 
+def smoothed(images: Tensor, cell: int) -> Tensor:
+    """Averaged over squares of that side, and interpolated between them."""
+    return functional.interpolate(functional.avg_pool2d(images, cell), scale_factor=float(cell), mode="bilinear")
+
+
 def dilated(images: Tensor) -> Tensor:
     """The largest value of each 3x3 neighbourhood."""
     return _over_neighbours(images, torch.maximum)

@@ -4,36 +4,51 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from whichone.lab.train.segmenter.batches import object_areas
+from whichone.lab.train.segmenter.batches import Batch, object_areas
 from whichone.lab.train.segmenter.chance import dilated, per_object
+from whichone.perception.labels import Label
 
-SEEDS = 32
+SEEDS = 48
 
 
-def segmenter_loss(outputs: tuple[Tensor, Tensor, Tensor, Tensor], ids: Tensor) -> Tensor:
+def segmenter_loss(outputs: tuple[Tensor, ...], batch: Batch) -> Tensor:
     """Objects are grown here as they are at run time, from a seed cell to all cells within distance 1 of it."""
-    foreground, quality, embedding, weights = outputs
+    (foreground, quality, embedding, weights, labels, flags), ids = outputs, batch.ids
     areas = per_object(object_areas(ids)[:, None].float(), ids)
-    foreground_loss = _foreground_loss(foreground, ids > 0, areas)
+    pixel_loss = _foreground_loss(foreground, batch.labels == Label.OBJECT, areas) + _label_loss(labels, flags, batch)
 
     cells, areas = ids[:, 0, ::2, ::2].flatten(1), areas[:, 0, ::2, ::2].flatten(1)
-    solid, believed = cells > 0, foreground[:, 0, ::2, ::2].flatten(1).detach() > 0
+    is_object = (batch.labels == Label.OBJECT)[:, 0, ::2, ::2].flatten(1)
+    believed = foreground[:, 0, ::2, ::2].flatten(1).detach() > 0
+    solid = cells > 0
     # Small objects get their share of the seeds, and so do false alarms, which must learn a quality of zero.
-    odds = torch.where(solid, (areas + 100) ** -0.75, believed * 0.004) + 1e-9
+    odds = torch.where(solid, (areas + 100) ** -0.75 * (0.3 + 0.7 * is_object), believed * 0.004) + 1e-9
     seeds = (odds / torch.empty_like(odds).exponential_()).topk(SEEDS, dim=1).indices
     on_object = solid.gather(1, seeds)
     same = (cells[:, None] == cells.gather(1, seeds)[..., None]) & on_object[..., None]
     logits = -3 * torch.log(_squared_distances(embedding.flatten(2), weights.flatten(2), seeds) + 0.05)
 
-    size, grown = same.sum(dim=2), logits.sigmoid() * solid[:, None]
+    # Objects are told from objects, and fixtures from fixtures.
+    seed_is_object = is_object.gather(1, seeds)
+    rivals = solid[:, None] & (is_object[:, None] == seed_is_object[..., None])
+    size, grown = same.sum(dim=2), logits.sigmoid() * rivals
     dice = 1 - (2 * (grown * same).sum(dim=2) + 1) / (grown.sum(dim=2) + size + 1)
-    entropy = functional.binary_cross_entropy_with_logits(logits, same.float(), reduction="none") * solid[:, None]
+    entropy = functional.binary_cross_entropy_with_logits(logits, same.float(), reduction="none") * rivals
     grouping = dice + 0.5 * torch.log1p(entropy.sum(dim=2) / (size + 50))
     found = (logits > 0) & believed[:, None]
-    iou = (found & same).sum(dim=2) / (found | same).sum(dim=2).clamp(min=1)
+    iou = (found & same).sum(dim=2) / (found | same).sum(dim=2).clamp(min=1) * seed_is_object
     quality_loss = functional.binary_cross_entropy_with_logits(quality.flatten(1).gather(1, seeds), iou)
     count = on_object.sum().clamp(min=1)
-    return foreground_loss + (grouping * on_object).sum() / count + 0.5 * quality_loss
+    return pixel_loss + (grouping * on_object).sum() / count + 0.5 * quality_loss
+
+
+def _label_loss(labels: Tensor, flags: Tensor, batch: Batch) -> Tensor:
+    """Bodies count for more, as do the flags of objects, which few pixels have."""
+    truth = batch.labels[:, :, 1::4, 1::4]
+    entropy = functional.cross_entropy(labels, truth[:, 0], reduction="none") * (1 + 2 * (truth[:, 0] >= Label.ROBOT))
+    weights = torch.cat([torch.full_like(truth, 1), *2 * [4 * (truth == Label.OBJECT)]], dim=1).float()
+    flag_loss = functional.binary_cross_entropy_with_logits(flags, batch.flags[:, :, 1::4, 1::4], weights)
+    return 0.6 * entropy.mean() + 1.5 * flag_loss
 
 
 def _foreground_loss(logits: Tensor, solid: Tensor, areas: Tensor) -> Tensor:

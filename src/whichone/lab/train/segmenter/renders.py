@@ -2,7 +2,10 @@
 
 import multiprocessing
 import os
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -10,18 +13,36 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 from tqdm import tqdm
 
+from whichone.base.arrays import Bools, Floats
 from whichone.base.files import replacing
-from whichone.lab.sim import Catalogue, Clutter, Placement, Shot, Split, World
+from whichone.lab.sim import Catalogue, Clutter, Placement, Room, Sensor, Shot, Split, Viewpoint, World, paints
 from whichone.lab.sim.chance import Rng, pick
+from whichone.lab.sim.irregular import irregular_items
 from whichone.lab.sim.layouts import lay_out
 from whichone.lab.sim.scenes import draw_items, random_viewpoint
-from whichone.lab.train.segmenter.variety import crossed_layout, tidy_layout, varied_catalogue, varied_room
+from whichone.lab.sim.workplaces import Workplace, random_setting
+from whichone.lab.train.segmenter.variety import (
+    crossed_layout,
+    littered,
+    tidy_layout,
+    varied_catalogue,
+    with_cartons_and_glass,
+)
+from whichone.perception.labels import FIXTURES, Label
 from whichone.perception.patches import Patch
 
-WIDTH, HEIGHT = 400, 300
+WIDTH, HEIGHT = 448, 336
 DEPTH_UNIT_M = 0.0002
+MAX_IDS = 128
 SCENES_PER_SHARD = 12
-VIEWS_PER_SCENE = 5
+VIEWS_PER_SCENE = 4
+_PLACES = (
+    (None,) * 5
+    + (Workplace.ROBOT,)
+    + (Workplace.BIN,) * 5
+    + (Workplace.SHELF, Workplace.ROOM, Workplace.ROBOT, Workplace.HAND) * 2
+)
+"""None stands for the crowded tabletops of this module."""
 _CLUTTERS = (*Clutter, Clutter.STACKED, Clutter.HEAPED, Clutter.HEAPED)
 
 
@@ -46,23 +67,36 @@ def render_shards(folder: Path, scenes: int, seed: int, objects: Path | None = N
 def _render_shard(job: tuple[Path, int, tuple[int, int], Path | None]) -> None:
     path, scenes, seed, objects = job
     rng = np.random.default_rng(seed)
-    catalogue, views = varied_catalogue(Catalogue.built_in_plus(objects, Split.TRAIN), rng), []
+    catalogue, views = with_cartons_and_glass(varied_catalogue(_catalogue(objects), rng), rng), []
     for _ in range(scenes):
-        crossed = rng.random() < 0.14
-        world = random_world(catalogue, rng, crossed=crossed)
-        for _ in range(VIEWS_PER_SCENE):
-            turn_objects(world, rng.normal(0, 10) if crossed else rng.uniform(0, 360))
-            views.append(_view(world.render(random_viewpoint(world.placements, rng, harsh=True), sensor=None), world))
+        views += [_view(world, viewpoint, rng) for world, viewpoint in _cameras(pick(rng, _PLACES), catalogue, rng)]
     with replacing(path) as partial:
         np.savez(partial, *map(np.stack, zip(*views, strict=True)))
 
 
+@cache
+def _catalogue(objects: Path | None) -> Catalogue:
+    return Catalogue.built_in_plus(objects, Split.TRAIN)
+
+
+def _cameras(place: Workplace | None, catalogue: Catalogue, rng: Rng) -> Iterator[tuple[World, Viewpoint]]:
+    if place:
+        setting = random_setting(place, catalogue, rng)
+        world = replace(setting, room=littered(setting.room, rng)).world()
+        yield from ((world, setting.viewpoint(world, rng)) for _ in range(VIEWS_PER_SCENE))
+        return
+    crossed = rng.random() < 0.14
+    world = random_world(catalogue + Catalogue(irregular_items(rng)), rng, crossed=crossed)
+    for _ in range(VIEWS_PER_SCENE):
+        turn_objects(world, rng.normal(0, 10) if crossed else rng.uniform(0, 360))
+        yield world, random_viewpoint(world.placements, rng, harsh=True)
+
+
 def random_world(catalogue: Catalogue, rng: Rng, *, crossed: bool) -> World:
-    """Objects of glass come first, so that one number says which ids they have."""
     while True:
-        placements = sorted(_random_layout(catalogue, rng, crossed=crossed), key=lambda at: not at.item.transparent)
+        placements = _random_layout(catalogue, rng, crossed=crossed)
         reach = max([0.2, *(float(np.linalg.norm(at.points_m[:, :2], axis=1).max()) for at in placements)])
-        world = World(placements, room=varied_room(rng, reach + 0.01))
+        world = World(placements, room=littered(Room.random(rng, clear_radius_m=reach + 0.01), rng))
         world.settle(max_s=0.6)
         if all(at.points_m[:, 2].min() > -0.01 for at in world.placements):
             return world
@@ -88,19 +122,49 @@ def turn_objects(world: World, degrees: float) -> None:
         world.move(index, turn.apply(at.origin_m), turn * at.rotation)
 
 
-def _view(shot: Shot, world: World) -> tuple[np.ndarray, ...]:
+def _view(world: World, viewpoint: Viewpoint, rng: Rng) -> tuple[np.ndarray, ...]:
     """The fields of `batches.Views` for one shot."""
-    (width, height), camera, pose = shot.viewpoint.size_px, shot.viewpoint.camera, shot.viewpoint.camera_to_base
-    patch = Patch((0, 0, width, height), WIDTH, HEIGHT)
-    ids = patch.sample(shot.instances, cv2.INTER_NEAREST)
-    depth = np.round(patch.depth(shot.true_depth_m.astype(np.float32)) / DEPTH_UNIT_M).clip(0, 2**15 - 1)
-    rows, columns = np.nonzero(ids) if ids.any() else np.array([[HEIGHT / 2], [WIDTH / 2]])
-    geometry = [
-        *(pose[2] * (width / 2 / camera.fx, height / 2 / camera.fy, 1, 1)),
-        camera.fx * WIDTH / width,
-        2 * columns.mean() / WIDTH - 1,
-        2 * rows.mean() / HEIGHT - 1,
-        sum(item.transparent for item in world.items),
-    ]
-    colour = patch.colour(shot.frame.rgb).transpose(2, 0, 1)
-    return colour, depth.astype(np.int16)[None], ids[None], np.array(geometry, np.float32)
+    shot, (width, height) = world.render(viewpoint, sensor=None), viewpoint.size_px
+    patch, count = Patch((0, 0, width, height), WIDTH, HEIGHT), len(world.items)
+    ids = np.where(shot.prop_instances > 0, np.minimum(shot.prop_instances + count, MAX_IDS - 1), shot.instances)
+    ids = patch.sample(ids, cv2.INTER_NEAREST)
+    facts = np.zeros((3, MAX_IDS + len(shot.props)), np.uint8)
+    for index, at in enumerate(world.placements, 1):
+        facts[:, index] = Label.OBJECT, at.item.transparent, bool(at.held_by)
+    facts[0, count + 1 : count + 1 + len(shot.props)] = [prop.label for prop in shot.props]
+    level = _is_level(patch.depth(shot.true_depth_m.astype(np.float32)), viewpoint) & np.isin(facts[0], FIXTURES)[ids]
+    depth = np.round(patch.depth(_measured(shot, world, rng).astype(np.float32)) / DEPTH_UNIT_M)
+    things = np.isin(facts[0], (Label.OBJECT, Label.ROBOT, Label.PERSON))[ids]
+    rows, columns = np.nonzero(things) if things.any() else np.array([[HEIGHT / 2], [WIDTH / 2]])
+    geometry = [viewpoint.camera.fx * WIDTH / width, 2 * columns.mean() / WIDTH - 1, 2 * rows.mean() / HEIGHT - 1]
+    return (
+        patch.colour(shot.frame.rgb).transpose(2, 0, 1),
+        (depth * (depth < 2**15)).astype(np.int16)[None],
+        np.stack([ids, level]),
+        facts[:, :MAX_IDS],
+        np.array(geometry, np.float32),
+    )
+
+
+def _measured(shot: Shot, world: World, rng: Rng) -> Floats:
+    """Through a sensor of its own. The offset of colour and the blind border are added in training."""
+    depth_m, camera = shot.true_depth_m.astype(np.float32), shot.viewpoint.camera
+    if rng.random() < 0.08:
+        return depth_m
+    lost = np.take([False, *(item.transparent for item in world.items)], shot.instances)
+    if lost.any():
+        # Glass gives its own depth, that of what is behind it, or none, in patches.
+        patches = rng.normal(0, 1.2, (2, 1, 1)) + [paints.clouds(rng, lost.shape, (30, 40)) for _ in range(2)]
+        behind = world.depth_behind_glass(shot.viewpoint) + 0.004 * patches[1].clip(-2, 0)
+        depth_m = np.where(lost & (patches[0] > -0.7), behind, depth_m).astype(np.float32)
+        lost &= patches[1] > 0
+    sensor = replace(Sensor.random(rng), colour_offset_px=(0, 0), blind_border_px=0)
+    return sensor.depth(depth_m, shot.frame.rgb, camera.fx, lost, rng)
+
+
+def _is_level(depth_m: Floats, viewpoint: Viewpoint) -> Bools:
+    """The pixels of surfaces that face up."""
+    pose, focal = viewpoint.camera_to_base, viewpoint.camera.fx * WIDTH / viewpoint.size_px[0]
+    x, y = ((np.arange(side, dtype=np.float32) - (side - 1) / 2) / focal for side in (WIDTH, HEIGHT))
+    rise = pose[2, 0] * x + pose[2, 1] * y[:, None] + pose[2, 2]
+    return (np.hypot(*np.gradient(rise * depth_m)) < 0.15 * depth_m / focal) & (rise < 0)

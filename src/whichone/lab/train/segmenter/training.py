@@ -36,7 +36,7 @@ class Size:
 SIZES = {
     "quick": Size(scenes=1, steps=2, batch=2, side=64, test_scenes=1),
     "small": Size(scenes=120, steps=2000, batch=8, side=160, test_scenes=30),
-    "full": Size(scenes=204, steps=4600, batch=8, side=160, test_scenes=30),
+    "full": Size(scenes=804, steps=5400, batch=8, side=160, test_scenes=30),
 }
 
 
@@ -45,11 +45,11 @@ def run(out: Path, seed: int, size: str, objects: Path | None) -> dict[str, floa
         raise InputError(f"size is {size!r}; choose one of {', '.join(SIZES)}")
     plan, work = SIZES[size], out / f"segmenter-{size}-{seed}.partial"
     work.mkdir(parents=True, exist_ok=True)
-    views = Views.from_shards(render_shards(work, plan.scenes, seed, objects))
+    shards = render_shards(work, plan.scenes, seed, objects)
     with torch.random.fork_rng(devices=[]):
-        segmenter, outliner = fit(views, plan, seed, work / "checkpoint.pt")
-    export(segmenter, out / "segmenter.onnx", planes=6)
-    export(outliner, out / "outliner.onnx", planes=7)
+        segmenter, outliner = fit(Views.from_shards(shards), plan, seed, work / "checkpoint.pt")
+    export(segmenter, out / "segmenter.onnx", planes=5)
+    export(outliner, out / "outliner.onnx", planes=6)
     shutil.rmtree(work)
     return held_out_figures(out, plan.test_scenes)
 
@@ -65,9 +65,9 @@ def fit(views: Views, plan: Size, seed: int, checkpoint: Path) -> tuple[nn.Modul
         torch.manual_seed(int(np.random.SeedSequence([seed, step]).generate_state(1)[0]))
         batch = scene_batch(views, plan.batch, plan.side)
         planes, masks, usable = box_batch(batch, BOXES_PER_IMAGE)
-        return segmenter_loss(segmenter(batch.planes), batch.ids) + outliner_loss(outliner(planes), masks, usable)
+        return segmenter_loss(segmenter(batch.planes), batch) + outliner_loss(outliner(planes), masks, usable)
 
-    schedule = loop.Schedule(plan.steps, 0.004, warm_up=40, decay_share=0.5)
+    schedule = loop.Schedule(plan.steps, 0.004, warm_up=100, decay_share=0.5)
     optimisers = muon_and_adamw(networks, kernels, weight_decay=0.03)
     loop.fit(networks, loss, schedule, optimisers=optimisers, max_gradient_norm=3.0, checkpoint=checkpoint)
     return segmenter, outliner
@@ -81,7 +81,8 @@ def held_out_figures(weights: Path, scenes: int) -> dict[str, float]:
     for index in range(scenes):
         shot = random_stage(Catalogue.procedural(), [2**31, index], harsh=True).render()
         given = perceiver.look(shot.frame, boxes=shot.boxes)
-        for scores, objects in ((found, perceiver.segmented(shot.frame, given.support)), (boxed, list(given.objects))):
+        alone = perceiver.segmented(*perceiver.surroundings(shot.frame))
+        for scores, objects in ((found, alone), (boxed, list(given.objects))):
             scores.append(overlap_scores([thing.mask for thing in objects], shot.instances))
     figures = 100 * np.concatenate([np.mean(found, axis=0), np.mean(boxed, axis=0)])
     return dict(zip(("overlap_f", "percent_75", "overlap_f_given", "percent_75_given"), figures.tolist(), strict=True))

@@ -35,11 +35,39 @@ def varied_catalogue(catalogue: Catalogue, rng: Rng) -> Catalogue:
     return Catalogue(tuple(items))
 
 
-def varied_room(rng: Rng, clear_radius_m: float) -> Room:
+def with_cartons_and_glass(catalogue: Catalogue, rng: Rng) -> Catalogue:
+    """With small cartons, whose prints are at times cut from other items, and with clear copies of vessels."""
+    added = []
+    for number in range(8):
+        size = rng.permutation(rng.uniform((0.015, 0.03, 0.06), (0.06, 0.11, 0.22)))
+        faces = _faces(rng) if rng.random() < 0.5 else [_cutting(pick(rng, catalogue.items), rng) for _ in range(3)]
+        body = Body(meshes.joined(meshes.cuboid(size, *faces)))
+        added.append(Item(name="carton", category=f"carton {number % 4}", mesh_id="", shape="rectangular", source=body))
+    for category in ("bottle", "cup", "pot", "dish"):
+        item = pick(rng, catalogue.by_category()[category])
+        mesh = replace(item.body.mesh, texture=paints.speckled(rng, 32, paints.muted(rng) / 2 + 120))
+        added.append(
+            replace(item, category=category if added[-1].transparent else "clear", source=Body(mesh), transparent=True)
+        )
+    return catalogue + Catalogue(tuple(added))
+
+
+def _cutting(item: Item, rng: Rng) -> Pixels:
+    texture = item.body.mesh.texture
+    side = int(min(texture.shape[:2]) * rng.uniform(0.3, 1))
+    top, left = (rng.integers(length - side + 1) for length in texture.shape[:2])
+    return np.asarray(cv2.resize(texture[top : top + side, left : left + side], (96, 96)), np.uint8)
+
+
+def littered(room: Room, rng: Rng) -> Room:
     """At times with papers and prints on the table, which are no objects."""
-    room = Room.random(rng, clear_radius_m=clear_radius_m)
     if rng.random() < 0.3:
-        return replace(room, table=replace(room.table, texture=_overprinted(room.table.texture, rng, largest=0.12)))
+        return replace(
+            room,
+            table=replace(
+                room.table, texture=_overprinted(room.table.texture, rng, largest=pick(rng, (0.12, 0.12, 0.25)))
+            ),
+        )
     return room
 
 
@@ -91,9 +119,7 @@ def crossed_layout(items: Sequence[Item], rng: Rng) -> list[Placement]:
 
 def _posed(item: Item, spot_m: Floats, ranks: tuple[int, int, int], rng: Rng) -> Placement:
     """Over the spot, with its sides of these ranks in length (0 the shortest) about along x, y and z."""
-    axes = np.eye(3)[np.argsort(item.body.size_m)[list(ranks)]]
-    axes[0] *= np.linalg.det(axes)
-    rotation = Rotation.from_euler("z", rng.normal(0, 14), degrees=True) * Rotation.from_matrix(axes)
+    rotation = Rotation.from_euler("z", rng.normal(0, 14), degrees=True) * item.body.turned(ranks)
     turned = Placement(item, np.zeros(3), rotation)
     return Placement(item, spot_m - [*turned.centre_m[:2], turned.points_m[:, 2].min() - 0.001], rotation)
 

@@ -13,6 +13,7 @@ export const health = () => json("healthz");
 export const upload = (form) => json("api/scenes", { method: "POST", body: form });
 export const sample = () => post("api/sample");
 export const simulate = () => post("api/simulate");
+export const refreshed = (scene) => json(`api/scenes/${scene.id}`);
 export const picture = (scene) => imageUrl(`api/scenes/${scene.id}/picture`);
 export const say = (scene, line) => post(`api/scenes/${scene.id}/say`, line);
 export const looks = (scene, thing) => json(ofObject(scene, thing));

@@ -49,6 +49,7 @@ export class Conversation {
     log.setThinking(true);
     try {
       const turn = await api.say(this.#scene, { ...line, afresh: this.#latest === null });
+      await this.#outlineAdded(marksOf(turn));
       if (this.#ended) return;
       this.#show(turn);
       if (!turn.answer && turn.result.object) await this.#showGrasp(turn.result.object);
@@ -58,6 +59,13 @@ export class Conversation {
       log.setThinking(false);
       log.robot(error.message, "error");
     }
+  }
+
+  /** A sentence may be about a fixture, or make the server find a further object. */
+  async #outlineAdded(marks) {
+    if ([...marks.keys()].every(stage.isOutlined)) return;
+    const { objects, fixtures } = await api.refreshed(this.#scene);
+    if (!this.#ended) stage.outline([...objects, ...fixtures.filter(({ id }) => marks.has(id))]);
   }
 
   #show(turn) {

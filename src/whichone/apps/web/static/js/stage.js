@@ -5,25 +5,37 @@ import { $, counted, html, percent, svg } from "./dom.js";
 const LABELLED_SCORE = 0.05;
 
 let scene = null;
+let pick = null;
+let outlined = [];
 let shapes = new Map();
 /** By object id: {kind, label}. They come back when a step's scores are no longer shown. */
 let marks = new Map();
 
 export function showScene(next, pictureUrl, onPick) {
   scene = next;
+  pick = onPick;
   const { width, height, objects } = scene;
-  // Small objects come last, so that they can be clicked where they lie on large ones.
-  const stacked = objects.toSorted((one, other) => area(other) - area(one));
-  shapes = new Map(stacked.map((thing) => [thing.id, shapeOf(thing, onPick)]));
+  outline(objects);
   URL.revokeObjectURL($("picture").src);
   $("picture").src = pictureUrl;
   $("overlay").setAttribute("viewBox", `0 0 ${width} ${height}`);
-  $("objects").replaceChildren(...shapes.values());
   $("canvas").style.setProperty("--aspect", width / height);
   $("canvas").hidden = false;
   const depth = scene.has_depth ? "with depth" : "no depth";
   $("scene-facts").textContent = `${counted(objects.length, "object")} · ${width}×${height} · ${depth}`;
   mark(new Map());
+}
+
+export function isOutlined(id) {
+  return shapes.has(id);
+}
+
+/** These in place of the things that were outlined before. */
+export function outline(things) {
+  // Small objects come last, so that they can be clicked where they lie on large ones.
+  outlined = things.toSorted((one, other) => area(other) - area(one));
+  shapes = new Map(outlined.map((thing) => [thing.id, shapeOf(thing, pick)]));
+  $("objects").replaceChildren(...shapes.values());
 }
 
 export function mark(next, caption = "Click an object to see its attributes and teach it a name.") {
@@ -42,7 +54,7 @@ export function showGrasp(segments, caption) {
 export function showScores(scores) {
   $("canvas").classList.toggle("scored", scores !== null);
   if (scores === null) return draw(marks);
-  const holes = scene.objects.map((thing) => svg("path", { d: pathOf(thing), opacity: scores.get(thing.id) }));
+  const holes = outlined.map((thing) => svg("path", { d: pathOf(thing), opacity: scores.get(thing.id) }));
   $("holes").replaceChildren(...holes);
   const labelled = [...scores].filter(([, score]) => score >= LABELLED_SCORE);
   draw(new Map(labelled.map(([id, score]) => [id, { kind: score >= 0.5 ? "found" : "plain", label: percent(score) }])));
@@ -76,7 +88,7 @@ function draw(shown) {
     shape.classList.add(kind);
     shape.setAttribute("aria-label", label ? `Object ${id}, ${label}` : `Object ${id}`);
   }
-  const labelled = scene.objects.filter((thing) => shown.get(thing.id)?.label);
+  const labelled = outlined.filter((thing) => shown.get(thing.id)?.label);
   $("labels").replaceChildren(...labelled.map((thing) => labelOf(thing, shown.get(thing.id))));
 }
 

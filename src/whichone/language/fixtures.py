@@ -1,0 +1,50 @@
+"""The nouns of fixtures, and which of them a sentence holds."""
+
+import re
+
+from whichone.language.concepts import Aspect, Concept
+from whichone.language.nouns import plural
+from whichone.language.program import Is, Phrase
+
+_NOUNS = {
+    "floor": "floor ground carpet rug",
+    "table": "table desk counter countertop worktop workbench bench tabletop",
+    "shelf": "shelf bookshelf bookcase rack ledge",
+    "container": "bin tote crate",
+    "furniture": "couch sofa armchair chair stool bed cabinet cupboard wardrobe dresser drawer nightstand fridge",
+}
+KIND_OF = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns.split()}
+"""For each noun, the name of the segmenter's label."""
+ALSO_OBJECTS = dict.fromkeys(("box", "basket", "tray", "container", "tub"), "container")
+"""These are mostly said of what a hand could lift."""
+SURFACES = ("floor", "table", "shelf")
+
+_ANY = "|".join(form for noun in KIND_OF for form in (plural(noun), noun))
+NOUN = re.compile(rf"\b({_ANY})\b(?!-)", re.IGNORECASE)
+REGION_OF = re.compile(r"\b(?:at|in) the (?:\w+[ -]){1,3}(of) the (?:\w+ )?$", re.IGNORECASE)
+"""Before a noun: "at the front of the tote" is in the tote, and not in front of it."""
+SIDE_OF = re.compile(
+    r"\b(?<!top )(?<!out )(?<!off )(?<!in front )(?<!to the left )(?<!to the right )of (the|this) (\w+ )?$",
+    re.IGNORECASE,
+)
+MODIFIERS = re.compile(r"\bthe ((?:(?!the )\w+ ){1,2})$", re.IGNORECASE)
+RESTING = re.compile(r"\b(on|from|off|off of) (the|this|that) $", re.IGNORECASE)
+
+
+def kind_named(concept: Concept) -> str | None:
+    """The kind of fixture that a name may mean, by its last word."""
+    noun = concept.words.lower().rpartition(" ")[2]
+    return (KIND_OF.get(noun) or ALSO_OBJECTS.get(noun)) if concept.aspect is Aspect.NAME else None
+
+
+def is_fixture_noun(concept: Concept) -> bool:
+    return concept.aspect is Aspect.NAME and concept.words.lower().rpartition(" ")[2] in KIND_OF
+
+
+def has_fixture_noun(phrase: Phrase) -> bool:
+    return any(isinstance(one, Is) and is_fixture_noun(one.concept) for one in phrase.constraints)
+
+
+def names_a_fixture(phrase: Phrase) -> bool:
+    """Whether its own noun might mean one, as "box" might."""
+    return any(isinstance(one, Is) and kind_named(one.concept) for one in phrase.constraints)
