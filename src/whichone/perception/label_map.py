@@ -13,6 +13,8 @@ from whichone.perception.labels import Label
 from whichone.perception.objects import SceneObject
 from whichone.perception.regions import Region
 
+_HOLES_OF_GLASS, _SOMEWHAT_CLEAR = 0.15, 0.2
+
 
 @dataclass(frozen=True, eq=False)
 class LabelMap:
@@ -49,8 +51,14 @@ class LabelMap:
             (columns[some] + thing.box[0]) * self.level.shape[1] // width,
         )
 
-    def is_clear(self, thing: SceneObject) -> bool:
+    def looks_clear(self, thing: SceneObject) -> bool:
         return bool(self.clear[self.cells_of(thing)].mean() > 0.5)
+
+    def is_glass(self, thing: SceneObject) -> bool:
+        """It looks somewhat clear, and has the holes in its depth that glass leaves."""
+        depth_m = self.frame.depth_m
+        holes = 0.0 if depth_m is None else (depth_m[thing.window][thing.mask_in_box] == 0).mean()
+        return bool(holes > _HOLES_OF_GLASS and self.clear[self.cells_of(thing)].mean() > _SOMEWHAT_CLEAR)
 
     def region(self, cells: Bools) -> Region:
         """In the frame's own pixels."""

@@ -18,7 +18,7 @@ _SAME_COLOUR = 30
 
 def without_patterns(objects: Sequence[SceneObject], labels: LabelMap, main: Support) -> list[SceneObject]:
     """One shape that does not rise from the surface may be a sheet or glass. Several of one colour are a print."""
-    unrisen = [thing for thing in objects if not thing.position_reliable and not labels.is_clear(thing)]
+    unrisen = [thing for thing in objects if not thing.position_reliable and not labels.looks_clear(thing)]
     if len(unrisen) < _REPEATS:
         return list(objects)
     frame = labels.frame

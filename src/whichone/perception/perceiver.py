@@ -168,9 +168,9 @@ class Perceiver:
             objects = with_3d_boxes(objects, frame, empty.support, self._factors, empty.fixtures)
         judged = {}
         for thing in objects:
-            is_clear = bodies.labels and bodies.labels.is_clear(thing)
+            is_glass = bodies.labels and bodies.labels.is_glass(thing)
             holder = bodies.holder_of(thing, empty.detected)
-            judged[thing] = replace(thing, held_by=holder, position_reliable=thing.position_reliable and not is_clear)
+            judged[thing] = replace(thing, held_by=holder, position_reliable=thing.position_reliable and not is_glass)
         return list(relinked(judged).values())
 
 
