@@ -1,4 +1,4 @@
-"""The real benchmarks, with floors two points under the figures in docs/results.md. Raise them with the figures."""
+"""The real benchmarks, with floors about two points under the figures in docs/results.md. Raise them with the figures."""
 
 import numpy as np
 import pytest
@@ -13,8 +13,8 @@ from whichone.lab.evaluation.grounding import Setting, figures, run_benchmark
 @pytest.mark.parametrize(
     ("name", "given", "top1", "answered", "wrong_pick", "rejects_absent"),
     [
-        ("tabletop", False, 90.5, 73.7, 5.3, 82.8),
-        ("workplaces", False, 63.3, 44.5, 10.7, 63.1),
+        ("tabletop", False, 90.5, 73.7, 4.1, 82.8),
+        ("workplaces", False, 69.0, 52.0, 8.5, 66.0),
         ("blocks", True, 74.9, 55.4, 7.6, None),
     ],
 )

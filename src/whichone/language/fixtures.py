@@ -28,7 +28,10 @@ SIDE_OF = re.compile(
     re.IGNORECASE,
 )
 MODIFIERS = re.compile(r"\bthe ((?:(?!the )\w+ ){1,2})$", re.IGNORECASE)
-RESTING = re.compile(r"\b(on|from|off|off of) (the|this|that) $", re.IGNORECASE)
+BEFORE_THE_ONLY_TABLE = re.compile(
+    r"(^|\b(under|underneath|beneath|below|(go|drive|walk|come) to) )the (\w+ )?$", re.IGNORECASE
+)
+"""All objects are on it and touch it, so other words about it say how to move one: "tap it against the table", say."""
 
 
 def kind_named(concept: Concept) -> str | None:

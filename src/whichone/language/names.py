@@ -79,7 +79,8 @@ def _fixture_mentions(
         before, said = text[: match.start()], match[0].lower()
         kind = fixtures.KIND_OF[noun := singular(said)]
         region = fixtures.REGION_OF.search(before) if kind not in fixtures.SURFACES or matters(kind) else None
-        is_background = fixtures.SIDE_OF.search(before) or (fixtures.RESTING.search(before) and not matters(kind))
+        is_idle = not matters(kind) and not fixtures.BEFORE_THE_ONLY_TABLE.search(before)
+        is_background = fixtures.SIDE_OF.search(before) or is_idle
         if (region or not is_background) and (placeholder := next(unused, None)):
             if region:
                 yield _Mention(*region.span(1), "", "", "in")
