@@ -1,4 +1,4 @@
-"""The real benchmarks, with floors about two points under the figures in docs/results.md. Raise them with the figures."""
+"""The real benchmarks, with floors two or three points under docs/results.md. Raise them with the figures."""
 
 import numpy as np
 import pytest

@@ -174,3 +174,14 @@ def test_threads_and_another_process_give_identical_objects(look, sample):
     )
     other = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, env=os.environ)
     assert reports == {other.stdout.strip()}
+
+
+def test_dots_on_the_cloth_are_no_objects(look, sample):
+    things = cv2.dilate(
+        np.any([thing.mask for thing in look(sample).objects], axis=0).view(np.uint8), np.ones((25, 25))
+    )
+    rgb = sample.rgb.copy()
+    for x, y in np.mgrid[30:640:70, 130:480:70].reshape(2, -1).T.tolist():
+        if not things[y - 14 : y + 14, x - 20 : x + 20].any():
+            cv2.ellipse(rgb, (x, y), (20, 14), 0, 0, 360, (30, 40, 170), -1)
+    assert len(look(replace(sample, rgb=rgb)).objects) == len(BOXES)

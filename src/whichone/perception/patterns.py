@@ -28,7 +28,8 @@ def without_patterns(objects: Sequence[SceneObject], labels: LabelMap, main: Sup
 
     def is_print(thing: SceneObject) -> bool:
         is_thin = thing in unrisen or (thing.size_m is not None and thing.size_m[2] < _LOW_M)
-        return bool(is_thin and _alike(_pixels(thing, frame), printed).any(axis=1).mean() > 1 / 3)
+        is_doubtful = is_thin or thing.objectness < 0.5
+        return bool(is_doubtful and _alike(_pixels(thing, frame), printed).any(axis=1).mean() > 1 / 3)
 
     return [thing for thing in objects if not is_print(thing)]
 
