@@ -1,10 +1,13 @@
 """A robot's arm and a person's hand are no objects, and what they hold gets no grasp."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from helpers.workplaces import is_at, reached_into
 
 from whichone import Frame, InputError
+from whichone.perception.bodies import Bodies
 from whichone.perception.labels import Label
 
 
@@ -24,6 +27,15 @@ def test_only_the_free_object_gets_a_grasp(grounder, who, seed, given):
     ]
     for held in scene.objects[:1] if given else ():
         assert (held.held_by, held.rests_on, scene.grasps(held).reason) == (who, None, who)
+
+
+@pytest.mark.slow
+def test_a_hand_too_near_to_have_depth_still_guards_what_it_holds(grounder):
+    shot = reached_into("person", 0)
+    view = grounder.look(shot.frame, boxes=shot.boxes).view
+    unread = Frame(shot.frame.rgb, np.where(shot.mask_of(Label.PERSON), 0, shot.frame.depth_m), shot.frame.camera)
+    bodies = Bodies(replace(view.bodies.labels, frame=unread))
+    assert [bodies.is_near_a_person(thing, None) for thing in view.objects] == [True, False]
 
 
 def test_a_robot_mask_leaves_out_what_it_covers(grounder, sample_scene):

@@ -36,12 +36,15 @@ BEFORE_THE_ONLY_TABLE = re.compile(
 
 def kind_named(concept: Concept) -> str | None:
     """The kind of fixture that a name may mean, by its last word."""
-    noun = concept.words.lower().rpartition(" ")[2]
-    return (KIND_OF.get(noun) or ALSO_OBJECTS.get(noun)) if concept.aspect is Aspect.NAME else None
+    return (KIND_OF | ALSO_OBJECTS).get(_last_noun(concept))
 
 
 def is_fixture_noun(concept: Concept) -> bool:
-    return concept.aspect is Aspect.NAME and concept.words.lower().rpartition(" ")[2] in KIND_OF
+    return _last_noun(concept) in KIND_OF
+
+
+def _last_noun(concept: Concept) -> str:
+    return concept.words.lower().rpartition(" ")[2] if concept.aspect is Aspect.NAME else ""
 
 
 def has_fixture_noun(phrase: Phrase) -> bool:

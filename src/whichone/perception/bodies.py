@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from whichone.base.arrays import Bools, Floats
+from whichone.base.arrays import Bools
 from whichone.perception.detected import HANDS_BREADTH_M, Detected
 from whichone.perception.explanation import reaches_in
 from whichone.perception.label_map import LabelMap
@@ -23,6 +23,7 @@ _SURE_OF_A_PERSON = 0.6
 _GRIP_M = 0.025
 _MOSTLY = 0.5
 _BULKY_M = 0.12
+_HOLE_CELLS = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,10 +128,14 @@ class Bodies:
     def _gap_m(self, thing: SceneObject, body: Bools) -> float:
         if self.labels is None or thing.position_m is None or not body.any():
             return np.inf
+        labels, own_m = self.labels, np.array([thing.position_m])
         # The cells along a body's outline may have the depth of what is behind it.
-        inner = cv2.erode(body.view(np.uint8), np.ones((2, 2), np.uint8)).view(bool) & self.labels.read
-        inner[self.labels.cells_of(thing)] = False
-        own_m: Floats = (
-            np.array([thing.position_m]) if thing.points_m is None or not len(thing.points_m) else thing.points_m[::8]
-        )
-        return float(KDTree(self.labels.points_m[inner]).query(own_m)[0].min()) if inner.any() else np.inf
+        inner = cv2.erode(body.view(np.uint8), np.ones((2, 2), np.uint8)).view(bool)
+        inner[labels.cells_of(thing)] = False
+        read = inner & labels.read
+        # A hand may be too near the sensor to have any depth. It might then be as far away as the thing is.
+        unread = inner & ~cv2.dilate(read.view(np.uint8), np.ones((_HOLE_CELLS, _HOLE_CELLS))).view(bool)
+        body_m = np.vstack([labels.points_m[read], labels.rays(unread) * own_m[0, 2]])
+        if thing.points_m is not None and len(thing.points_m):
+            own_m = thing.points_m[::8]
+        return float(KDTree(body_m).query(own_m)[0].min()) if len(body_m) else np.inf

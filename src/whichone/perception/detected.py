@@ -51,8 +51,10 @@ class Detected:
 
     def may_be_person(self, box: Box) -> bool:
         """Whether there is even a faint sign of a person in that part of the picture."""
-        boxes = np.vstack([self._boxes_of(phrase, _FAINT_LOGIT) for phrase in (HAND, PERSON)])
-        return bool((box_ious(np.array([box], float), boxes) > 0.15).any())
+        hands, people = (self._boxes_of(phrase, _FAINT_LOGIT) for phrase in (HAND, PERSON))
+        part = np.array([box], float)
+        has_a_hand = box_intersections(part, hands)[0] > box_areas(hands) / 2
+        return bool(has_a_hand.any() or (box_ious(part, np.vstack([hands, people])) > 0.15).any())
 
     def with_window(self, closer: "Detected", window: Box) -> "Detected":
         """With what was seen in an enlarged part of the frame, but for the boxes that its edges cut."""

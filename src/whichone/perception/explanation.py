@@ -20,7 +20,7 @@ _LEAST_THINGS = 0.02
 def explained_share(
     objects: Sequence[SceneObject], labels: LabelMap, support: Support, workspace: Workspace | None = None
 ) -> float:
-    """From 0 to 1: the share of all that rises over the support which is in objects, times how sure those are.
+    """From 0 to 1: the share of all that rises over the support which is in objects, each weighed by its objectness.
 
     Containers, shelves and furniture need no explaining.
     """
@@ -35,12 +35,12 @@ def explained_share(
     rises &= ~labels.shows(Label.CONTAINER, Label.SHELF, Label.FURNITURE)
     if workspace:
         rises &= workspace.contains(grid)
-    masks = np.zeros(frame.shape, np.uint8)
+    sureness = np.zeros(frame.shape, np.float32)
     for thing in objects:
-        masks[thing.window] |= thing.mask_in_box
-    taken = cv2.dilate(cv2.resize(masks, rises.shape[::-1], interpolation=cv2.INTER_NEAREST), np.ones((5, 5))) > 0
-    covered = 1 - (rises & ~taken).mean() / ((rises | taken).mean() + _LEAST_THINGS)
-    return float(covered * np.mean([thing.objectness for thing in objects] or [1.0]))
+        sureness[thing.window][thing.mask_in_box] = thing.objectness
+    taken = cv2.dilate(cv2.resize(sureness, rises.shape[::-1], interpolation=cv2.INTER_NEAREST), np.ones((5, 5)))
+    things = rises | (taken > 0)
+    return float(1 - (things * (1 - taken)).mean() / (things.mean() + _LEAST_THINGS))
 
 
 def is_a_plain_top(objects: Sequence[SceneObject], support: Support) -> bool:

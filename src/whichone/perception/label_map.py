@@ -39,6 +39,12 @@ class LabelMap:
     def read(self) -> Bools:
         return self.points_m[..., 2] > 0
 
+    def rays(self, cells: Bools) -> Floats:
+        """(n, 3): the point of each cell at a depth of one metre."""
+        rows, columns = ((np.argwhere(cells) + 0.5) * self.frame.shape / cells.shape - 0.5).T
+        camera = self.frame.camera
+        return camera.unproject(columns, rows, np.ones(len(rows))) if camera else np.zeros((0, 3))
+
     def shows(self, *labels: Label) -> Bools:
         return self.labels[list(labels)].sum(axis=0) > 0.5
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -33,10 +34,22 @@ class CoarsePass:
 
     labels: LabelMap
     patch: Patch
-    solid: Bools
-    """The pixels of the patch that may show an object."""
-    object_px: float
-    """The side of a typical one there."""
+    foreground: Floats
+    """Logits over the patch."""
+    cells: tuple[Floats, Floats, Floats]
+    """The quality, embedding and weights by which its cells are grouped."""
+
+    @cached_property
+    def solid(self) -> Bools:
+        """The pixels of the patch that may show an object."""
+        return _without_specks(self.foreground > -1, 5)
+
+    @property
+    def object_px(self) -> float:
+        """The side of a typical object in the patch."""
+        solid = self.foreground[::2, ::2] > 0
+        areas = [np.count_nonzero(solid & (one.margin > 0)) for one in group_cells(solid, *self.cells)]
+        return 2 * math.sqrt(np.median(areas) + 1) if areas else 1.0
 
 
 def open_network(models: Models, name: str, *, planes: int) -> InferenceSession:
@@ -57,10 +70,7 @@ class Segmenter:
         (foreground,), (quality,), embedding, weights, logits, flags = self._run(patch.planes(frame))
         logits, flags = (np.array([cv2.resize(one, quality.shape[::-1]) for one in some]) for some in (logits, flags))
         labels = LabelMap(frame, softmax(logits, axis=0), *expit(flags))
-        cells = foreground[::2, ::2] > 0
-        areas = [np.count_nonzero(cells & (one.margin > 0)) for one in group_cells(cells, quality, embedding, weights)]
-        object_px = 2 * math.sqrt(np.median(areas) + 1) if areas else 1.0
-        return CoarsePass(labels, patch, _without_specks(foreground > -1, 5), object_px)
+        return CoarsePass(labels, patch, foreground, (quality, embedding, weights))
 
     def regions(self, frame: Frame, coarse: CoarsePass) -> list[Region]:
         if not coarse.solid.any():

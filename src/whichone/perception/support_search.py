@@ -46,7 +46,9 @@ def find_support(frame: Frame, workspace: Workspace | None = None, labels: Label
             raise InputError(f"the camera sees nothing inside the workspace; give it in metres in the {axes}")
     up: Floats | None = None if frame.camera_to_base is None else np.asarray(frame.camera_to_base[2, :3], np.float32)
     planes = find_planes(grid, usable)
-    check_depth_convention(grid, planes, up)
+    level, things, bodies = _shares_of_planes(planes, labels)
+    # A person's back, close to the camera, bulges whatever the depth means.
+    check_depth_convention(grid, [plane for plane, share in zip(planes, bodies, strict=True) if share < 0.5], up)
     supports = [_support(plane.normal, plane.offset_m, grid[plane.cells]) for plane in planes]
     spans = [max(cv2.minAreaRect(support.outline_m)[1]) for support in supports]
     furniture = [plane for plane, span in zip(planes, spans, strict=True) if span > FURNITURE_SPAN_M]
@@ -56,7 +58,6 @@ def find_support(frame: Frame, workspace: Workspace | None = None, labels: Label
         if table:
             check_extrinsics(frame.camera_to_base, table.normal)
     scores *= [_levelness(plane.normal, up) for plane in planes]
-    level, things = _shares_of_planes(planes, labels)
     scores *= _LEAST_LEVEL + level + _TOPS_OF_THINGS * things
     if max(scores, default=0) > 0:
         best = int(np.argmax(scores))
@@ -75,13 +76,13 @@ def find_support(frame: Frame, workspace: Workspace | None = None, labels: Label
     return _support(up, -float((grid[usable] @ up).min()), grid[usable], seen=False)
 
 
-def _shares_of_planes(planes: list[Plane], labels: LabelMap | None) -> tuple[Floats, Floats]:
-    """How much of each the segmenter takes for a fixture's level surface, and how much for objects."""
+def _shares_of_planes(planes: list[Plane], labels: LabelMap | None) -> Floats:
+    """(3, planes): how much of each the segmenter takes for a fixture's level surface, for objects, and for bodies."""
     if labels is None or not planes:
-        return np.ones(len(planes)), np.zeros(len(planes))
-    maps = cv2.resize(np.dstack([labels.level, labels.labels[Label.OBJECT]]), planes[0].cells.shape[::-1])
-    level, things = np.transpose([maps[plane.cells].mean(axis=0) for plane in planes])
-    return level, things
+        return np.outer([1, 0, 0], np.ones(len(planes)))
+    bodies = labels.labels[Label.PERSON] + labels.labels[Label.ROBOT]
+    maps = cv2.resize(np.dstack([labels.level, labels.labels[Label.OBJECT], bodies]), planes[0].cells.shape[::-1])
+    return np.transpose([maps[plane.cells].mean(axis=0) for plane in planes])
 
 
 def _evident_table(planes: list[Plane], scores: Floats, loads: Floats, up: Floats) -> Plane | None:
