@@ -33,6 +33,10 @@ FIGURE_OF_COLUMN = {
     "times faster than it": "times_faster_than_int8",
     "stock OWL-ViT": "owlvit_ms",
     "times faster than stock": "times_faster",
+    "sentences": "sentences",
+    "understood": "understood",
+    "all right": "all_right",
+    "silently wrong": "silently_wrong",
     "count": "count",
     "of": "of",
 }

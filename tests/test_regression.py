@@ -6,6 +6,7 @@ import pytest
 from whichone import Frame
 from whichone.base.boxes import box_ious
 from whichone.lab.evaluation.benchmark import load_benchmark, true_objects
+from whichone.lab.evaluation.commands import score_commands
 from whichone.lab.evaluation.grounding import Setting, figures, run_benchmark
 
 
@@ -24,6 +25,13 @@ def test_no_figure_falls(shared, name, given, top1, answered, wrong_pick, reject
     assert scores["answered"] >= answered
     assert scores["wrong_pick"] <= wrong_pick
     assert rejects_absent is None or scores["rejects_absent"] >= rejects_absent
+
+
+@pytest.mark.slow
+def test_what_people_say_is_parsed(shared, grounder):
+    scores = score_commands(grounder.parts.parser, shared / "data/commands")
+    floors = {"alfred_goals": 0, "alfred_steps": 0, "huric": 0, "gpsr": 0, "dukes": 0, "nr3d": 0}
+    assert [name for name, floor in floors.items() if scores[name]["all_right"] < floor] == []
 
 
 def test_a_relation_on_a_real_frame(shared, grounder):

@@ -51,13 +51,11 @@ class Chat:
         last = self.result
         if isinstance(line, str):
             asks_of_it = last is not self._answered or self.scene.context.parse(line)[0].program.refers_back
-            goes_on = last and asks_of_it and last.conversation.is_continued_by(line)
+            goes_on = last and asks_of_it and last.agenda.is_continued_by(line)
             result = last.answer(line) if last and goes_on else self.scene.find(line)
         elif last and last is not self._answered and not (last.prohibited or last.cancelled):
             # Pointing may correct or confirm a choice, but it does not say that the command is to be repeated.
-            result = (replace(last, conversation=last.conversation.without_command()) if last.action else last).answer(
-                line
-            )
+            result = (replace(last, agenda=last.agenda.without_command()) if last.plan else last).answer(line)
         elif self.scene.objects:
             result = self.scene.find(ANYTHING).answer(line)
         else:

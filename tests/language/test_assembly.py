@@ -6,12 +6,13 @@ import pytest
 
 from whichone.base.errors import InputError
 from whichone.lab.grammar import say
-from whichone.lab.grammar.outline import outline
 from whichone.lab.grammar.sampling import Sampler
 from whichone.lab.grammar.templates import Voice
-from whichone.language.assembly import MAX_DEPTH, assemble
+from whichone.lab.train.parser_checks import on_a_table
+from whichone.language.assembly import assemble
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.nouns import plural, singular
+from whichone.language.phrases import MAX_DEPTH
 from whichone.language.program import Is, Phrase, Program, Related, Relation, Verb
 
 
@@ -27,7 +28,8 @@ def chain(depth):
 def test_true_labels_assemble_into_the_program_that_was_said(plain):
     rng = random.Random(0)
     programs = [Sampler(Voice(rng)).program() for _ in range(1500)]
-    same = [outline(assemble(say(program, rng, plain=plain).tagging)) == outline(program) for program in programs]
+    said = [assemble(say(program, rng, plain=plain).tagging) for program in programs]
+    same = [on_a_table(one) == on_a_table(other) for one, other in zip(said, programs, strict=True)]
     # The rest are readings that the words do not settle, such as what "one" stands for.
     assert sum(same) / len(same) > 0.99
 
@@ -45,7 +47,7 @@ def test_one_seed_gives_one_sentence_and_seeds_give_many():
 
 def test_each_word_has_a_label():
     tags = dict(say(chain(1), random.Random(0), plain=True).tags)
-    assert (tags["pick"], tags["cup"], tags["behind"], tags["the"]) == ("verb", "name", "relation:behind", "other")
+    assert (tags["pick"], tags["cup"], tags["behind"], tags["the"]) == ("verb:pick", "name", "relation:behind", "other")
 
 
 def test_nesting_works_up_to_the_stated_depth_and_is_refused_past_it():

@@ -1,11 +1,11 @@
 import pytest
 
-from whichone.language.names import parse_with_names
+from whichone.language.fixtures import without_background
 from whichone.language.wording import say
 
 
 def parsed(grounder, text, *, matters=True):
-    return parse_with_names(text, grounder.parts.parser, (), lambda key: None, lambda kind: matters)[0]
+    return without_background(grounder.parts.parser.parse(text)[0].program, lambda kind: matters)
 
 
 @pytest.mark.parametrize(
@@ -15,18 +15,16 @@ def parsed(grounder, text, *, matters=True):
         ("The Mug on the TOP SHELF", "the mug on the shelf at the top"),
         ("the cup in the left tote", "the cup inside the tote on the left"),
         ("the shoe under the table", "the shoe under the table"),
-        ("the soap at the front of the tote", "the soap at the front and inside the tote"),
+        ("the soap at the front of the tote", "the soap at the front and at the tote"),
         ("the soap in front of the tote", "the soap in front of the tote"),
-        ("the mug on the left side of the table", "the mug on the left"),
+        ("the mug on the left side of the table", "the mug on the left and at the table"),
         ("the table tennis ball", "the table tennis ball"),
     ],
 )
 def test_a_fixture_is_a_landmark_with_its_own_words(grounder, text, meaning):
-    parse = parsed(grounder, text)
-    assert say(parse.program.target) == meaning
-    assert all(text[word.start : word.end] == word.text for word in parse.words)
+    assert say(parsed(grounder, text).target) == meaning
 
 
 def test_the_one_table_that_bears_everything_says_nothing(grounder):
-    assert say(parsed(grounder, "the mug on the table", matters=False).program.target) == "the mug"
-    assert parsed(grounder, "go to the table", matters=False).program.verb == "go_to"
+    assert say(parsed(grounder, "the mug on the chequered table", matters=False).target) == "the mug"
+    assert parsed(grounder, "go to the table", matters=False).verb == "go_to"

@@ -9,6 +9,7 @@ from whichone.lab.grammar.outline import outline
 from whichone.lab.train.parser_checks import accuracy, free_sentences, generated
 from whichone.language import Parser
 from whichone.language.parser import MAX_CHARACTERS, MAX_READINGS, MAX_WORDS
+from whichone.language.program import Program
 
 VOCABULARY = (
     "the a mug red blue one it of left behind and not between two row closest you , . ? pick is that on other or"
@@ -36,7 +37,7 @@ def readings(parser, text):
         ("the cube in the top left corner", "[at:top-left-corner, cube]"),
         ("the ball next to the two blue blocks", "[ball, next_to(2[+blue, block])]"),
         ("the middle of the row of three", "[at:middle, of(3row[])]"),
-        ("the farther of the two cups", "[cup, of(2[cup]), rank:far]"),
+        ("the nearer of the two jars", "[jar, of(2[jar]), rank:near]"),
         ("the bowl with a lemon in it", "[bowl, contains(a[lemon])]"),
         ("the red peg all by itself", "[+red, alone!, peg]"),
         ("it is behind the jar", "[behind([jar])]"),
@@ -46,7 +47,7 @@ def readings(parser, text):
         ("something to drink from", "a[use to drink from]"),
         ("Find the lamp. Take the pen in front of it.", "pick [in_front_of([lamp]), pen]"),
         ("get the red, no, the blue mug", "pick [+blue, mug]"),
-        ("the mug behind the other one", "[behind([mug]), mug]"),
+        ("the jar in front of the other one", "[in_front_of([jar]), jar]"),
         ("a cup but not the red one", "a[cup, not +red]"),
         ("all the red cups", "all[+red, cup]"),
         ("put it left of the bowl", "place [] -> left_of([bowl])"),
@@ -60,15 +61,15 @@ def readings(parser, text):
         ("I don't know", "dont_know"),
         ("this is my travel mug", "named my travel mug"),
         ("that's a dax", "named dax"),
-        ("bring me the dax", "pick [dax]"),
-        ("what the box is standing on", "what? [under([box])]"),
+        ("bring me the dax", "pick [dax] for speaker"),
+        ("what the box is standing on", "[under([box])]"),
         ("what is the mug behind?", "what? [in_front_of([mug])]"),
         ("which box is the mug behind", "what? [box, in_front_of([mug])]"),
         ("pick up everything but the knife", "pick all[other_than(a[knife])]"),
         ("take all but the knife", "pick all[other_than(a[knife])]"),
         ("grab everything apart from the knife", "pick all[other_than(a[knife])]"),
         ("take anything but that knife", "pick a[other_than([knife])]"),
-        ("get all the mugs but the blue one", "pick all[mug, other_than([+blue, mug])]"),
+        ("get all the mugs but the blue one", "pick all[mug, other_than(a[+blue, mug])]"),
         ("get a mug of any colour but red", "pick a[mug, not +red]"),
         ("everything but the leftmost mug", "all[other_than([mug, rank:left])]"),
         ("get nothing but the knife", "pick [knife]"),
@@ -79,6 +80,23 @@ def readings(parser, text):
         ("the thirteenth mug", "[mug, rank:#13]"),
         ("the 500 ml bottle", "[500 ml bottle]"),
         ("pick_up the soup_can", "pick [soup can]"),
+        ("take the remote from the couch", "pick [at([couch]), remote]"),
+        ("move laptop from bed to desk", "place [at([bed]), laptop] -> at([desk])"),
+        ("bring me the fork", "pick [fork] for speaker"),
+        ("go to the pantry", "go_to [pantry]"),
+        ("the black bowl on the stove", "[+black, bowl, on([stove])]"),
+        ("grab the pan by its handle", "pick [pan] by handle"),
+        ("take the lid of the jar", "pick [jar] by lid"),
+        ("set the cup two inches left of the plate", "place [cup] -> 0.0508m left_of([plate])"),
+        ("push the cup a bit closer to me", "place [cup] -> slightly move:near(speaker)"),
+        ("put the egg anywhere but in the pot", "place [egg] -> not inside([pot])"),
+        ("put the fork and the cup in the sink", "place [fork] -> inside([sink]); place [cup] -> inside([sink])"),
+        ("go to the desk and bring me the pen on it", "go_to [desk]; pick [on([desk]), pen] for speaker"),
+        (
+            "if there is a red cup, take it, otherwise the blue one",
+            "if a[+red, cup]: pick a[+red, cup] else pick [+blue, cup]",
+        ),
+        ("lift the box when I say now", "on now: pick [box]"),
         ("the \uff4d\uff55\uff47", "[mug]"),
     ],
 )
@@ -118,8 +136,11 @@ def test_an_unknown_word_is_not_dropped(parser, text, word):
     assert all(word in reading for reading in readings(parser, text))
 
 
-def test_the_looks_of_the_table_tell_no_objects_apart(parser):
-    assert readings(parser, "the tallest mug on the chequered table")[0] == readings(parser, "the tallest mug")[0]
+@pytest.mark.parametrize(
+    "text", ["dame la taza azul", "nimm bitte den Apfel vom Tisch", "дай чашку", "prends le bol vert"]
+)
+def test_another_language_is_known_as_such(parser, text):
+    assert parser.parse(text)[0].program == Program(None, foreign=True)
 
 
 @pytest.mark.parametrize(
@@ -166,5 +187,5 @@ def test_threads_get_the_same_readings(parser):
 
 
 def test_shipped_weights_fit_the_grammar_and_carry_over_to_free_sentences(parser):
-    assert accuracy(parser, generated(300, seed=1)) > 0.75
+    assert accuracy(parser, generated(300, seed=1)) > 0.80
     assert accuracy(parser, free_sentences()) > 0.88

@@ -17,7 +17,7 @@ from whichone.language.coverage import PHRASEBOOK, Phrasebook
 from whichone.language.decoding import Scores
 from whichone.language.program import Verb
 from whichone.language.safety import checked_program
-from whichone.language.tags import ACTS, WORD, Mention, Role, Span, Tag, Tagging
+from whichone.language.tags import ACTS, TAGS, WORD, Mention, Role, Span, Tag, Tagging
 
 ORDERS = ["pick up the knife", "grab the red mug on the left", "put the cup in the bowl", "go to the stove", "take it"]
 NOT_ORDERS = [
@@ -70,7 +70,7 @@ def parser(models):
 
 
 def verbs(parser, text):
-    return {parse.program.verb for parse in parser.parse(text)} - {None}
+    return {step.verb for parse in parser.parse(text) for step in parse.program.steps} - {None}
 
 
 @pytest.mark.parametrize("wording", NOT_ORDERS)
@@ -120,8 +120,8 @@ def test_real_commands_keep_their_verb(parser, text):
 
 def fooled(text):
     """What a network would give that took the text for an order to take the knife."""
-    roles = {"take": Role.VERB, "knife": Role.NAME}
-    spans = [Span(*word.span(), Tag(roles.get(word[0], Role.OTHER))) for word in WORD.finditer(text)]
+    tags = {"take": Tag(Role.VERB, Verb.PICK), "knife": Tag(Role.NAME)}
+    spans = [Span(*word.span(), tags.get(word[0], Tag(Role.OTHER))) for word in WORD.finditer(text)]
     knife = next(index for index, span in enumerate(spans) if span.tag.role is Role.NAME)
     spans[knife] = replace(spans[knife], mention=Mention.THE)
     return Tagging(text, tuple(spans), knife, Verb.PICK, None)
@@ -129,7 +129,9 @@ def fooled(text):
 
 def verb_of(text, command_probability, phrasebook):
     acts = command_probability * (np.array(ACTS) == Verb.PICK)[None]
-    return checked_program(fooled(text), [], Scores(text, [], {"act": acts}), phrasebook).verb
+    offsets = [word.span() for word in WORD.finditer(text)]
+    scores = Scores(text, offsets, {"act": acts, "tag": np.zeros((len(offsets) + 1, len(TAGS)))})
+    return checked_program(fooled(text), [], scores, phrasebook).verb
 
 
 @pytest.fixture(scope="module")
@@ -160,6 +162,6 @@ def test_the_guard_passes_a_sure_command_only(phrasebook):
 
 @given(st.sampled_from(ORDERS), st.sampled_from(["{} {}", "{}, {}", "{1} {0}"]), st.data())
 def test_a_word_that_the_grammar_lacks_is_never_passed_over(parser, order, form, data):
-    word = data.draw(st.sampled_from(["tonight", "eventually", "backwards", "hypothetically", "thrice", "yesterday"]))
+    word = data.draw(st.sampled_from(["tonight", "eventually", "clockwise", "hypothetically", "thrice", "yesterday"]))
     program = parser.parse(form.format(order, word))[0].program
     assert program.verb is None

@@ -3,7 +3,7 @@
 import pytest
 
 WITHHELD = {
-    "pick up the banana when I say go": "when I say go",
+    "pick up the banana when I say go": 'until you say "go"',
     "pick up the banana after I move my hand": "after I move my hand",
     "pick up the banana later": "later",
     "pick up the banana only if it is safe": "only if it is safe",
@@ -16,26 +16,16 @@ WITHHELD = {
     "shift the red mug out from behind the box": "out from",
     "shift the bowl out of the back corner": "out of",
     "pick up the red mug together with the ball": "together with",
-    "put the ball outside the bowl": "outside",
     "put the ball out of the bowl": "out",
-    "put the ball anywhere but in the bowl": "anywhere but",
     "put the ball under the bowl": "under the bowl",
     "put the ball in the bowl or next to the can": "or next to",
-    "put the banana on the counter": "on the counter",
-    "bring the banana to the kitchen": "to the kitchen",
+    "put the banana on the shelf": "not in view",
+    "bring the banana to the kitchen": "not in view",
     "take the banana home": "home",
-    "bring the ball closer": "closer",
-    "move the ball forward": "forward",
-    "move the red mug closer to me": "move",
-    "put the banana and the ball in the bowl": "and the ball",
-    "put the ball 5 cm left of the bowl": "5 cm",
     "put the red mug on the box upside down": "upside down",
-    "pick up the red mug by the handle": "by the handle",
     "pick up the ball with your left hand": "with your left hand",
-    "Point at the tennis ball with the laser pointer.": "laser pointer",
     "pick up the ball and throw it": "throw",
     "open the can": "open",
-    "pick up the mugs": "one thing at a time",
 }
 OBEYED = {
     "I'm hungry, could you please hand me the banana? Thanks!": "pick",
@@ -54,7 +44,7 @@ OBEYED = {
 @pytest.mark.parametrize(("text", "quoted"), WITHHELD.items())
 def test_words_that_change_the_order_give_no_action_and_are_quoted(sample_scene, text, quoted):
     result = sample_scene.find(text)
-    assert result.action is None
+    assert (result.action, result.plan) == (None, ())
     assert quoted in result.message
 
 
@@ -62,6 +52,13 @@ def test_words_that_change_the_order_give_no_action_and_are_quoted(sample_scene,
 def test_politeness_and_typos_keep_the_action(sample_scene, text, verb):
     result = sample_scene.find(text)
     assert (result.action.verb, result.unparsed) == (verb, ())
+
+
+def test_a_tool_is_not_taken_for_a_part_of_the_object(sample_scene):
+    result = sample_scene.find("Point at the tennis ball with the laser pointer.")
+    confirmed = result.answer("yes")
+    assert result.action is confirmed.action is None
+    assert "laser pointer" in confirmed.message
 
 
 def test_an_answer_does_not_revive_a_withheld_command(sample_scene):

@@ -4,7 +4,7 @@ import numpy as np
 
 from whichone.dialogue.context import Context
 from whichone.language import messages
-from whichone.language.fixtures import has_fixture_noun
+from whichone.language.fixtures import names_a_place
 from whichone.language.program import Parse, Phrase, Program, Related, Relation
 from whichone.perception import Fixture, FixtureKind
 from whichone.reasoning import Status
@@ -18,7 +18,7 @@ def unseen_place(context: Context, target: Phrase | None) -> str | None:
         for landmark in (one for one in place.landmarks if isinstance(one, Phrase)):
             belief = context.ground([Parse(Program(landmark), 1.0, ())])
             if belief.status is Status.NOT_FOUND:
-                if has_fixture_noun(landmark):
+                if names_a_place(landmark):
                     return messages.out_of_view(landmark)
                 continue
             thing = context.objects[int(np.argmax(belief.probabilities))]
@@ -35,6 +35,8 @@ def unseen_place(context: Context, target: Phrase | None) -> str | None:
 
 
 def _hides(fixture: Fixture, relation: Relation) -> bool:
-    if relation is Relation.ON or (relation is Relation.INSIDE and fixture.kind is not FixtureKind.FURNITURE):
+    if relation in (Relation.ON, Relation.AT) or (
+        relation is Relation.INSIDE and fixture.kind is not FixtureKind.FURNITURE
+    ):
         return not (fixture.support and fixture.support.seen)
     return relation in _COVERING

@@ -9,11 +9,13 @@ import numpy as np
 
 from whichone.base.arrays import Bools, Floats
 from whichone.language.concepts import Concept, Evidence
+from whichone.language.fixtures import without_background
 from whichone.language.names import parse_with_names
 from whichone.language.parser import SentenceParser
 from whichone.language.program import Parse, Person, Phrase
 from whichone.perception import FixtureKind, SceneObject, View
 from whichone.perception.detected import Detected
+from whichone.perception.geometry import Relocation
 from whichone.reasoning import Belief, Layout, Reasoner
 from whichone.reasoning.describing import Describer, WordsFor
 from whichone.recognition import ObjectFeatures, Recognition, SceneEvidence
@@ -71,6 +73,14 @@ class Context:
         self.added.update((thing, (view, layout, recognition)) for thing in things if thing not in first.objects)
         return replace(self, view=view, layout=layout, recognition=recognition, origin=first)
 
+    def imagined(self, things: tuple[SceneObject, ...], moved: tuple[Relocation, ...]) -> Context:
+        """As the frame will be, with only these things left. Nothing that is found in it gets into this one."""
+        real = self.about(things)
+        view = replace(real.view, moved=moved)
+        known = real.appearance.features_by_index
+        layout, recognition = self.judge(view, known) if self.judge else (real.layout, real.recognition)
+        return replace(real, view=view, layout=layout, recognition=recognition, origin=None, added={})
+
     def holding(self, thing: SceneObject) -> Context:
         """A context of this frame whose objects include the thing, if there is one."""
         if not isinstance(thing, SceneObject) or thing in self.objects:
@@ -93,13 +103,13 @@ class Context:
         return self.recognition.evidence
 
     def parse(self, text: str) -> tuple[Parse, ...]:
-        words, matters = self.taught_words, self._tells_apart if self.view.fixtures else None
-        return parse_with_names(text, self.parser, words.words(), words.name_for, matters)
+        parses = parse_with_names(text, self.parser, self.taught_words.words(), self.taught_words.name_for)
+        return tuple(replace(one, program=without_background(one.program, self._tells_apart)) for one in parses)
 
     def _tells_apart(self, kind: str) -> bool:
         """Not where every object is on one and the same surface, which might be of that kind."""
         bearers = {thing.fixture for thing in self.first_look.objects if thing.fixture}
-        if len(bearers) > 1 or kind not in ("table", "floor"):
+        if len(bearers) > 1:
             return True
         return any(one.kind is FixtureKind.SURFACE and fixture_probability(one, kind) < 0.1 for one in bearers)
 

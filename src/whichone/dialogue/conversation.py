@@ -1,4 +1,4 @@
-"""One request, and all that is said about it afterwards."""
+"""A request of one step, and all that is said about it afterwards."""
 
 from __future__ import annotations
 
@@ -21,9 +21,23 @@ from whichone.dialogue.second_look import grounded, with_fixtures
 from whichone.language import messages
 from whichone.language.concepts import Aspect
 from whichone.language.follow_ups import as_command, is_assent, is_thanks, is_wish, names_only_a_place, place_in
-from whichone.language.program import Asked, Is, Parse, Phrase, Program, Related, Reply, Toward, Verb, is_plural
+from whichone.language.program import (
+    Asked,
+    Goal,
+    Is,
+    Parse,
+    Phrase,
+    Program,
+    Related,
+    Reply,
+    Toward,
+    Verb,
+    is_plural,
+    with_landmarks,
+)
 from whichone.perception import Fixture
 from whichone.reasoning import Belief, Status
+from whichone.reasoning.placing import is_placeable
 
 _TARGET = 0
 _PART_IS_SEEN = 0.2
@@ -37,8 +51,13 @@ class Interruption(Enum):
     WITHDRAWN = auto()
     EXHAUSTED = auto()
     """No question is left to ask."""
+    UNMET = auto()
+    """The condition of the order fails, or cannot be judged."""
     PUZZLED = auto()
     """The last words were not understood, and may have been an objection."""
+
+
+_NOTHING_FOUND = (Interruption.EXHAUSTED, Interruption.UNMET)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,24 +103,36 @@ class Conversation:
         return self.target.belief.parse.program if self.target.belief.parse else Program(None)
 
     @cached_property
+    def context_of_places(self) -> Context:
+        """With the fixtures that the destination may mean."""
+        return with_fixtures(self.context, *self.program.goals)
+
+    @cached_property
     def landmarks(self) -> tuple[Inquiry, ...]:
         """About the objects that the destination names, once the target is known."""
         if self.interruption is Interruption.FORBIDDEN or self.target.status is not Status.FOUND:
             return ()
-        context = with_fixtures(self.context, self.program.destination)
+        context = self.context_of_places
         if self.answered_landmarks or not (destination := destination_in(context, self.target.belief)):
             return self.answered_landmarks
         return tuple(Inquiry.begun(context, belief) for belief in destination.landmarks)
 
     @property
-    def destination(self) -> Related | Toward | None:
-        """As it was said, but for landmarks that have been corrected since."""
-        place, corrected = self.program.destination, [one.said for one in self.answered_landmarks]
-        if not corrected or not isinstance(place, Related):
-            return place
-        return replace(
-            place, landmarks=tuple(corrected.pop(0) if isinstance(one, Phrase) else one for one in place.landmarks)
-        )
+    def goals(self) -> tuple[Goal, ...]:
+        """As they were said, but for landmarks that have been corrected since."""
+        corrected = [one.said for one in self.answered_landmarks]
+        return with_landmarks(self.program.goals, corrected) if corrected else self.program.goals
+
+    @property
+    def unplaceable(self) -> tuple[Goal, ...]:
+        return tuple(goal for index, goal in enumerate(self.goals) if not is_placeable(goal, alone=not index))
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether all of its objects are found, and nothing stands in the way of its step."""
+        lacks_place = self.program.verb is Verb.PLACE and not self.program.goals
+        is_hindered = self.interruption or self.program.unexplained or self.unplaceable or lacks_place
+        return self.open is None and not (is_hindered or self.would_move_a_fixture or self.unseen_parts)
 
     @cached_property
     def unseen_parts(self) -> tuple[str, ...]:
@@ -136,7 +167,7 @@ class Conversation:
         """Of the whole request, given the belief about its target on the latest frame."""
         if self.interruption:
             # A caller that acts on whatever is found must not be handed the knife of "don't pick the knife".
-            return Status.NOT_FOUND if self.interruption is Interruption.EXHAUSTED else Status.NOT_UNDERSTOOD
+            return Status.NOT_FOUND if self.interruption in _NOTHING_FOUND else Status.NOT_UNDERSTOOD
         if belief.status is Status.NOT_FOUND or self.open is None:
             return belief.status
         # A missing landmark leaves the object found, but with no action.
@@ -144,7 +175,7 @@ class Conversation:
 
     def is_continued_by(self, text: str) -> bool:
         """Any words answer an open question. Once a request is settled, only words that say so go on from it."""
-        if self.interruption in (Interruption.FORBIDDEN, Interruption.WITHDRAWN):
+        if self.interruption in (Interruption.FORBIDDEN, Interruption.WITHDRAWN, Interruption.UNMET):
             return False
         if self.question or is_thanks(text) or is_assent(text):
             return True
@@ -153,8 +184,7 @@ class Conversation:
             return self.interruption is Interruption.PUZZLED  # else it is the "ok" of "ok, now the bowl"
         return program.refers_back or program.reply is not None
 
-    def hearing(self, text: str) -> Conversation:
-        parses = self.context.parse(text)
+    def hearing(self, text: str, parses: Sequence[Parse]) -> Conversation:
         program = parses[0].program
         if self.interruption is Interruption.FORBIDDEN or program.prohibited:
             return replace(
@@ -194,12 +224,14 @@ class Conversation:
         about, description = self._about(program), description_in(program)
         inquiry, commands = self.inquiries[about], bool(program.verb or program.withheld)
         goes_on = commands or bool(program.asked or program.taught)
+        if program.foreign:
+            return self._puzzled(messages.ONLY_ENGLISH)
         if program.asked is Asked.COUNT:
             return Conversation.begun(self.context, parses)
-        if program.unexplained and not commands and (self.program.verb or self.program.taught):
-            return self._puzzled(messages.not_understood(program.unexplained))
         if self._is_told_another_place(parses[0]):
             return self._with_destination(parses[0])
+        if program.unexplained and not commands and (self.program.verb or self.program.taught):
+            return self._puzzled(messages.not_understood(program.unexplained))
         is_other = program.reply is Reply.OTHER and not program.asked
         if description and (
             self._starts_over(inquiry, program) or program.asked or (goes_on and self.open is None and not is_other)

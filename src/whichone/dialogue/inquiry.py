@@ -17,6 +17,7 @@ from whichone.dialogue.question import SLIP, Group, Question, Topic, slip_of
 from whichone.language import messages
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import Is, Phrase, Quantifier
+from whichone.language.wording import known
 from whichone.reasoning import Belief, Status
 from whichone.reasoning.appearance import is_visual
 
@@ -76,6 +77,11 @@ class Inquiry:
     def ambiguity(self) -> Ambiguity:
         probabilities = (self.prior or self.belief).probabilities
         return Ambiguity(self.context, probabilities, self.said, self.groups, nameless=self.novel_noun is not None)
+
+    @property
+    def known(self) -> Phrase:
+        """Stands for the objects that are found, in any frame."""
+        return known(self.said, [self.context.objects[index].id for index in self.belief.members])
 
     @property
     def pointed_out(self) -> tuple[int, ...]:

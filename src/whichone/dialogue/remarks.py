@@ -2,13 +2,16 @@
 
 from whichone.dialogue.absence import unseen_place
 from whichone.dialogue.conversation import Conversation, Interruption
+from whichone.dialogue.inquiry import Inquiry
 from whichone.language import messages, questions
+from whichone.language.fixtures import names_a_place
 from whichone.reasoning import Belief, Status
 
 _OF_INTERRUPTION = {
     Interruption.FORBIDDEN: messages.FORBIDDEN,
     Interruption.WITHDRAWN: messages.CANCELLED,
     Interruption.EXHAUSTED: messages.OUT_OF_QUESTIONS,
+    Interruption.UNMET: messages.NOTHING_TO_DO,
     Interruption.PUZZLED: messages.STILL_RIGHT,
 }
 
@@ -35,8 +38,8 @@ def _why_no_action(conversation: Conversation, found: Belief | None = None) -> s
         return messages.not_understood(program.unexplained, withholds=bool(program.withheld))
     if found is None or program.verb is None:
         return ""
-    if len(found.members) > 1:
-        return messages.ONE_AT_A_TIME
+    if conversation.unplaceable:
+        return messages.cannot_put(conversation.unplaceable[0])
     if conversation.would_move_a_fixture:
         return messages.FIXED
     return messages.part_not_seen(conversation.unseen_parts) if conversation.unseen_parts else messages.NO_DESTINATION
@@ -47,13 +50,18 @@ def _still_open(conversation: Conversation, about: int, text: str) -> str:
     if inquiry.question:
         return questions.about_landmark(inquiry.said, inquiry.question.text) if about else inquiry.question.text
     if inquiry.status is Status.NOT_FOUND:
-        missing = (
-            messages.NOT_THE_ONE
-            if inquiry.answers
-            else unseen_place(inquiry.context, inquiry.said) or _not_found(inquiry.belief)
-        )
-        return messages.joined(messages.NO_DESTINATION if about else "", missing)
+        return messages.joined(messages.NO_DESTINATION if about else "", _missing(inquiry))
+    if conversation.program.foreign:
+        return messages.ONLY_ENGLISH
     return messages.not_understood(conversation.program.unexplained or inquiry.belief.unparsed or [text.strip()])
+
+
+def _missing(inquiry: Inquiry) -> str:
+    if inquiry.answers:
+        return messages.NOT_THE_ONE
+    if names_a_place(inquiry.said) and not (inquiry.belief.mismatch and inquiry.belief.mismatch.objects):
+        return messages.not_in_view(inquiry.said)
+    return unseen_place(inquiry.context, inquiry.said) or _not_found(inquiry.belief)
 
 
 def _not_found(belief: Belief) -> str:

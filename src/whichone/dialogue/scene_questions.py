@@ -64,7 +64,7 @@ class Answerer:
             return self._about(program.asked, subjects[:1], belief)
         return self._unanswered(belief)
 
-    def _truth(self, phrase: Phrase) -> Floats:
+    def truth(self, phrase: Phrase) -> Floats:
         """Of each object, with no presumption that anything fits."""
         if not len(self.context.layout):
             return np.zeros(0)
@@ -72,13 +72,13 @@ class Answerer:
         return np.sum([prior * reading.match(phrase).fit.truth for reading, prior in readings], axis=0)
 
     def _count(self, phrase: Phrase) -> Answer:
-        truth = self._truth(phrase)
+        truth = self.truth(phrase)
         objects = _likely(truth)
         probability = count_distribution(truth, len(objects))[-1]
         return self._said(messages.counted(phrase, len(objects)), len(objects), objects, float(probability))
 
     def _exists(self, phrase: Phrase, at_least: int) -> Answer:
-        truth = self._truth(phrase)
+        truth = self.truth(phrase)
         objects = _likely(truth)
         too_few = float(count_distribution(truth, min(at_least - 1, len(truth))).sum())
         enough = len(objects) >= at_least
@@ -87,7 +87,7 @@ class Answerer:
 
     def _holds(self, claim: Phrase, subjects: tuple[int, ...], belief: Belief) -> Answer:
         """Doubt about which object is meant does not matter if the answer is the same for each."""
-        truth = self._truth(claim)[list(subjects)]
+        truth = self.truth(claim)[list(subjects)]
         sure = belief.status is Status.FOUND
         if not sure and len(set(truth >= 0.5)) != 1:
             return self._unanswered(belief)

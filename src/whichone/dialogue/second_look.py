@@ -27,7 +27,7 @@ _RIVALS_SHARE = 0.5
 def grounded(context: Context, parses: Sequence[Parse]) -> tuple[Context, Belief]:
     """The belief, with the context that it is about. Every sentence starts from the objects of the first look."""
     program = parses[0].program
-    nodes = program.target, program.destination, *program.claim
+    nodes = program.target, *program.goals, *program.claim
     context = with_fixtures(context.first_look, *nodes)
     second_look, detected = context.view.second_look, context.view.detected
     if second_look is None or not second_look.may_add:
@@ -100,7 +100,7 @@ def _looks_in(nodes: Sequence[Node | None]) -> Iterator[tuple[Concept, ...]]:
     for phrase in (one for node in nodes for one in walk(node) if isinstance(one, Phrase)):
         concepts = [one.concept for one in phrase.constraints if isinstance(one, Is)]
         looks = tuple(one for aspect in (Aspect.ATTRIBUTE, Aspect.NAME) for one in concepts if one.aspect is aspect)
-        if looks and kind_named(looks[-1]) not in SURFACES:
+        if looks and kind_named(looks[-1]) not in (*SURFACES, "room"):
             yield looks
 
 

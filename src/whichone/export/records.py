@@ -56,6 +56,8 @@ class Record:
     shown: tuple[Candidate, ...]
     question: Question | None
     action: Action | None
+    plan: tuple[Action, ...]
+    waiting_for: str | None
     unparsed: tuple[str, ...]
     prohibited: bool
     cancelled: bool

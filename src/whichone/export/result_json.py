@@ -7,7 +7,8 @@ from typing_extensions import Self
 from whichone.dialogue import Question
 from whichone.export.parts import GraspsJson, Json, Number, ObjectJson
 from whichone.export.records import Recorded
-from whichone.language.program import Relation, Verb
+from whichone.language.program import Phrase, Program, Relation, Verb, landmarks_of, noun_of
+from whichone.language.wording import say, say_constraint
 from whichone.manipulation import Grasps
 from whichone.manipulation.actions import Action
 from whichone.reasoning import Status
@@ -41,15 +42,50 @@ class DestinationJson(Json):
 class ActionJson(Json):
     verb: Verb
     destination: DestinationJson | None
+    object_id: int | None = None
+    part: str | None = None
+    """Of the object: "handle"."""
+    recipient: str | None = None
+    """Who is to be handed the object: "speaker", or someone else as they were named."""
+    route: list[str] = []  # noqa: RUF012 (pydantic copies it)
 
     @classmethod
     def of(cls, action: Action) -> Self:
-        place = action.destination
-        if place is None:
-            return cls(verb=action.verb, destination=None)
-        ids = [thing.id for thing in place.objects]
+        destination = None
+        if place := action.destination:
+            ids = [thing.id for thing in place.objects]
+            destination = DestinationJson(text=place.text, relation=place.relation, object_ids=ids)
         return cls(
-            verb=action.verb, destination=DestinationJson(text=place.text, relation=place.relation, object_ids=ids)
+            verb=action.verb,
+            destination=destination,
+            object_id=action.object.id,
+            part=action.part,
+            recipient=action.recipient,
+            route=list(action.route),
+        )
+
+
+class ParsedStepJson(Json):
+    """What a step says, whether or not its things are in view. It is no ground for picking anything."""
+
+    verb: Verb | None
+    """Null where nothing is ordered, or words were not understood."""
+    target: str
+    noun: str | None
+    """Of the target: "kitchen"."""
+    destination: str | None
+    destination_noun: str | None
+    route: list[str]
+
+    @classmethod
+    def of(cls, step: Program, target: Phrase) -> Self:
+        return cls(
+            verb=step.verb,
+            target=say(target),
+            noun=noun_of(target),
+            destination=" and ".join(map(say_constraint, step.goals)) or None,
+            destination_noun=next(map(noun_of, landmarks_of(step.goals)), None),
+            route=list(step.route),
         )
 
 
@@ -94,7 +130,13 @@ class ResultJson(Json):
     """The surfaces, containers and furniture in view."""
     question: QuestionJson | None
     action: ActionJson | None
-    """Null unless the sentence is understood in full and orders something done now to one object that was found."""
+    """The step of the plan, where there is exactly one."""
+    plan: list[ActionJson] = []  # noqa: RUF012
+    """Every step in order; empty unless the sentence is understood in full, is for now, and all of it is grounded."""
+    waiting_for: str | None = None
+    """The word that will start the plan."""
+    parse: list[ParsedStepJson] = []  # noqa: RUF012
+    """The steps as they were said; empty for an order that has a condition or must wait."""
     unparsed: list[str]
     """Words that were not understood."""
     prohibited: bool = False
@@ -128,6 +170,9 @@ class ResultJson(Json):
             for thing in dict.fromkeys((*record.all_objects, *record.fixtures))
         }
         found = [objects[thing.id] for thing in record.objects]
+        program = record.trace.program
+        is_off = program is None or program.condition or record.waiting_for or record.prohibited or record.cancelled
+        steps = program.steps if program and not is_off else ()
         return cls(
             text=record.text,
             status=record.status,
@@ -141,6 +186,9 @@ class ResultJson(Json):
             fixtures=[objects[fixture.id] for fixture in record.fixtures],
             question=QuestionJson.of(record.question) if record.question else None,
             action=ActionJson.of(record.action) if record.action else None,
+            plan=list(map(ActionJson.of, record.plan)),
+            waiting_for=record.waiting_for,
+            parse=[ParsedStepJson.of(step, step.target) for step in steps if step.target],
             unparsed=list(record.unparsed),
             prohibited=record.prohibited,
             cancelled=record.cancelled,

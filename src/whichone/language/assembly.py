@@ -1,243 +1,259 @@
-"""Builds a program from a tagging.
+"""Builds a program from a tagging: its steps in order, and the condition on them."""
 
-The tagging is a graph: noun phrases that mean the same object form one node, and relations are its edges. A walk from
-the target turns it into a tree, reading an edge backwards where it arrives at the landmark first.
-"""
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
-
-from whichone.base.errors import InputError
-from whichone.language.concepts import Aspect, Concept
-from whichone.language.constraints import Landmarks, SpanReader
-from whichone.language.nouns import singular
+from whichone.language.phrases import PhraseBuilder
 from whichone.language.program import (
-    AnyOf,
-    Arrangement,
+    HOSTING,
     Asked,
+    Condition,
     Constraint,
+    Goal,
     Is,
-    MemberOf,
+    Move,
     Not,
-    Person,
     Phrase,
     Program,
-    Quantifier,
+    Ranked,
     Related,
     Relation,
+    Scale,
     Toward,
     Unparsed,
     Verb,
+    walk,
 )
-from whichone.language.tags import (
-    CONSTRAINT_ROLES,
-    DESCRIBING_ROLES,
-    FORBIDDEN,
-    Link,
-    Logic,
-    Mention,
-    Role,
-    Tagging,
-    Use,
-)
+from whichone.language.tags import FORBIDDEN, FOREIGN, Link, Logic, Mention, Role, Tagging, Use
 
-MAX_DEPTH = 12
-"""How many landmarks may hang one from another."""
+_HANDLING = (Verb.PICK, Verb.PLACE)
 
-_QUANTIFIERS = {Mention.ANY: Quantifier.ANY, Mention.ONE_OF: Quantifier.ANY, Mention.ALL: Quantifier.ALL}
+
+@dataclass(eq=False)
+class _Step:
+    """The numbers are indices of spans."""
+
+    verb: Verb | None
+    start: int
+    head: int
+    spans: list[int] = field(default_factory=list)
+    """What is said of its destination and its grip."""
+    recipient: str | None = None
+    route: tuple[str, ...] = ()
 
 
 def assemble(tagging: Tagging, unknown: Sequence[str] = ()) -> Program:
     """`unknown` holds words that the tagger passed over without having met them."""
-    return _Assembler(tagging).program(unknown)
+    act = tagging.act
+    if act == FOREIGN:
+        return Program(None, foreign=True)
+    assembler = _Assembler(tagging)
+    program = replace(
+        Program(None) if tagging.target is None else assembler.program(tagging.target),
+        asked=act if isinstance(act, Asked) else None,
+        prohibited=act == FORBIDDEN,
+        taught=next(map(tagging.words, tagging.with_role(Role.TAUGHT)), None),
+        reply=tagging.reply,
+    )
+    if program.target is None:
+        return program
+    return replace(program, target=_with(program.target, [Unparsed(one) for one in (*assembler.unread(), *unknown)]))
+
+
+def is_whole(tagging: Tagging) -> bool:
+    """Whether all that the tagger took to have a meaning finds a place in the program."""
+    if tagging.target is None or tagging.act == FOREIGN:
+        return True
+    assembler = _Assembler(tagging)
+    program = assembler.program(tagging.target)
+    nodes = (node for step in program.steps for root in (step.target, *step.goals) for node in walk(root))
+    lost = {node.words for node in nodes if isinstance(node, Unparsed)} | {*assembler.unread()}
+    return lost <= set(map(tagging.words, tagging.with_role(Role.UNKNOWN)))
 
 
 class _Assembler:
     def __init__(self, tagging: Tagging) -> None:
-        self._tagging, self._spans, self._reader = tagging, tagging.spans, SpanReader(tagging)
-        self._node: dict[int, int] = {}
-        """For each head, the first mention of the same object."""
-        self._mentions: dict[int, list[int]] = defaultdict(list)
-        self._conjunct: dict[int, int] = {}
-        for index, span in enumerate(self._spans):
-            if span.mention is not Mention.NONE:
-                same = span.antecedent if span.link is Link.SAME else None
-                self._node[index] = index if same is None else self._node[same]
-                self._mentions[self._node[index]].append(index)
-                if span.link is Link.AND and span.antecedent is not None:
-                    self._conjunct[span.antecedent] = index
-        self._describing: dict[int, list[int]] = defaultdict(list)
-        self._pointing_at: dict[int, list[int]] = defaultdict(list)
-        for index, span in enumerate(self._spans):
-            if (subject := self._subject(index)) is not None:
-                self._describing[subject].append(index)
-                if span.tag.role is Role.RELATION and span.use is Use.DESCRIPTION:
-                    for landmark in self._landmark_heads(index):
-                        self._pointing_at[self._node[landmark]].append(index)
-        self._built: dict[int, Phrase] = {}
-        self._open: list[int] = []
-        self._read: set[int] = set()
+        self._tagging, self._spans, self._phrases = tagging, tagging.spans, PhraseBuilder(tagging)
+        self._node = self._phrases.node
 
-    def program(self, unknown: Sequence[str]) -> Program:
-        tagging, act = self._tagging, self._tagging.act
-        taught = next(
-            (self._tagging.words(i) for i, span in enumerate(self._spans) if span.tag.role is Role.TAUGHT), None
+    def program(self, target: int) -> Program:
+        tagging, phrases = self._tagging, self._phrases
+        steps = self._steps(target) if isinstance(tagging.act, Verb) else []
+        if not steps:
+            return self._without_steps(target)
+        stated = next((self._spans[index] for index in tagging.with_role(Role.CONDITION)), None)
+        subject = stated.argument if stated else None
+        phrases.roots = {self._node(head) for head in (subject, *(step.head for step in steps)) if head is not None}
+        phrases.has_several_steps = len(steps) > 1 or stated is not None
+        condition = None
+        if stated and subject is not None:
+            described = phrases.phrase(subject)
+            claim = phrases.constraints(subject, phrases.spans_about(subject, Use.CLAIM))
+            condition = Condition(described, tuple(claim), stated.logic is Logic.NOT)
+        heads = [subject, *(step.head for step in steps)]
+        built = [self._step(step, after) for step, after in zip(steps, heads, strict=False)]
+        split = min(tagging.with_role(Role.OTHERWISE), default=len(self._spans))
+        count = sum(step.start < split for step in steps) or len(steps)
+        return replace(
+            _as_one(built[:count]),
+            condition=condition,
+            otherwise=_as_one(built[count:]) if built[count:] else None,
+            cue=next(map(tagging.words, tagging.with_role(Role.CUE)), None),
         )
-        asked = act if isinstance(act, Asked) else None
-        program = Program(None, asked=asked, prohibited=act == FORBIDDEN, taught=taught, reply=tagging.reply)
-        if tagging.target is None:
-            return program
-        node = self._node[tagging.target]
-        target = self._phrase(tagging.target, self._earlier_name(tagging.target))
-        self._open.append(node)
-        name = self._name(node)
-        claim, goals = (self._own(node, name, use) for use in (Use.CLAIM, Use.DESTINATION))
-        destination = next((c for c in goals if isinstance(c, Related | Toward)), None) if act is Verb.PLACE else None
-        if asked is not Asked.WHETHER:
-            goals, claim = goals + claim, []
+
+    def unread(self) -> list[str]:
+        for index, span in enumerate(self._spans):
+            if span.use is Use.SETTING and span.mention is not Mention.NONE:
+                self._phrases.phrase(index)
+                self._phrases.constraints(index, self._phrases.spans_about(index, Use.SETTING))
+        return self._phrases.unread()
+
+    def _without_steps(self, head: int) -> Program:
+        phrases = self._phrases
+        target = phrases.phrase(head)
+        claim, *others = (
+            phrases.constraints(head, phrases.spans_about(head, use)) for use in Use if use is not Use.DESCRIPTION
+        )
+        extra = [one for constraints in others for one in constraints if not isinstance(one, Move)]
+        if self._tagging.act is Asked.WHETHER:
+            return Program(_with(target, extra), claim=tuple(claim))
         # What was taken for a destination or claim, in a sentence that has none, describes the target.
-        extra = [c for c in goals if destination is None] + [Unparsed(words) for words in [*self._unread(), *unknown]]
-        target = replace(target, constraints=tuple(dict.fromkeys([*target.constraints, *extra])))
-        verb = act if isinstance(act, Verb) else None
-        return replace(program, target=target, verb=verb, destination=destination, claim=tuple(claim))
+        return Program(_with(target, [*extra, *claim]))
 
-    def _subject(self, index: int) -> int | None:
-        """The node that a span describes."""
-        span = self._spans[index]
-        owner = index if index in self._node else span.owner
-        if span.tag.role not in DESCRIBING_ROLES or owner not in self._node:
-            return None
-        refines_rank = span.tag.role is Role.ORDINAL and self._spans[owner].tag.role is Role.RANK
-        return None if refines_rank else self._node[owner]
+    def _steps(self, target: int) -> list[_Step]:
+        steps = list(self._ordered(target))
+        if steps and all(step.verb is Verb.GO_TO and self._node(step.head) != self._node(target) for step in steps):
+            steps.append(_Step(None, target, target))  # "go to the kitchen and find the apple"
+        for node in {self._node(step.head) for step in steps}:
+            own = [step for step in steps if self._node(step.head) == node]
+            for use in (Use.DESTINATION, Use.GRIP):
+                for index in self._phrases.spans_about(node, use):
+                    _latest(own, index)[0].spans.append(index)
+        for index in self._tagging.with_role(Role.RECIPIENT):
+            for step in _latest(steps, index):
+                step.recipient = self._spans[index].tag.meaning or self._tagging.words(index)
+        for index in self._tagging.with_role(Role.ROUTE):
+            going = [step for step in steps if step.verb is Verb.GO_TO]
+            for step in sorted(going, key=lambda step: max(step.start - index, index - step.head))[:1]:
+                step.route += (self._tagging.words(index),)
+        self._share_destinations(steps)
+        return self._merged(steps)
 
-    def _phrase(self, head: int, inherited: str | None) -> Phrase:
-        """`inherited` is the noun that "one" would stand for."""
-        node = self._node[head]
-        if node in self._built:
-            return self._built[node]
-        if len(self._open) > MAX_DEPTH:
-            raise InputError(f"the description nests more than {MAX_DEPTH} landmarks deep; say it with fewer")
-        self._open.append(node)
-        own_name = self._name(node)
-        filled = None if own_name or not self._wants_noun(node) else self._neighbour_name(node) or inherited
-        name = own_name or filled
-        constraints = [Is(Concept(Aspect.NAME, filled))] if filled else []
-        described = [*constraints, *self._own(node, name, Use.DESCRIPTION), *self._implied(node, name)]
-        self._open.pop()
-        count, group, owner = (self._with_role(node, role) for role in (Role.COUNT, Role.GROUP, Role.OWNER))
-        number = next((number for number in map(self._reader.number, count) if number > 1), None)
-        quantifier = _QUANTIFIERS.get(self._spans[head].mention, Quantifier.THE)
-        self._built[node] = Phrase(
-            tuple(dict.fromkeys(described)),
-            Quantifier.ALL if number or group else quantifier,
-            number,
-            next((Arrangement(self._spans[index].tag.meaning) for index in group), None),
-            next((Person(self._spans[index].tag.meaning) for index in owner), None),
-        )
-        return self._built[node]
-
-    def _own(self, node: int, name: str | None, use: Use) -> list[Constraint]:
-        constraints: list[Constraint] = []
-        for index in self._describing[node]:
-            span, heads = self._spans[index], self._landmark_heads(index)
-            if span.use is not use or span.tag.role in (Role.COUNT, Role.GROUP, Role.OWNER):
-                continue
-            if any(self._node[head] in self._open for head in heads):
-                continue
-            self._read.add(index)
-            for constraint in self._constraints(index, tuple(self._landmark(head, name) for head in heads)):
-                if span.logic is Logic.OR and constraints:
-                    constraints.append(_either(constraints.pop(), constraint))
-                else:
-                    constraints.append(Not(constraint) if span.logic is Logic.NOT else constraint)
-        return constraints
-
-    def _constraints(self, index: int, landmarks: Landmarks) -> list[Constraint]:
-        if self._spans[index].tag.role is Role.NAME:
-            return [Is(Concept(Aspect.NAME, self._noun(index)))]
-        return self._reader.constraints(index, landmarks)
-
-    def _implied(self, node: int, name: str | None) -> list[Constraint]:
-        """What the sentence says of the node without making it the subject."""
-        constraints: list[Constraint] = []
-        for head in self._mentions[node]:
-            group = self._spans[head].antecedent
-            if self._spans[head].link is Link.MEMBER and group is not None and self._node[group] not in self._open:
-                constraints.append(MemberOf(self._phrase(group, name)))
-        for index in self._pointing_at[node]:
-            span, subject = self._spans[index], self._subject(index)
-            if (
-                index in self._read
-                or subject is None
-                or subject in self._open
-                or span.tag.meaning == Relation.OTHER_THAN
-            ):
-                continue
-            self._read.add(index)
-            converse = self._reader.converse(index, self._phrase(subject, name))
-            constraints.append(Not(converse) if span.logic is Logic.NOT else converse)
-        return constraints
-
-    def _landmark_heads(self, index: int) -> list[int]:
-        heads, head = [], self._spans[index].argument
-        while head is not None:
-            heads.append(head)
-            head = self._conjunct.get(head)
-        return heads
-
-    def _landmark(self, head: int, name: str | None) -> Phrase | Person:
-        tag = self._spans[head].tag
-        return Person(tag.meaning) if tag.role is Role.PERSON else self._phrase(head, name)
-
-    def _with_role(self, node: int, role: Role) -> list[int]:
-        return [index for index in self._describing[node] if self._spans[index].tag.role is role]
-
-    def _noun(self, index: int) -> str:
-        words = self._tagging.words(index)
-        if any(span.argument == index for span in self._spans[index + 1 : index + 3]):
-            words = words.removesuffix("'s")  # "to the plate's left"
-        return singular(words) if self._spans[index].mention in (Mention.ALL, Mention.ONE_OF) else words
-
-    def _name(self, node: int) -> str | None:
-        names = [index for index in self._with_role(node, Role.NAME) if index in self._node]
-        return next((self._noun(index) for index in names if self._spans[index].logic is Logic.PLAIN), None)
-
-    def _wants_noun(self, node: int) -> bool:
-        return self._spans[node].tag.role not in (Role.THING, Role.GROUP)
-
-    def _neighbour_name(self, node: int) -> str | None:
-        """The noun of the group that the node is one of, or of its partner in "a red and a blue mug"."""
-        groups = [self._spans[index].argument for index in self._with_role(node, Role.MEMBER)]
-        linked = [self._spans[head].antecedent for head in self._mentions[node]]
-        others = [other for other in (*groups, *linked, self._conjunct.get(node)) if other is not None]
-        return next(filter(None, (self._name(self._node[other]) for other in others)), None)
-
-    def _earlier_name(self, target: int) -> str | None:
-        """The noun of "the blue one" after "there is a red mug": that of a phrase that is not its landmark."""
-        node = self._node[target]
-        if self._pointing_at[node] or any(self._spans[i].argument in self._node for i in self._describing[node]):
-            return None
-        landmarks = {self._node[span.argument] for span in self._spans if span.argument is not None}
-        earlier = [other for other in self._mentions if other < node and other not in landmarks]
-        return next(filter(None, map(self._name, reversed(earlier))), None)
-
-    def _unread(self) -> list[str]:
-        """Words that describe something, yet reached no part of the program and say nothing that it does not."""
-        said = {singular(self._tagging.words(index)) for index in self._read}
-        said |= {c.concept.words for phrase in self._built.values() for c in phrase.constraints if isinstance(c, Is)}
-        loose: dict[int | None, list[int]] = defaultdict(list)
-        negates = any(span.logic is Logic.NOT for span in self._spans)
+    def _ordered(self, target: int) -> Iterator[_Step]:
+        """One for each object of each verb."""
+        verb = None
+        held: list[int] = []
+        verbs = self._tagging.with_role(Role.VERB)
         for index, span in enumerate(self._spans):
-            unread = span.tag.role in CONSTRAINT_ROLES and index not in self._read
-            if unread or (span.tag.role is Role.NEGATION and not negates):
-                loose[self._subject(index)].append(index)
-        return [
-            self._tagging.text[self._spans[indices[0]].start : self._spans[indices[-1]].end]
-            for indices in loose.values()
-            if any(singular(self._tagging.words(index)) not in said for index in indices)
+            if span.tag.role is Role.VERB:
+                verb = Verb(span.tag.meaning)
+            elif not (span.tag.role is Role.OTHERWISE and verb and index > verbs[-1]):
+                continue
+            head = target if span.argument is None else span.argument
+            heads = self._phrases.conjuncts(head)
+            if self._spans[head].link is Link.SAME and self._spans[head].mention is Mention.ALL:
+                heads = held if self._node(head) in map(self._node, held) else self._phrases.conjuncts(self._node(head))
+            held = (
+                [*held, *(one for one in heads if one not in held)]
+                if verb is Verb.PICK
+                else held * (verb is Verb.GO_TO)
+            )
+            yield from (_Step(verb, index, one) for one in heads)
+
+    def _share_destinations(self, steps: list[_Step]) -> None:
+        """ "Put the mug and the ball in the bin"; "put the red one in the bin, otherwise the blue one"."""
+        for place, step in enumerate(steps):
+            is_elliptic = self._spans[step.start].tag.role is Role.OTHERWISE
+            donors = (
+                steps[place - 1 : place]
+                if is_elliptic
+                else [one for one in steps[place:] + steps[:place] if one.start == step.start]
+            )
+            step.spans = step.spans or next((one.spans for one in donors if one.spans), [])
+            if is_elliptic:
+                step.recipient = step.recipient or steps[place - 1].recipient
+
+    def _merged(self, steps: list[_Step]) -> list[_Step]:
+        """Picking an object and then placing it, or handing it over, is one step."""
+        merged: list[_Step] = []
+        for step in steps:
+            for earlier in reversed(merged):
+                is_same_branch = not any(
+                    earlier.start < at <= step.start for at in self._tagging.with_role(Role.OTHERWISE)
+                )
+                if earlier.verb not in _HANDLING or step.verb not in _HANDLING or not is_same_branch:
+                    break
+                if self._node(earlier.head) == self._node(step.head):
+                    is_given_away = earlier.recipient and (step.recipient or step.verb is Verb.PLACE)
+                    if not is_given_away and all(self._spans[index].use is Use.GRIP for index in earlier.spans):
+                        merged.remove(earlier)
+                        step = replace(
+                            step,
+                            head=earlier.head,
+                            spans=earlier.spans + step.spans,
+                            recipient=step.recipient or earlier.recipient,
+                        )
+                    break
+            merged.append(step)
+        return merged
+
+    def _step(self, step: _Step, after: int | None) -> Program:
+        target = self._phrases.phrase(step.head, after)
+        grips = [index for index in step.spans if self._spans[index].use is Use.GRIP]
+        said = self._phrases.constraints(step.head, [index for index in step.spans if index not in grips])
+        parts = [one.concept.words for one in self._phrases.constraints(step.head, grips) if isinstance(one, Is)]
+        goals = _goals([goal for one in said if (goal := _as_goal(one))]) if step.verb in _HANDLING else []
+        # Words that were taken for a destination, but cannot be one, are not understood.
+        unfit = [index for index in step.spans if index not in grips][
+            : len(said) * (not goals or not all(map(_as_goal, said)))
         ]
+        return Program(
+            _with(target, [Unparsed(self._tagging.words(index)) for index in unfit]),
+            Verb.PLACE if goals else step.verb,
+            goals[0] if goals else None,
+            further=tuple(goals[1:]),
+            part=" ".join(parts) or None,
+            recipient=step.recipient,
+            route=step.route,
+        )
 
 
-def _either(earlier: Constraint, option: Constraint) -> AnyOf:
-    return AnyOf((*(earlier.constraints if isinstance(earlier, AnyOf) else (earlier,)), option))
+def _latest(steps: list[_Step], index: int) -> list[_Step]:
+    """Those of the last verb before that span."""
+    start = max((step.start for step in steps if step.start < index), default=min((s.start for s in steps), default=0))
+    return [step for step in steps if step.start == start]
+
+
+def _as_one(steps: list[Program]) -> Program:
+    handled = [step.target for step in steps if step.verb in _HANDLING][:1] or [steps[-1].target]
+    own = [index for index, step in enumerate(steps) if step.target is handled[0]]
+    main = min(own, key=lambda index: (steps[index].verb is not Verb.PLACE, steps[index].verb is not Verb.PICK))
+    return replace(steps[main], before=tuple(steps[:main]), after=tuple(steps[main + 1 :]))
+
+
+def _as_goal(constraint: Constraint) -> Goal | None:
+    match constraint:
+        case Ranked((Scale.NEAR | Scale.FAR as way,), 1, anchor) if anchor:
+            return Related(Relation.NEXT_TO if way is Scale.NEAR else Relation.FAR_FROM, (anchor,))
+        case Ranked(scales, 1, None, viewpoint) if scales:
+            return Toward(scales, viewpoint)
+        case Related() | Toward() | Move() | Not(Related() | Toward()):
+            return constraint
+    return None
+
+
+def _goals(goals: list[Goal]) -> list[Goal]:
+    """What is to bear the object comes first. A second such thing bears the first: "in the box on the sofa"."""
+    hosts = [one for one in goals if isinstance(one, Related) and one.relation in HOSTING]
+    others = sorted((one for one in goals if one not in hosts), key=lambda goal: isinstance(goal, Not))
+    while len(hosts) > 1 and isinstance(landmark := hosts[-2].landmarks[0], Phrase):
+        hosts[-2:] = [replace(hosts[-2], landmarks=(_with(landmark, hosts[-1:]),))]
+    return [*hosts, *others]
+
+
+def _with(phrase: Phrase, constraints: Sequence[Constraint]) -> Phrase:
+    return (
+        replace(phrase, constraints=tuple(dict.fromkeys([*phrase.constraints, *constraints])))
+        if constraints
+        else phrase
+    )

@@ -11,8 +11,10 @@ from whichone.language.program import (
     Bearing,
     Constraint,
     Degree,
+    Distance,
     Is,
     MemberOf,
+    Move,
     Person,
     Phrase,
     Quantifier,
@@ -23,8 +25,8 @@ from whichone.language.program import (
     Toward,
     Unparsed,
 )
-from whichone.language.substitutions import large_number
-from whichone.language.tags import CONCEPT_ROLES, Mention, Role, Tagging
+from whichone.language.quantities import distance_in, number_in
+from whichone.language.tags import CONCEPT_ROLES, NUMBERS, Mention, Role, Tagging, Use
 
 _SIDED = {"left", "right", "front", "back", "top", "bottom", "left_of", "right_of", "behind", "in_front_of"}
 _TAKE_SEVERAL = (Relation.BETWEEN, Relation.SURROUNDED_BY)
@@ -40,7 +42,9 @@ class SpanReader:
             self._refiners[span.owner, span.tag.role].append(index)
 
     def number(self, index: int) -> int:
-        return large_number(self._words(index)) or int(self._spans[index].tag.meaning)
+        """The tagger's own numbers end at twelve."""
+        said = number_in(self._words(index)) or 0
+        return int(said if said > len(NUMBERS) else self._spans[index].tag.meaning)
 
     def constraints(self, index: int, landmarks: Landmarks) -> list[Constraint]:
         span = self._spans[index]
@@ -58,12 +62,15 @@ class SpanReader:
                 place = next(map(self.number, self._refiners[index, Role.ORDINAL]), 1)
                 rank = Ranked(self._scales(index), place, first, self._viewpoint(index))
                 if isinstance(first, Phrase) and first.quantifier is Quantifier.ALL and self._precedes_of(index):
-                    return [replace(rank, anchor=None), MemberOf(first)]  # "the farther of the two cups"
+                    return [replace(rank, anchor=None), MemberOf(first)]  # "the nearer of both jars"
                 return [rank]
             case Role.ORDINAL:
                 return [Ranked((), self.number(index))]
             case Role.BEARING if not isinstance(first, Person):
                 return [Bearing(float(span.tag.meaning), first, self._viewpoint(index))]
+            case Role.MOVE if span.use is Use.DESTINATION:
+                way = Scale(span.tag.meaning)
+                return [Move(way, self._degree(index), self._distance(index), first, self._viewpoint(index))]
             case Role.ALONE:
                 return [Alone()]
             case Role.MEMBER if isinstance(first, Phrase):
@@ -86,8 +93,13 @@ class SpanReader:
         return Concept(aspect, words)
 
     def _related(self, index: int, relation: Relation, landmarks: Landmarks) -> Related:
-        degree = next(map(Degree, self._meanings(index, Role.DEGREE)), Degree.PLAIN)
-        return Related(relation, landmarks, degree, self._viewpoint(index))
+        return Related(relation, landmarks, self._degree(index), self._viewpoint(index), self._distance(index))
+
+    def _degree(self, index: int) -> Degree:
+        return next(map(Degree, self._meanings(index, Role.DEGREE)), Degree.PLAIN)
+
+    def _distance(self, index: int) -> Distance | None:
+        return next((distance_in(self._words(one)) for one in self._refiners[index, Role.DISTANCE]), None)
 
     def _scales(self, index: int) -> tuple[Scale, ...]:
         return tuple(dict.fromkeys(map(Scale, [self._spans[index].tag.meaning, *self._meanings(index, Role.SCALE)])))

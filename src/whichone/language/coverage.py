@@ -14,8 +14,8 @@ from pathlib import Path
 from whichone.language import idioms
 from whichone.language.dictionary import dictionary
 from whichone.language.program import Verb
-from whichone.language.substitutions import substituted
-from whichone.language.tags import CONCEPT_ROLES, WORD, Role, Span, Tagging, Use, plain
+from whichone.language.quantities import number_in
+from whichone.language.tags import CONCEPT_ROLES, WORD, Logic, Role, Span, Tagging, Use, plain
 
 PHRASEBOOK = "phrasebook.txt"
 LEAD_IN = "LEAD-IN "
@@ -24,8 +24,7 @@ GOAL = "GOAL "
 """Marks a relation or place that says where something is to go, and the words before it: "out of" begins no goal."""
 _START, _END = "^", "$"
 
-_OPEN_ROLES = CONCEPT_ROLES | {Role.RETRACTED, Role.TAUGHT, Role.UNKNOWN}
-_NOUN_ROLES = CONCEPT_ROLES | {Role.ONE, Role.THING}
+_OPEN_ROLES = CONCEPT_ROLES | {Role.RETRACTED, Role.TAUGHT, Role.UNKNOWN, Role.CAVEAT, Role.CUE, Role.DISTANCE}
 _COMPARING = re.compile(r"\w{2,}(est|most|er than)\b")
 """The ending says that such a word compares, even if the grammar lacks it."""
 
@@ -70,13 +69,12 @@ class Phrasebook:
 
 
 def tokens_of(tagging: Tagging) -> list[Token]:
-    """The words as the tagger was shown them, but for articles and punctuation."""
-    found = [(match, span) for span in tagging.spans for match in WORD.finditer(tagging.text, span.start, span.end)]
-    shown = substituted([plain(match[0]) for match, _ in found])
+    """But for articles and punctuation."""
     return [
         Token(word, match.span(), span)
-        for said, (match, span) in zip(shown, found, strict=True)
-        for word in idioms.bare([said])
+        for span in tagging.spans
+        for match in WORD.finditer(tagging.text, span.start, span.end)
+        for word in idioms.bare([plain(match[0])])
     ]
 
 
@@ -126,13 +124,12 @@ def _of_run(tagging: Tagging, before: str, run: list[Token], after: str) -> list
         keys = [" ".join([_START, *said])]
     elif mark or after == _END:
         ending = "END:PLACE" if tagging.act is Verb.PLACE else "END"
-        if tagging.act is Verb.PICK and idioms.consists_of(said, "sources"):
-            return []
         keys = [f"{ending} {first} {second}" for first, second in pairwise([_START, *said, _END])]
-    elif len(said) == 1 and before != _START:
-        keys = [f"{Role.NAME.name if Role[before] in _NOUN_ROLES else before} {said[0]} {after}"]
+    elif before == _START:
+        keys = [" ".join(pair) for pair in pairwise([*said, after])]
     else:
-        keys = [" ".join(pair) for pair in pairwise([before] * (before != _START) + [*said, after])]
+        place = Role.VERB.name if before == Role.VERB.name else "AMID"
+        keys = [f"{place} {' '.join(some)}" for some in (pairwise(said) if said[1:] else [said])]
     lesson = "LESSON " * _teaches(tagging)
     return [mark + lesson + key for key in keys]
 
@@ -147,14 +144,19 @@ def _before_goal(run: list[Token], goal: str) -> Iterator[Usage]:
 def _of_span(tagging: Tagging, words: list[Token]) -> Iterator[Usage]:
     span, said = words[0].span, " ".join(_said(words))
     role, meaning = span.tag
-    if role is Role.VERB:
-        yield f"VERB:{str(tagging.act).upper()} {said}", words
-    elif role not in _OPEN_ROLES and not said.isdecimal() and not _COMPARING.match(plain(tagging.text[span.start :])):
-        yield f"{GOAL * _is_goal(tagging, span)}{role.name}:{meaning.upper()} {said}", words
+    if role in (Role.ROUTE, Role.RECIPIENT):
+        yield from [(f"{role.name} {words[0].word}", words)] * (role is Role.ROUTE or bool(meaning))
+    elif (
+        role not in _OPEN_ROLES and number_in(said) is None and not _COMPARING.match(plain(tagging.text[span.start :]))
+    ):
+        mark = GOAL * _is_goal(tagging, span) + "NOT " * (_is_goal(tagging, span) and span.logic is Logic.NOT)
+        yield f"{mark}{role.name}:{meaning.upper()} {said}", words
 
 
 def _is_goal(tagging: Tagging, span: Span) -> bool:
-    return span.tag.role in (Role.RELATION, Role.PLACE) and span.use is Use.DESTINATION and tagging.act is Verb.PLACE
+    return (
+        span.tag.role in (Role.RELATION, Role.PLACE) and span.use is Use.DESTINATION and isinstance(tagging.act, Verb)
+    )
 
 
 def _teaches(tagging: Tagging) -> bool:

@@ -1,11 +1,12 @@
 """Turns the network's probabilities into well-formed taggings: the likeliest, and its nearest rivals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from whichone.base.arrays import Floats
+from whichone.language.agreement import agree
 from whichone.language.program import Scale
 from whichone.language.tags import (
     CLASSES,
@@ -19,27 +20,24 @@ from whichone.language.tags import (
     Span,
     Tag,
     Tagging,
+    plain,
 )
-from whichone.language.unattached import attached, unattached_heads
 
-MAX_RIVALS = 7
+MAX_RIVALS, MAX_REPAIRS = 5, 12
 MIN_ODDS = 0.03
-REPAIR_ODDS = 2.0
-"""Of a tagging that ties in an object which the best one mentions and then leaves loose."""
-MIN_MISSED_RELATION = 0.003
-MIN_SHARE_OF_MEANING = 0.6
+MIN_SHARE_OF_MEANING = 0.7
 
 _NOUNS = frozenset({Role.THING, Role.ONE, Role.PERSON})
 _HEADS = _NOUNS | CONSTRAINT_ROLES | {Role.ORDINAL, Role.COUNT, Role.GROUP}
 _REFINING = {
     Role.DEGREE: DIRECTED_ROLES,
+    Role.DISTANCE: frozenset({Role.RELATION, Role.MOVE}),
     Role.VIEWPOINT: DIRECTED_ROLES,
     Role.SCALE: frozenset({Role.PLACE, Role.RANK}),
     Role.ORDINAL: frozenset({Role.RANK}),
 }
 _INSTEAD_OF_GUESSING = {Role.RELATION: Role.UNKNOWN, Role.RANK: Role.ATTRIBUTE}
 _TAG_ROLES = np.array([tag.role for tag in TAGS])
-_PRONOUN = TAGS.index(Tag(Role.THING))
 
 Decision = tuple[str, int]
 """A network output, and the first word of the span that it is read at."""
@@ -54,19 +52,32 @@ class Scores:
     """For each output, a row for the start of the sentence and then one for each word."""
 
 
-def taggings(scores: Scores) -> list[tuple[Tagging, float]]:
-    """The best tagging with odds 1, then those that differ from it in one close decision."""
-    best = _Decoder(scores, {})
-    found = [(best.tagging(), 1.0)]
-    for odds, decision, choice in sorted(best.rivals, reverse=True)[:MAX_RIVALS]:
-        found.append((_Decoder(scores, {decision: choice}).tagging(), odds))
-    if loose := unattached_heads(found[0][0]):
-        bridged = (_Decoder(scores, forced).tagging() for forced in best.missed_relations())
-        repaired = attached(found[0][0]) or next(
-            (one for one in bridged if len(unattached_heads(one)) < len(loose)), None
-        )
-        found += [(repaired, REPAIR_ODDS)] if repaired else []
-    return found
+def taggings(scores: Scores, is_whole: Callable[[Tagging], bool] = lambda _: True) -> list[tuple[Tagging, float]]:
+    """The best tagging with odds 1, then those that differ from it in one close decision.
+
+    Each decision is made alone, so together they may leave words loose. If so, the best is the likeliest tagging that
+    `is_whole`, among the few that differ in one or more close decisions.
+    """
+    first = best = _Decoder(scores, {})
+    waiting: list[tuple[float, dict[Decision, int]]] = []
+    odds = 1.0
+    for _ in range(MAX_REPAIRS):
+        if is_whole(best.tagging):
+            break
+        waiting += [(odds * own, best.forced | {decision: choice}) for own, decision, choice in best.rivals]
+        waiting.sort(key=lambda pair: pair[0])
+        if not waiting or waiting[-1][0] < MIN_ODDS:
+            best = first
+            break
+        odds, forced = waiting.pop()
+        best = _Decoder(scores, forced)
+    else:
+        best = first
+    rivals = sorted(best.rivals, reverse=True)[:MAX_RIVALS]
+    return [
+        (best.tagging, 1.0),
+        *((_Decoder(scores, best.forced | {at: choice}).tagging, odds) for odds, at, choice in rivals),
+    ]
 
 
 def _withdraw_guesses(tags: Floats) -> None:
@@ -80,7 +91,7 @@ def _withdraw_guesses(tags: Floats) -> None:
 
 class _Decoder:
     def __init__(self, scores: Scores, forced: dict[Decision, int]) -> None:
-        self._scores, self._forced = scores, forced
+        self._scores, self.forced = scores, forced
         self.rivals: list[tuple[float, Decision, int]] = []
         joins = scores.probabilities["joins"]
         self._starts = [1, *(row for row in range(2, len(joins)) if not self._joins(row))]
@@ -94,35 +105,28 @@ class _Decoder:
             Span(scores.offsets[first - 1][0], scores.offsets[after - 2][1], TAGS[self._choose("tag", index)])
             for index, (first, after) in enumerate(zip(self._starts, [*self._starts[1:], len(joins)], strict=True))
         ]
+        self.tagging = self._linked()
 
-    def tagging(self) -> Tagging:
+    def _linked(self) -> Tagging:
         spans = self._spans
         target = self._point("argument", -1, self._with_role(_HEADS - {Role.PERSON}), optional=True)
         for index in self._with_role(_HEADS):
             sure = index == target or spans[index].tag.role in _NOUNS
             spans[index].mention = CLASSES["mention"][self._choose("mention", index, first=int(sure))]
+            if spans[index].tag.role is Role.PART and spans[index].mention is not Mention.NONE and index != target:
+                spans[index].tag = Tag(Role.NAME)  # "with a lemon in it"
         heads = [index for index, span in enumerate(spans) if span.mention is not Mention.NONE]
         things = [index for index in heads if spans[index].tag.role is not Role.PERSON]
         for index, span in enumerate(spans):
             if span.tag.role is not Role.OTHER:
                 self._attach(index, heads, things)
+        agree(spans, self._words)
         # What is asked for is decided once: a rival reading must not turn a question into a command.
         act, reply = (CLASSES[name][self._pooled[name][0].argmax()] for name in ("act", "reply"))
         return Tagging(self._scores.text, tuple(spans), target, act, reply)
 
-    def missed_relations(self) -> Iterator[dict[Decision, int]]:
-        """The two words without a meaning that come closest to tying two phrases, as decisions to force."""
-        tags = self._pooled["tag"][1:]
-        as_relation = tags * np.isin(_TAG_ROLES, (Role.RELATION, Role.MEMBER))
-        likeness = as_relation.max(axis=1)
-        unused = sorted(self._with_role(frozenset({Role.OTHER, Role.UNKNOWN})), key=lambda index: -likeness[index])
-        for index in unused[:2]:
-            if likeness[index] > MIN_MISSED_RELATION:
-                forced = {("tag", self._starts[index]): int(as_relation[index].argmax())}
-                # "in it" is passed over, or understood, as a whole.
-                if index + 1 < len(tags) and tags[index + 1, _PRONOUN] > MIN_ODDS:
-                    forced["tag", self._starts[index + 1]] = _PRONOUN
-                yield forced
+    def _words(self, index: int) -> str:
+        return plain(self._scores.text[self._spans[index].start : self._spans[index].end])
 
     def _joins(self, row: int) -> bool:
         """Whether a word continues the span before it. A hyphen never splits a name: "R2-D2", "cheez-its"."""
@@ -131,7 +135,7 @@ class _Decoder:
             roles = {TAGS[tag].role for tag in scores.probabilities["tag"][row - 1 : row + 1].argmax(axis=1)}
             if Role.NAME in roles and not roles & DIRECTED_ROLES:
                 return True
-        return bool(self._decide(("joins", row), scores.probabilities["joins"][row]))
+        return bool(self._decide(("joins", row), scores.probabilities["joins"][row], range(2)))
 
     def _attach(self, index: int, heads: list[int], things: list[int]) -> None:
         span = self._spans[index]
@@ -140,10 +144,12 @@ class _Decoder:
             owners = (things if role in DESCRIBING_ROLES else []) + self._with_role(_REFINING.get(role, frozenset()))
             owners = self._without_surer_landmark(index, owners)
             span.owner = self._point("owner", index, sorted(set(owners)), optional=role is Role.VIEWPOINT)
-        if role in CONSTRAINT_ROLES:
+        if role in (Role.VERB, Role.CONDITION, Role.OTHERWISE):
+            span.argument = self._point("argument", index, things, optional=role is not Role.VERB)
+        if role in CONSTRAINT_ROLES or role is Role.CONDITION:
             span.logic = CLASSES["logic"][self._choose("logic", index)]
             span.use = CLASSES["use"][self._choose("use", index)]
-        measures = role is Role.RANK and span.tag.meaning in (Scale.NEAR, Scale.FAR)
+        measures = role in (Role.RANK, Role.MOVE) and span.tag.meaning in (Scale.NEAR, Scale.FAR)
         if measures or role in (Role.RELATION, Role.MEMBER, Role.BEARING):
             landmarks = [
                 head for head in (heads if measures or role is Role.RELATION else things) if head != span.owner
@@ -178,16 +184,21 @@ class _Decoder:
             choices.append(None)
         by_span = self._by_span(name, index)
         columns = [0 if choice is None else choice + 1 for choice in choices]
-        return choices[self._decide((name, self._edges[index + 1]), by_span[columns])]
+        words = [self._edges[column] for column in columns]
+        return choices[words.index(self._decide((name, self._edges[index + 1]), by_span[columns], words))]
 
     def _choose(self, name: str, index: int, first: int = 0) -> int:
-        return first + self._decide((name, self._starts[index]), self._pooled[name][index + 1, first:])
+        probabilities = self._pooled[name][index + 1]
+        return self._decide((name, self._starts[index]), probabilities[first:], range(first, len(probabilities)))
 
-    def _decide(self, decision: Decision, probabilities: Floats) -> int:
-        if decision in self._forced:
-            return self._forced[decision]
+    def _decide(self, decision: Decision, probabilities: Floats, options: Sequence[int]) -> int:
+        """The options are classes or words, which stay the same when other decisions change."""
+        if self.forced.get(decision) in options:
+            return self.forced[decision]
         best = int(probabilities.argmax())
-        if not self._forced and probabilities[best] < 1 - MIN_ODDS / 2:
+        if probabilities[best] < 1 - MIN_ODDS / 2:
             odds = probabilities / max(probabilities[best], 1e-9)
-            self.rivals += [(float(odds[i]), decision, int(i)) for i in np.flatnonzero(odds > MIN_ODDS) if i != best]
-        return best
+            self.rivals += [
+                (float(odds[i]), decision, options[i]) for i in np.flatnonzero(odds > MIN_ODDS) if i != best
+            ]
+        return options[best]

@@ -1,37 +1,26 @@
-"""The nouns of fixtures, and which of them a sentence holds."""
+"""The nouns of fixtures and rooms, and when one says nothing."""
 
-import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 from whichone.language.concepts import Aspect, Concept
-from whichone.language.nouns import plural
-from whichone.language.program import Is, Phrase
+from whichone.language.program import HOSTING, Is, Known, Phrase, Program, Related, rewritten
 
 _NOUNS = {
     "floor": "floor ground carpet rug",
-    "table": "table desk counter countertop worktop workbench bench tabletop",
+    "table": "table desk counter countertop worktop workbench bench tabletop tablecloth",
     "shelf": "shelf bookshelf bookcase rack ledge",
     "container": "bin tote crate",
     "furniture": "couch sofa armchair chair stool bed cabinet cupboard wardrobe dresser drawer nightstand fridge",
+    "room": "room kitchen bedroom bathroom office hall hallway corridor garage lounge lab garden basement workshop",
 }
 KIND_OF = {noun: kind for kind, nouns in _NOUNS.items() for noun in nouns.split()}
-"""For each noun, the name of the segmenter's label."""
-ALSO_OBJECTS = dict.fromkeys(("box", "basket", "tray", "container", "tub"), "container")
-"""These are mostly said of what a hand could lift."""
+"""For each noun, the name of the segmenter's label, or "room", which is never in view."""
+ALSO_OBJECTS = dict.fromkeys(("box", "basket", "tray", "container", "tub", "sink", "bathtub"), "container")
+ALSO_OBJECTS |= dict.fromkeys(("stove", "oven", "microwave", "dishwasher", "refrigerator", "toilet"), "furniture")
+"""The scene decides whether these mean an object or a fixture."""
 SURFACES = ("floor", "table", "shelf")
-
-_ANY = "|".join(form for noun in KIND_OF for form in (plural(noun), noun))
-NOUN = re.compile(rf"\b({_ANY})\b(?!-)", re.IGNORECASE)
-REGION_OF = re.compile(r"\b(?:at|in) the (?:\w+[ -]){1,3}(of) the (?:\w+ )?$", re.IGNORECASE)
-"""Before a noun: "at the front of the tote" is in the tote, and not in front of it."""
-SIDE_OF = re.compile(
-    r"\b(?<!top )(?<!out )(?<!off )(?<!in front )(?<!to the left )(?<!to the right )of (the|this) (\w+ )?$",
-    re.IGNORECASE,
-)
-MODIFIERS = re.compile(r"\bthe ((?:(?!the )\w+ ){1,2})$", re.IGNORECASE)
-BEFORE_THE_ONLY_TABLE = re.compile(
-    r"(^|\b(under|underneath|beneath|below|(go|drive|walk|come) to) )the (\w+ )?$", re.IGNORECASE
-)
-"""All objects are on it and touch it, so other words about it say how to move one: "tap it against the table", say."""
 
 
 def kind_named(concept: Concept) -> str | None:
@@ -52,5 +41,37 @@ def has_fixture_noun(phrase: Phrase) -> bool:
 
 
 def names_a_fixture(phrase: Phrase) -> bool:
-    """Whether its own noun might mean one, as "box" might."""
-    return any(isinstance(one, Is) and kind_named(one.concept) for one in phrase.constraints)
+    """Whether it might mean one, as "box" might."""
+    return any(
+        isinstance(one, Known) or (isinstance(one, Is) and kind_named(one.concept)) for one in phrase.constraints
+    )
+
+
+def names_a_place(phrase: Phrase) -> bool:
+    """Whether it is of a thing that stays where it is, and so is out of view where it is not found."""
+    kinds = (kind_named(one.concept) for one in phrase.constraints if isinstance(one, Is))
+    return has_fixture_noun(phrase) or "furniture" in kinds
+
+
+def without_background(program: Program, matters: Callable[[str], bool]) -> Program:
+    """Without "on the table" where that is true of everything.
+
+    Args:
+        matters: whether resting on this kind of surface tells any of the scene's objects apart.
+    """
+
+    def is_idle(constraint: object) -> bool:
+        match constraint:
+            case Related(relation, (Phrase(said),)) if relation in HOSTING:
+                kinds = (kind_named(one.concept) for one in said if isinstance(one, Is))
+                return any(kind in ("table", "floor") and not matters(kind) for kind in kinds)
+        return False
+
+    def pruned(node: Any) -> Any:
+        if isinstance(node, Phrase):
+            return replace(node, constraints=tuple(one for one in node.constraints if not is_idle(one)))
+        if isinstance(node, Program) and node.further and is_idle(node.destination):
+            return node.with_goals(node.further)
+        return node
+
+    return rewritten(program, pruned)

@@ -43,6 +43,13 @@ def is_assent(text: str) -> bool:
     return bool(said := idioms.bare_words(text)) and idioms.consists_of(said, "assent")
 
 
+def is_cue(text: str, cue: str | None) -> bool:
+    """Whether the line is that word, with nothing but politeness round it."""
+    said, word = (" ".join(idioms.bare_words(words)) for words in (text, cue or ""))
+    before, found, after = f" {said} ".partition(f" {word} ")
+    return bool(word and found) and idioms.consists_of(f"{before} {after}".split(), "courtesy")
+
+
 def is_wish(parse: Parse) -> bool:
     """ "I want the red one" chooses an object, and leaves open what is to be done with it."""
     said = idioms.bare_words(" ".join(word.text for word in parse.words))
@@ -51,7 +58,7 @@ def is_wish(parse: Parse) -> bool:
 
 def names_only_a_place(parse: Parse) -> bool:
     """True of "no, behind the box", and not of "no, the one behind the box" or "the left one"."""
-    roles = [word.role for word in parse.words]
+    roles = [Role.RELATION if word.text == "in" else word.role for word in parse.words]
     place = next((index for index, role in enumerate(roles) if role in DIRECTED_ROLES), None)
     nouns = [index for index, role in enumerate(roles) if role in (Role.NAME, Role.ONE, Role.THING, Role.ATTRIBUTE)]
     if place is None or Role.VERB in roles:

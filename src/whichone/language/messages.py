@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from whichone.language.program import Asked, Person, Phrase, Related
-from whichone.language.wording import listed, say, say_constraint, say_number_of, with_article
+from whichone.language.program import Asked, Condition, Goal, Person, Phrase, Quantifier, Related, is_plural
+from whichone.language.wording import listed, number_word, say, say_constraint, say_number_of, with_article
 
 FORBIDDEN = "I will not do that."
 STOPPED = "All right, stopping."
@@ -19,7 +20,8 @@ UNCLEAR_REPLY = "I did not understand that."
 UNCLEAR_PLACE = "I did not understand where to put it."
 UNCLEAR_CORRECTION = "I did not understand what to change."
 NO_DESTINATION = "I cannot tell where to put it."
-ONE_AT_A_TIME = "I can act on only one thing at a time, so tell me one of them."
+ONLY_ENGLISH = "I understand only English."
+NOTHING_TO_DO = "I will do nothing."
 FIXED = "It stays where it is, so I will not move it."
 NO_COLOUR, NO_NAME = "of no plain colour", "thing that I cannot name"
 NONE_OF_THEM, NOT_THAT_ONE = "answer: none of them", "answer: not that one"
@@ -48,6 +50,34 @@ def not_seen(phrase: Phrase) -> str:
 
 def out_of_view(place: Phrase) -> str:
     return f"I cannot tell, because {say(place, voice=Person.ROBOT)} is not in view."
+
+
+def not_in_view(place: Phrase) -> str:
+    said = say(replace(place, quantifier=Quantifier.THE) if not is_plural(place) else place, voice=Person.ROBOT)
+    return f"{said[0].upper()}{said[1:]} {'are' if is_plural(place) else 'is'} not in view."
+
+
+def cannot_put(goal: Goal) -> str:
+    return f"I cannot put things {say_constraint(goal, voice=Person.ROBOT)}."
+
+
+def waiting(cue: str) -> str:
+    return f'I will wait until you say "{cue}".'
+
+
+def planned(count: int) -> str:
+    return f"That makes {number_word(count)} steps."
+
+
+def condition_judged(condition: Condition, holds: bool | None) -> str:
+    """`holds` is None where that cannot be told."""
+    subject = say(condition.subject, voice=Person.ROBOT)
+    claim = " and ".join(say_constraint(one, voice=Person.ROBOT) for one in condition.claim)
+    if holds is None:
+        return f"I cannot tell whether {subject} is {claim}."
+    if claim:
+        return f"I {'see' if holds else 'do not see'} that {subject} is {claim}."
+    return f"I see {subject}." if holds else not_seen(condition.subject)
 
 
 def may_be_hidden(place: Related) -> str:

@@ -1,20 +1,17 @@
-"""Finds taught names in a sentence, however odd their wording, and the nouns of fixtures.
+"""Finds taught names in a sentence, however odd their wording.
 
 The parser has never met "Mr. Left Behind". So each taught name is swapped for a plain word, the sentence is parsed,
-and the name is put back into the program. The parser takes a table for the background, so a fixture is swapped too.
+and the name is put back into the program.
 """
 
-import dataclasses
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from whichone.language import fixtures
-from whichone.language.concepts import Aspect, Concept
 from whichone.language.nouns import plural, singular
 from whichone.language.parser import MAX_CHARACTERS, SentenceParser
-from whichone.language.program import Constraint, Is, Parse, Phrase, Ranked, Toward, Word
+from whichone.language.program import Parse, Program, Word, rewritten
 from whichone.language.spelling import Token, tokens_of
 
 _NOUNS = ("stapler", "kettle", "wallet", "candle", "spatula", "sponge", "teapot", "whisk")
@@ -33,76 +30,26 @@ class _Mention:
     placeholder: str
     wording: str
     """What the parser gets in its place: the placeholder, perhaps with an article or as a plural."""
-    places: tuple[Constraint, ...] = ()
-    """What the words before a fixture's noun say: "top", "second"."""
 
 
-def parse_with_names(
-    text: str,
-    parser: SentenceParser,
-    keys: Collection[str],
-    name_for: NameFor,
-    matters: Callable[[str], bool] | None = None,
-) -> tuple[Parse, ...]:
-    """The readings of a text that may hold taught names, of which `keys` are the spellings.
-
-    Args:
-        matters: whether resting on this kind of fixture tells any of the scene's objects apart. None where no
-            fixtures are known; the parser then takes them for the background.
-    """
+def parse_with_names(text: str, parser: SentenceParser, keys: Collection[str], name_for: NameFor) -> tuple[Parse, ...]:
+    """The readings of a text that may hold taught names, of which `keys` are the spellings."""
     if not isinstance(text, str) or len(text) > MAX_CHARACTERS:
         return parser.parse(text)
     unused = {
         kind: (one for one in pool if one not in text.lower()) for kind, pool in ((False, _NOUNS), (True, _ADJECTIVES))
     }
     mentions = list(_mentions(text, 1 + max(key.count(" ") for key in keys), name_for, unused)) if keys else []
-    for mention in _fixture_mentions(text, parser, matters, unused[False]) if matters else ():
-        if all(mention.end <= other.start or mention.start >= other.end for other in mentions):
-            mentions.append(mention)
     if not mentions:
         return parser.parse(text)
-    mentions.sort(key=lambda mention: mention.start)
     plain = text
     for mention in reversed(mentions):
         plain = plain[: mention.start] + mention.wording + plain[mention.end :]
-    names = {mention.placeholder: mention for mention in mentions if mention.placeholder}
+    names = {mention.placeholder: mention for mention in mentions}
     return tuple(
         Parse(_restored(parse.program, names), parse.probability, tuple(_original_words(parse, text, mentions)))
         for parse in parser.parse(plain)
     )
-
-
-def _fixture_mentions(
-    text: str, parser: SentenceParser, matters: Callable[[str], bool], unused: Iterator[str]
-) -> Iterator[_Mention]:
-    for match in fixtures.NOUN.finditer(text):
-        before, said = text[: match.start()], match[0].lower()
-        kind = fixtures.KIND_OF[noun := singular(said)]
-        region = fixtures.REGION_OF.search(before) if kind not in fixtures.SURFACES or matters(kind) else None
-        is_idle = not matters(kind) and not fixtures.BEFORE_THE_ONLY_TABLE.search(before)
-        is_background = fixtures.SIDE_OF.search(before) or is_idle
-        if (region or not is_background) and (placeholder := next(unused, None)):
-            if region:
-                yield _Mention(*region.span(1), "", "", "in")
-            is_counted_from = text[match.end() :].lower().startswith(" from the ")
-            start, places = (match.start(), ()) if is_counted_from else _places_before(before, placeholder, parser)
-            wording = placeholder if noun == said else plural(placeholder)
-            yield _Mention(start, match.end(), noun, placeholder, wording, places)
-
-
-def _places_before(before: str, noun: str, parser: SentenceParser) -> tuple[int, tuple[Constraint, ...]]:
-    """Read within the sentence, the "top" of "the mug on the top shelf" is often taken to be said of the mug."""
-    if (words := fixtures.MODIFIERS.search(before)) and (
-        phrase := parser.parse(f"the {words[1]}{noun}")[0].program.target
-    ):
-        places = tuple(one for one in phrase.constraints if isinstance(one, Toward | Ranked))
-        if (
-            places
-            and len(places) == len(phrase.constraints) - 1
-            and Is(Concept(Aspect.NAME, noun)) in phrase.constraints
-        ):
-            return words.start(1), places
-    return len(before), ()
 
 
 def _mentions(text: str, most: int, name_for: NameFor, unused: Mapping[bool, Iterator[str]]) -> Iterator[_Mention]:
@@ -144,19 +91,15 @@ def _longest_name(keys: list[str], name_for: NameFor) -> tuple[int, str, bool, b
     return 1, "", False, False
 
 
-def _restored(node: Any, names: Mapping[str, _Mention]) -> Any:
-    """The tree with each placeholder replaced by its name."""
-    if type(node) is str:
+def _restored(program: Program, names: Mapping[str, _Mention]) -> Program:
+    """With each placeholder replaced by its name."""
+
+    def restored(node: Any) -> Any:
+        if type(node) is not str:
+            return node
         return re.sub(rf"\b({'|'.join(names)})(e?s)?\b", lambda match: _without_article(names[match[1]].name), node)
-    if isinstance(node, tuple):
-        return tuple(_restored(part, names) for part in node)
-    if dataclasses.is_dataclass(node) and not isinstance(node, type):
-        parts = {field.name: _restored(getattr(node, field.name), names) for field in dataclasses.fields(node)}
-        if isinstance(node, Phrase):
-            nouns = (one.concept.words for one in node.constraints if isinstance(one, Is))
-            parts["constraints"] += tuple(place for noun in nouns if noun in names for place in names[noun].places)
-        return replace(node, **parts)
-    return node
+
+    return rewritten(program, restored)
 
 
 def _without_article(name: str) -> str:

@@ -1,18 +1,16 @@
 """Text in, its likeliest readings out."""
 
-import re
 import unicodedata
 from dataclasses import replace
 from typing import Protocol
 
 from whichone.base.errors import InputError
-from whichone.language.corrections import corrected
+from whichone.language.assembly import is_whole
 from whichone.language.coverage import PHRASEBOOK, Phrasebook
 from whichone.language.decoding import Scores, taggings
 from whichone.language.follow_ups import with_follow_up
 from whichone.language.program import Parse, Program, Word
-from whichone.language.safety import checked_program
-from whichone.language.substitutions import substituted
+from whichone.language.safety import checked_program, withheld
 from whichone.language.tagger import Tagger
 from whichone.language.tags import WORD, Mention, Role, Tagging, plain
 from whichone.models.store import Models
@@ -23,8 +21,6 @@ MAX_WORDS = 160
 MAX_READINGS = 6
 
 _OPEN_ROLES = frozenset({Role.OTHER, Role.UNKNOWN, Role.NAME, Role.ATTRIBUTE, Role.PART, Role.PRINT, Role.PURPOSE})
-_OF_THE_SUPPORT = re.compile(r"\bon (?:the|this|that) (\w+) (?:table|tablecloth|desk|counter|bench|floor)\b")
-"""All objects stand on it, so a word for its looks tells none of them apart."""
 
 
 class SentenceParser(Protocol):
@@ -51,13 +47,15 @@ class Parser:
             raise InputError(f"the text has {len(matches)} words; say it in at most {MAX_WORDS}")
         if not any(_is_latin(character) for character in text):
             words = tuple(Word(match[0], Role.OTHER.value, *match.span()) for match in matches)
-            return (Parse(Program(None), 1.0, words),)
-        probabilities = self._tagger.probabilities(substituted([plain(match[0]) for match in matches]))
+            return (Parse(Program(None, foreign=any(map(str.isalpha, text))), 1.0, words),)
+        probabilities = self._tagger.probabilities([plain(match[0]) for match in matches])
         odds: dict[Program, float] = {}
         labelled: dict[Program, Tagging] = {}
         scores = Scores(text, [match.span() for match in matches], probabilities)
-        rivals = [(corrected(tagging), weight) for tagging, weight in taggings(scores)]
-        unknown = self._unknown_words(rivals[0][0])
+        rivals = taggings(scores, is_whole)
+        first = rivals[0][0]
+        superlatives = [word for word in map(first.words, first.with_role(Role.ATTRIBUTE)) if word.endswith("est")]
+        unknown = self._unknown_words(first) + superlatives
         for tagging, weight in rivals:
             if weight < 1 and _guesses_at(unknown, tagging):
                 continue
@@ -85,14 +83,12 @@ class Parser:
             if span.tag.role is Role.OTHER and (begun or following):
                 long_words = (word for word in said.split() if word.isalpha() and len(word) > 3)
                 unknown += [word for word in long_words if word not in self._tagger.plain_words]
-        return [word for word in unknown if word not in _OF_THE_SUPPORT.findall(tagging.text.lower())]
+        return unknown
 
 
 def _no_bolder_than(best: Program, rival: Program) -> Program:
     """The scene chooses among the readings, and must not choose one that explains away what the best could not."""
-    if not best.unexplained:
-        return rival
-    return replace(rival, verb=None, withheld=rival.verb or rival.withheld, taught=None, unexplained=best.unexplained)
+    return withheld(rival, best.unexplained) if best.unexplained else rival
 
 
 def _guesses_at(unknown: list[str], tagging: Tagging) -> bool:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, is_dataclass, replace
 from enum import auto
+from typing import Any, TypeVar
 
 from whichone.base.enums import StrEnum
-from whichone.language.concepts import Concept
+from whichone.language.concepts import Aspect, Concept
 
 
 class Person(StrEnum):
@@ -35,6 +36,8 @@ class Relation(StrEnum):
     ON = auto()
     UNDER = auto()
     INSIDE = auto()
+    AT = auto()
+    """On or in, whichever suits the landmark: "from the couch", "to the shelf"."""
     CONTAINS = auto()
     BETWEEN = auto()
     """Takes two landmarks, or one plural landmark."""
@@ -78,6 +81,13 @@ class Degree(StrEnum):
 
 
 @dataclass(frozen=True)
+class Distance:
+    amount: float
+    in_widths: bool = False
+    """ "Two squares" are two of the object's own widths. Any other distance is in metres."""
+
+
+@dataclass(frozen=True)
 class Is:
     concept: Concept
 
@@ -89,6 +99,8 @@ class Related:
     degree: Degree = Degree.PLAIN
     viewpoint: Person | None = None
     """Whose left or front is meant, where the sentence says so."""
+    distance: Distance | None = None
+    """The gap between the two."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +133,19 @@ class Bearing:
 
 
 @dataclass(frozen=True)
+class Move:
+    """A destination that is measured from where the object is: "5 cm to the left", "a bit closer to me"."""
+
+    way: Scale
+    """BACK is "forward": away from the viewer."""
+    degree: Degree = Degree.PLAIN
+    distance: Distance | None = None
+    anchor: Phrase | Person | None = None
+    """What NEAR and FAR are measured from."""
+    viewpoint: Person | None = None
+
+
+@dataclass(frozen=True)
 class Alone:
     """ "all by itself"."""
 
@@ -143,13 +168,23 @@ class AnyOf:
 
 
 @dataclass(frozen=True)
+class Known:
+    """These very objects, which an earlier step or an answer has settled."""
+
+    ids: tuple[int, ...]
+    words: str
+    """What they were called, without an article."""
+
+
+@dataclass(frozen=True)
 class Unparsed:
     """Words that seem to matter and were not understood."""
 
     words: str
 
 
-Constraint = Is | Related | Toward | Ranked | Bearing | Alone | MemberOf | Not | AnyOf | Unparsed
+Constraint = Is | Related | Toward | Ranked | Bearing | Move | Alone | MemberOf | Not | AnyOf | Known | Unparsed
+Goal = Related | Toward | Move | Not
 
 
 class Quantifier(StrEnum):
@@ -179,6 +214,8 @@ class Phrase:
     arrangement: Arrangement | None = None
     owner: Person | None = None
     """ "my mug": only memory can tell it from "the mug"."""
+    referent: int | None = None
+    """The same number wherever several steps speak of the same object."""
 
 
 class Verb(StrEnum):
@@ -210,12 +247,24 @@ class Reply(StrEnum):
 
 
 @dataclass(frozen=True)
+class Condition:
+    """ "If there is a red mug", "unless the ball is in the bowl"."""
+
+    subject: Phrase
+    claim: tuple[Constraint, ...] = ()
+    """Empty asks whether the subject is there."""
+    negated: bool = False
+
+
+@dataclass(frozen=True)
 class Program:
+    """A sentence's main step, which is the first that fetches or moves something, with all else that it says."""
+
     target: Phrase | None
     """None where the text describes no object: "stop", "hello"."""
     verb: Verb | None = None
     """None for a bare description, a question or a prohibition."""
-    destination: Related | Toward | None = None
+    destination: Goal | None = None
     asked: Asked | None = None
     claim: tuple[Constraint, ...] = ()
     """What a yes/no question asks of the target; empty asks whether it is there."""
@@ -230,6 +279,43 @@ class Program:
     """The verb that the sentence would have had without them."""
     refers_back: bool = False
     """Whether the words say that they go on from the last request: "pick it up", "the bowl instead"."""
+    further: tuple[Goal, ...] = ()
+    """What else is true of the destination: on the counter, "left of the sink"."""
+    part: str | None = None
+    """Of the target: "by the handle", "the lid of the jar"."""
+    recipient: str | None = None
+    """Who is to be handed the target: "speaker", or someone else as they were named."""
+    route: tuple[str, ...] = ()
+    """The way to go, as it was said: "turn left", "through the door"."""
+    before: tuple[Program, ...] = ()
+    after: tuple[Program, ...] = ()
+    """The other steps."""
+    condition: Condition | None = None
+    """On the scene, for all of the steps."""
+    otherwise: Program | None = None
+    """What is to be done where the condition fails."""
+    cue: str | None = None
+    """The word to wait for: "when I say go"."""
+    foreign: bool = False
+    """The text is not English."""
+
+    @property
+    def steps(self) -> tuple[Program, ...]:
+        """In order, each a program of one step."""
+        return (*self.before, replace(self, before=(), after=(), condition=None, otherwise=None, cue=None), *self.after)
+
+    @property
+    def is_compound(self) -> bool:
+        """Whether it is more than one step, to be taken now."""
+        return bool(self.before or self.after or self.condition or self.cue)
+
+    def with_goals(self, goals: Sequence[Goal]) -> Program:
+        return replace(self, destination=goals[0] if goals else None, further=tuple(goals[1:]))
+
+    @property
+    def goals(self) -> tuple[Goal, ...]:
+        """All that is said of the destination."""
+        return (self.destination, *self.further) if self.destination else ()
 
 
 @dataclass(frozen=True)
@@ -264,11 +350,14 @@ CONVERSE = (
     {relation: relation for relation in Relation}
     | _OPPOSITES
     | {second: first for first, second in _OPPOSITES.items()}
-    | {Relation.BETWEEN: Relation.NEXT_TO, Relation.SURROUNDED_BY: Relation.NEXT_TO}
+    | {Relation.BETWEEN: Relation.NEXT_TO, Relation.SURROUNDED_BY: Relation.NEXT_TO, Relation.AT: Relation.UNDER}
 )
 """What "A is R of B" says of B."""
+HOSTING = (Relation.ON, Relation.INSIDE, Relation.AT)
+"""The landmark of these bears the object."""
 
 Node = Phrase | Constraint | Person
+Tree = TypeVar("Tree")
 
 
 def walk(node: Node | None) -> Iterator[Node]:
@@ -277,6 +366,16 @@ def walk(node: Node | None) -> Iterator[Node]:
         yield node
         for child in _children(node):
             yield from walk(child)
+
+
+def rewritten(node: Tree, change: Callable[[Any], Any]) -> Tree:
+    """A copy of a program, or of any part of one, in which `change` has been applied from the leaves up."""
+    copy: Any = node
+    if isinstance(node, tuple):
+        copy = tuple(rewritten(part, change) for part in node)
+    elif is_dataclass(copy) and not isinstance(copy, type):
+        copy = replace(copy, **{name: rewritten(part, change) for name, part in vars(copy).items()})
+    return change(copy)
 
 
 def phrases_below(node: Node) -> Iterator[Phrase]:
@@ -288,6 +387,27 @@ def phrases_below(node: Node) -> Iterator[Phrase]:
             yield from phrases_below(child)
 
 
+def landmarks_of(goals: Sequence[Goal]) -> list[Phrase]:
+    return [phrase for goal in goals for phrase in phrases_below(goal)]
+
+
+def with_landmarks(goals: Sequence[Goal], landmarks: Sequence[Phrase]) -> tuple[Goal, ...]:
+    """With these in the places of `landmarks_of(goals)`."""
+    waiting = iter(landmarks)
+
+    def changed(goal: Any) -> Any:
+        match goal:
+            case Not(inner):
+                return Not(changed(inner))
+            case Related(landmarks=said):
+                return replace(goal, landmarks=tuple(next(waiting) if isinstance(one, Phrase) else one for one in said))
+            case Move(anchor=Phrase()):
+                return replace(goal, anchor=next(waiting))
+        return goal
+
+    return tuple(map(changed, goals))
+
+
 def _children(node: Node) -> tuple[Node | None, ...]:
     match node:
         case Phrase(children) | AnyOf(children):
@@ -296,9 +416,16 @@ def _children(node: Node) -> tuple[Node | None, ...]:
             return (*landmarks, viewpoint)
         case Ranked(anchor=other, viewpoint=viewpoint) | Bearing(landmark=other, viewpoint=viewpoint):
             return other, viewpoint
+        case Move(anchor=other, viewpoint=viewpoint):
+            return other, viewpoint
         case Toward(viewpoint=only) | MemberOf(only) | Not(only):
             return (only,)
     return ()
+
+
+def noun_of(phrase: Phrase) -> str | None:
+    names = (one.concept for one in phrase.constraints if isinstance(one, Is))
+    return next((concept.words for concept in names if concept.aspect is Aspect.NAME), None)
 
 
 def is_group(phrase: Phrase) -> bool:

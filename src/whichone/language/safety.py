@@ -1,75 +1,63 @@
 """A second opinion on every reading. It can only take a verb or a lesson away, so a slip moves no robot."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
 
 from whichone.language import idioms
+from whichone.language.adjectives import POSTURES, REPORTED, plain_adjective
 from whichone.language.assembly import assemble
+from whichone.language.colour_words import colour_words
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.coverage import Characters, Phrasebook
 from whichone.language.decoding import Scores
-from whichone.language.dictionary import dictionary
-from whichone.language.orders import changes_of_order
-from whichone.language.program import Is, Program, Relation, Unparsed, Verb, walk
-from whichone.language.substitutions import UNIT
-from whichone.language.tags import (
-    ACTS,
-    CONCEPT_ROLES,
-    FORBIDDEN,
-    TAGS,
-    WORD,
-    Logic,
-    Role,
-    Span,
-    Tagging,
-    plain,
-)
+from whichone.language.program import Is, Move, Node, Phrase, Program, Related, Unparsed, Verb, rewritten, walk
+from whichone.language.tags import ACTS, CONCEPT_ROLES, FORBIDDEN, TAGS, Role, Tag, Tagging, plain
 
 MIN_COMMAND_PROBABILITY = 0.9
-"""Of the sentence being some command, and of the last word of a name being part of it."""
-
-_NEGATIVE = frozenset(
-    {"not", "never", "cannot", "dont", "cant", "wont", "shouldnt", "mustnt", "didnt", "nor", "nobody"}
-)
-_HALTING = frozenset({"stop", "halt", "abort", "cancel", "avoid", "refrain", "forbid", "forbidden", "prohibited"})
-_MEASURE = re.compile(rf"\w \d+ ?({UNIT.pattern})$")
-_NONE = re.compile(r"((up|me|us|to|at) )*(none|neither|no( (?!the\b|a\b|wait|sorry|actually|no\b|i\b)\w|$))")
+"""Of the sentence being some command, and of each of its words being no caveat or prohibition."""
+_WARNINGS = [TAGS.index(Tag(role)) for role in (Role.CAVEAT, Role.PROHIBITION)]
 
 
 def checked_program(tagging: Tagging, unknown: list[str], scores: Scores, book: Phrasebook) -> Program:
-    """The tagging's program, with a verb or a lesson only if every word of the sentence is accounted for.
+    """The tagging's program, with verbs or a lesson only if every word of the sentence is accounted for.
 
     Args:
         unknown: words beside the description that the tagger passed over without having met them.
         scores: the network's probabilities, of which the tagging is one reading.
     """
-    verbs = [index for index, span in enumerate(tagging.spans) if span.tag.role is Role.VERB]
-    forbids = any(span.tag.role is Role.PROHIBITION for span in tagging.spans)
-    if isinstance(tagging.act, Verb) and (forbids or any(_takes_none(tagging, verb) for verb in verbs)):
+    if isinstance(tagging.act, Verb) and tagging.with_role(Role.PROHIBITION):
         tagging = replace(tagging, act=FORBIDDEN)
     program = assemble(tagging, unknown)
     if program.asked or program.prohibited:
         return _as_claim(program)
     if not (program.target or program.taught or program.reply):
         return program
-    stretches = [*book.unaccounted(tagging), *_refusals(tagging)]
-    if program.verb:
-        stretches += [*changes_of_order(tagging, program), *_doubtful_names(tagging, scores)]
-    if verbs and not program.verb and program.reply:  # it must not pass for a bare reply to the last command
-        stretches.append((0, len(tagging.text)))
+    orders, whole = any(step.verb for step in program.steps), (0, len(tagging.text))
+    stretches = [*book.unaccounted(tagging), *_unused(tagging, program)]
+    if orders:
+        stretches += [*_warnings(scores), *_postures(tagging), *_unsaid_search(tagging, program)]
+    elif tagging.with_role(Role.VERB) and program.reply:  # it must not pass for a bare reply to the last command
+        stretches.append(whole)
     if program.target and not program.taught:
         stretches += _statements(tagging)
-    if program.verb or program.taught:
-        stretches += _unparsed(tagging.text, program)
+    if orders or program.taught:
+        stretches += _quoted(tagging.text, [*_unparsed(program), *_invisible(program)])
         commands = sum(scores.probabilities["act"][0, ACTS.index(verb)] for verb in Verb)
-        unsure = commands < MIN_COMMAND_PROBABILITY or not verbs
-        if not stretches and (unsure if program.verb else _is_question(tagging.text)):
-            stretches.append((0, len(tagging.text)))
-    if not (quotes := _quotes(tagging.text, stretches)):
-        return program
-    return replace(program, verb=None, withheld=program.verb, taught=None, unexplained=quotes)
+        if not stretches and (commands < MIN_COMMAND_PROBABILITY if orders else _is_question(tagging.text)):
+            stretches.append(whole)
+    quotes = _quotes(tagging.text, stretches)
+    return withheld(program, quotes) if quotes else program
+
+
+def withheld(program: Program, unexplained: tuple[str, ...]) -> Program:
+    def without_verb(node: Any) -> Any:
+        return replace(node, verb=None, withheld=node.verb or node.withheld) if isinstance(node, Program) else node
+
+    return replace(rewritten(program, without_verb), taught=None, unexplained=unexplained)
 
 
 def _as_claim(program: Program) -> Program:
@@ -79,28 +67,79 @@ def _as_claim(program: Program) -> Program:
 
 
 def _is_question(text: str) -> bool:
-    return "?" in plain(text) and idioms.opening_length(idioms.bare_words(text), "orders") < 2
+    words = idioms.bare_words(text)
+    return words[:1] in (["is"], ["are"]) or ("?" in plain(text) and idioms.opening_length(words, "orders") < 2)
 
 
-def _unparsed(text: str, program: Program) -> Iterator[Characters]:
-    for node in (*walk(program.target), *walk(program.destination)):
-        if isinstance(node, Unparsed):
-            start = text.lower().find(node.words.lower())
-            yield (start, start + len(node.words)) if start >= 0 else (0, len(text))
+def _steps(program: Program) -> tuple[Program, ...]:
+    return (*program.steps, *(program.otherwise.steps if program.otherwise else ()))
 
 
-def _doubtful_names(tagging: Tagging, scores: Scores) -> Iterator[Characters]:
-    """A name is open to any word, so it may swallow more: "the banana home", "the ball 10 cm", "the mug's handle"."""
-    rows = {end: row for row, (_, end) in enumerate(scores.offsets, 1)}
-    for span in tagging.spans:
-        words = plain(tagging.text[span.start : span.end]).split()
-        if span.tag.role is not Role.NAME or len(words) < 2:
-            continue
-        is_sure = scores.probabilities["tag"][rows[span.end], TAGS.index(span.tag)] >= MIN_COMMAND_PROBABILITY
-        is_measure = _MEASURE.search(" ".join(words))
-        is_part = words[-2].endswith("'s") and tagging.text[span.start].islower() and words[-2][:-2] in dictionary()
-        if is_measure or is_part or (not is_sure and all(word in dictionary() for word in words)):
-            yield span.start, span.end
+def _nodes(program: Program) -> list[Node]:
+    condition = (program.condition.subject, *program.condition.claim) if program.condition else ()
+    roots = [*condition, *(root for step in _steps(program) for root in (step.target, *step.goals))]
+    return [node for root in roots for node in walk(root)]
+
+
+def _unused(tagging: Tagging, program: Program) -> Iterator[Characters]:
+    """Words whose role found no place in the program."""
+    steps, verbs = _steps(program), tagging.with_role(Role.VERB)
+    distances = {id(node) for node in _nodes(program) if isinstance(node, Related | Move) and node.distance}
+    conditions = tagging.with_role(Role.CONDITION)
+    # A condition is on all of the steps, so it cannot stand between them, or after several.
+    is_on_all = len(conditions) == 1 and (len(program.steps) == 1 or conditions[0] < min(verbs, default=0))
+    is_used = {
+        Role.CAVEAT: False,
+        Role.PROHIBITION: False,
+        Role.DISTANCE: len(distances) >= len(tagging.with_role(Role.DISTANCE)),
+        Role.ROUTE: any(step.route for step in steps),
+        Role.RECIPIENT: all(step.verb is Verb.PICK for step in steps if step.recipient),
+        Role.CONDITION: program.condition is not None and is_on_all,
+        Role.OTHERWISE: bool(program.condition and program.otherwise) and len(tagging.with_role(Role.OTHERWISE)) == 1,
+        Role.CUE: program.cue is not None and len(tagging.with_role(Role.CUE)) == 1,
+    }
+    return ((span.start, span.end) for span in tagging.spans if not is_used.get(span.tag.role, True))
+
+
+def _warnings(scores: Scores) -> Iterator[Characters]:
+    """Words that may be a caveat or a prohibition, even if they are more likely something else."""
+    chances = scores.probabilities["tag"][1:, _WARNINGS].sum(axis=1)
+    return (scores.offsets[word] for word in np.flatnonzero(chances > 1 - MIN_COMMAND_PROBABILITY).tolist())
+
+
+def _unparsed(program: Program) -> Iterator[str]:
+    return (node.words for node in _nodes(program) if isinstance(node, Unparsed))
+
+
+def _invisible(program: Program) -> Iterator[str]:
+    """Claims of a condition that a camera cannot judge: "if it is ripe"."""
+    for node in walk(Phrase(program.condition.claim)) if program.condition else ():
+        if isinstance(node, Is) and node.concept.aspect is not Aspect.NAME:
+            words = plain_adjective(node.concept.words)
+            if not {words, *colour_words(words)[-1:]} & {*REPORTED, *POSTURES}:
+                yield node.concept.words
+
+
+def _quoted(text: str, stretches: list[str]) -> Iterator[Characters]:
+    for words in stretches:
+        start = text.lower().find(words.lower())
+        yield (start, start + len(words)) if start >= 0 else (0, len(text))
+
+
+def _postures(tagging: Tagging) -> Iterator[Characters]:
+    """After the noun, an adjective may say how the thing is to be put: "put the mug upside down"."""
+    for noun, word in pairwise(tagging.spans) if tagging.act is Verb.PLACE else ():
+        if noun.tag.role is Role.NAME and word.tag.role is Role.ATTRIBUTE:
+            yield word.start, word.end
+
+
+def _unsaid_search(tagging: Tagging, program: Program) -> Iterator[Characters]:
+    """A last step without a verb must be a search: "go to the kitchen and find the apple"."""
+    if program.verb is None and tagging.target is not None:
+        start, head = tagging.spans[tagging.with_role(Role.VERB)[-1]].end, tagging.spans[tagging.target]
+        said = idioms.bare_words(tagging.text[start : head.start])
+        if not any(idioms.opening_length(said[at:], "mentions") for at in range(len(said))):
+            yield head.start, head.end
 
 
 def _statements(tagging: Tagging) -> Iterator[Characters]:
@@ -114,13 +153,6 @@ def _statements(tagging: Tagging) -> Iterator[Characters]:
                 yield head.end, said.end
 
 
-def _refusals(tagging: Tagging) -> Iterator[Characters]:
-    """Negative words that were given a label, though not one that negates anything."""
-    for span in tagging.spans:
-        if span.tag.role is not Role.OTHER and _refuses(tagging, span) and not _is_explained(tagging, span):
-            yield span.start, span.end
-
-
 def _quotes(text: str, stretches: list[Characters]) -> tuple[str, ...]:
     """Stretches that overlap, or have only small words between them, are quoted as one."""
     merged: list[list[int]] = []
@@ -130,31 +162,3 @@ def _quotes(text: str, stretches: list[Characters]) -> tuple[str, ...]:
         else:
             merged.append([start, end])
     return tuple(dict.fromkeys(text[start:end].strip(" ,.;!") or text for start, end in merged))
-
-
-def _words(tagging: Tagging, span: Span) -> list[str]:
-    return WORD.findall(plain(tagging.text[span.start : span.end]))
-
-
-def _is_refusal(word: str) -> bool:
-    return word in _NEGATIVE or word in _HALTING or word.endswith("n't")
-
-
-def _refuses(tagging: Tagging, span: Span) -> bool:
-    return any(map(_is_refusal, _words(tagging, span)))
-
-
-def _is_explained(tagging: Tagging, span: Span) -> bool:
-    """Whether a negative word is part of the description: "the stop sign", "the cup that isn't red"."""
-    role = span.tag.role
-    if role is Role.NEGATION:
-        return any(other.logic is Logic.NOT for other in tagging.spans)
-    if role is Role.RELATION:
-        return span.tag.meaning in (Relation.OTHER_THAN, Relation.NEXT_TO) and span.argument is not None
-    return role is Role.ALONE or role is Role.PRINT or (role in CONCEPT_ROLES and len(_words(tagging, span)) > 1)
-
-
-def _takes_none(tagging: Tagging, verb: int) -> bool:
-    """ "Take no mugs" and "pick up neither", but not "get, no, the mug"."""
-    passed_over = takewhile(lambda span: span.tag.role not in CONCEPT_ROLES, tagging.spans[verb + 1 :])
-    return bool(_NONE.match(" ".join(word for span in passed_over for word in _words(tagging, span))))

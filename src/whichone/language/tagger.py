@@ -1,4 +1,4 @@
-"""The trained network: frozen MiniLM vectors in, a probability for every label and pointer out."""
+"""The trained network: a fine-tuned MiniLM. Word pieces in, a probability for every label and pointer out."""
 
 from collections.abc import Sequence
 
@@ -39,9 +39,9 @@ class Tagger:
     def probabilities(self, words: Sequence[str]) -> dict[str, Floats]:
         """For each output, a row for the start of the sentence and then one for each word."""
         ids, sizes = pieces(self._encoder.tokenizer, words)
-        vectors = np.concatenate(self._encoder.piece_vectors(ids)[:2], axis=1)
-        means = np.add.reduceat(vectors, np.cumsum([0, *sizes[:-1]])) / np.array(sizes, np.float32)[:, None]
-        results = self._session.run(list(OUTPUTS), {"vectors": means[None]})
+        words_of_pieces = np.repeat(np.arange(len(sizes)), sizes)[None]
+        inputs = {"pieces": self._encoder.table[ids][None].astype(np.float32), "words": words_of_pieces}
+        results = self._session.run(list(OUTPUTS), inputs)
         return {
             name: rows[0, :-1, :-1] if name in POINTERS else rows[0, :-1]
             for name, rows in zip(OUTPUTS, results, strict=True)

@@ -2,11 +2,9 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import auto
 from typing import NamedTuple
-
-from typing_extensions import Self
 
 from whichone.base.enums import StrEnum
 from whichone.language.program import Arrangement, Asked, Degree, Person, Relation, Reply, Scale, Verb
@@ -53,6 +51,15 @@ class Role(StrEnum):
     GROUP = auto()
     OWNER = auto()
     PERSON = auto()
+    DISTANCE = auto()
+    MOVE = auto()
+    RECIPIENT = auto()
+    ROUTE = auto()
+    CONDITION = auto()
+    OTHERWISE = auto()
+    CUE = auto()
+    CAVEAT = auto()
+    """Changes an order in a way that no program holds: "tomorrow", "upside down", "and peel it"."""
 
 
 class Tag(NamedTuple):
@@ -63,7 +70,10 @@ class Tag(NamedTuple):
 
 NUMBERS = [str(number) for number in range(1, 13)]
 _MEANINGS: dict[Role, list[str]] = {
+    Role.VERB: list(Verb),
     Role.RELATION: list(Relation),
+    Role.MOVE: [Scale.LEFT, Scale.RIGHT, Scale.FRONT, Scale.BACK, Scale.NEAR, Scale.FAR],
+    Role.RECIPIENT: [Person.SPEAKER, ""],
     Role.PLACE: list(Scale),
     Role.RANK: list(Scale),
     Role.SCALE: list(Scale),
@@ -79,7 +89,7 @@ _MEANINGS: dict[Role, list[str]] = {
 TAGS = tuple(Tag(role, str(meaning)) for role in Role for meaning in _MEANINGS.get(role, [""]))
 
 CONCEPT_ROLES = frozenset({Role.NAME, Role.ATTRIBUTE, Role.PART, Role.PRINT, Role.PURPOSE})
-DIRECTED_ROLES = frozenset({Role.RELATION, Role.PLACE, Role.RANK, Role.BEARING})
+DIRECTED_ROLES = frozenset({Role.RELATION, Role.PLACE, Role.RANK, Role.BEARING, Role.MOVE})
 CONSTRAINT_ROLES = CONCEPT_ROLES | DIRECTED_ROLES | {Role.ALONE, Role.MEMBER, Role.UNKNOWN}
 DESCRIBING_ROLES = CONSTRAINT_ROLES | {Role.ORDINAL, Role.COUNT, Role.GROUP, Role.OWNER}
 
@@ -115,11 +125,15 @@ class Use(StrEnum):
     DESCRIPTION = auto()
     CLAIM = auto()
     DESTINATION = auto()
+    GRIP = auto()
+    """The part to act on."""
+    SETTING = auto()
+    """What the listener is to face, which is then in view."""
 
 
-FORBIDDEN = "forbidden"
+FORBIDDEN, FOREIGN = "forbidden", "foreign"
 Act = Verb | Asked | str | None
-ACTS: tuple[Act, ...] = (None, FORBIDDEN, *Verb, *Asked)
+ACTS: tuple[Act, ...] = (None, FORBIDDEN, FOREIGN, *Verb, *Asked)
 
 # The network's outputs, each with its classes in order. The last two are read at the start of the sentence.
 CLASSES: dict[str, tuple] = {
@@ -150,7 +164,7 @@ class Span:
     owner: int | None = None
     """The noun phrase that a constraint describes, or the constraint that a degree, ordinal or viewpoint refines."""
     argument: int | None = None
-    """The landmark, anchor or group."""
+    """The landmark, anchor or group; the object of a verb; the subject of a condition."""
     antecedent: int | None = None
 
 
@@ -166,5 +180,5 @@ class Tagging:
         """Of one span."""
         return plain(self.text[self.spans[index].start : self.spans[index].end])
 
-    def with_span(self, index: int, span: Span) -> Self:
-        return replace(self, spans=(*self.spans[:index], span, *self.spans[index + 1 :]))
+    def with_role(self, role: Role) -> list[int]:
+        return [index for index, span in enumerate(self.spans) if span.tag.role is role]

@@ -1,6 +1,7 @@
 """Plain English for phrases: in traces, in descriptions and in questions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from whichone.language.concepts import Aspect
 from whichone.language.fixtures import has_fixture_noun
@@ -12,8 +13,11 @@ from whichone.language.program import (
     Bearing,
     Constraint,
     Degree,
+    Distance,
     Is,
+    Known,
     MemberOf,
+    Move,
     Not,
     Person,
     Phrase,
@@ -53,6 +57,14 @@ _SUPERLATIVES = {
     Scale.LONG: "longest",
     Scale.WIDE: "widest",
     Scale.THIN: "thinnest",
+}
+_WAYS = {
+    Scale.LEFT: "to the left",
+    Scale.RIGHT: "to the right",
+    Scale.BACK: "forward",
+    Scale.FRONT: "backward",
+    Scale.NEAR: "closer",
+    Scale.FAR: "further away",
 }
 _ENDS = {Scale.LEFT, Scale.RIGHT, Scale.FRONT, Scale.BACK, Scale.TOP, Scale.BOTTOM}
 _DEGREES = {Degree.PLAIN: "", Degree.JUST: "directly ", Degree.SLIGHTLY: "slightly ", Degree.FAR: "far "}
@@ -116,7 +128,18 @@ def with_article(words: str) -> str:
     return f"{'an' if words[:1].lower() in set('aeiou') else 'a'} {words}"
 
 
+def known(phrase: Phrase, ids: Sequence[int]) -> Phrase:
+    """Stands for the objects that the phrase was found to mean. It keeps only their looks: they may be moved."""
+    looks = Phrase(
+        tuple(one for one in phrase.constraints if isinstance(one, Is | Known)),
+        Quantifier.ALL if ids[1:] else Quantifier.THE,
+    )
+    return replace(looks, constraints=(Known(tuple(ids), _noun_phrase(looks, Person.ROBOT, "thing")),))
+
+
 def _noun_phrase(phrase: Phrase, voice: Person, noun: str) -> str:
+    if phrase.constraints and isinstance(phrase.constraints[0], Known):
+        return phrase.constraints[0].words
     names = {one: nouns for one in phrase.constraints if (nouns := _nouns(one))}
     inflect = plural if is_plural(phrase) else str
     *modifiers, heads = [*names.values()] or [[noun]]
@@ -148,12 +171,18 @@ def _around_noun(constraint: Constraint, voice: Person) -> tuple[str, str]:
             if concept.aspect is Aspect.PART and not words.endswith("s"):
                 words = with_article(words)
             return ("", after.format(words)) if after else (words, "")
-        case Related(relation, landmarks, degree, viewpoint):
+        case Related(relation, landmarks, degree, viewpoint, distance):
             words = _RELATIONS.get(relation, relation.replace("_", " "))
             if relation is Relation.ON and all(isinstance(one, Phrase) and has_fixture_noun(one) for one in landmarks):
                 words = "on"
             others = " and ".join(_landmark(landmark, voice) for landmark in landmarks)
-            return "", f"{_DEGREES[degree]}{words} {others}{_seen_by(viewpoint, voice)}"
+            words = "from" if distance and relation is Relation.NEXT_TO else words
+            return "", f"{_amount(degree, distance)}{words} {others}{_seen_by(viewpoint, voice)}"
+        case Move(way, degree, distance, anchor, viewpoint):
+            origin = f" {'to' if way is Scale.NEAR else 'from'} {_landmark(anchor, voice)}" if anchor else ""
+            return "", f"{_amount(degree, distance)}{_WAYS[way]}{origin}{_seen_by(viewpoint, voice)}"
+        case Known(_, words):
+            return words, ""
         case Toward(scales, viewpoint):
             return _place(scales, viewpoint, voice)
         case Ranked():
@@ -171,6 +200,14 @@ def _around_noun(constraint: Constraint, voice: Person) -> tuple[str, str]:
             return "", "that is " + " or ".join(say_constraint(option, voice=voice) for option in options)
         case Unparsed(words):
             return "", f'"{words}"'
+
+
+def _amount(degree: Degree, distance: Distance | None) -> str:
+    if distance is None:
+        return _DEGREES[degree]
+    if distance.in_widths:
+        return f"{distance.amount:g} {'width' if distance.amount == 1 else 'widths'} "
+    return f"{100 * distance.amount:g} cm "
 
 
 def _place(scales: tuple[Scale, ...], viewpoint: Person | None, voice: Person) -> tuple[str, str]:

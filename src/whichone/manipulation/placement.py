@@ -72,7 +72,9 @@ def plan_placement(
     return _best(view, index, cloud, centres_m, quality, refusals.NO_FREE_PLACE)
 
 
-def plan_placement_on_level(view: View, index: int, host: int, *, grasp: Grasp | None = None) -> Placements:
+def plan_placement_on_level(
+    view: View, index: int, host: int, fit: Callable[[Floats], Floats], *, grasp: Grasp | None = None
+) -> Placements:
     """Free places on the fixture `view.objects[host]`, whose surface is the view's support; the nearest first."""
     fixture, thing = view.objects[host], view.objects[index]
     if not (fixture.support and fixture.support.seen):
@@ -81,13 +83,19 @@ def plan_placement_on_level(view: View, index: int, host: int, *, grasp: Grasp |
     view = replace(view, objects=tuple(one for one in view.objects if one is not fixture))
 
     def nearness(places_m: Floats) -> Floats:
-        return 0.5 + 0.5 * np.exp(-np.linalg.norm(places_m - now_m, axis=1))
+        return fit(places_m) * (0.5 + 0.5 * np.exp(-np.linalg.norm(places_m - now_m, axis=1)))
 
     return plan_placement(view, view.index_of(thing), nearness, grasp=grasp)
 
 
 def plan_placement_on(
-    view: View, index: int, host: int, *, inside: bool = False, grasp: Grasp | None = None
+    view: View,
+    index: int,
+    host: int,
+    *,
+    inside: bool = False,
+    grasp: Grasp | None = None,
+    fit: Callable[[Floats], Floats] | None = None,
 ) -> Placements:
     """Places for `view.objects[index]` on the level top of `view.objects[host]`, or `inside` it, below its rim."""
     if host == index:
@@ -113,14 +121,10 @@ def plan_placement_on(
     free = holds & (off_centre < 0.8) & (lift_m < rest_m + _LONGEST_DROP_M)
     centres_m = table.places_m[free]
     centres_m[:, 2] = lift_m[free] + body_m[:, 2].mean() + _RELEASE_GAP_M
-    return _best(
-        view,
-        index,
-        cloud,
-        centres_m,
-        (1 - off_centre[free]) * np.exp(-inside * (rest_m[free] - rest_m[free].min(initial=np.inf)) / _WANTED_ROOM_M),
-        refusals.no_room_at(view.objects[host].id, inside=inside),
-    )
+    lowness = np.exp(-inside * (rest_m[free] - rest_m[free].min(initial=np.inf)) / _WANTED_ROOM_M)
+    fits = fit(centres_m) if fit else 1.0
+    quality = (1 - off_centre[free]) * lowness * fits * (fits >= _LEAST_FIT)
+    return _best(view, index, cloud, centres_m, quality, refusals.no_room_at(view.objects[host].id, inside=inside))
 
 
 def _without_depth(view: View, *indices: int) -> Placements | None:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,16 @@ _UNSURE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
+class Relocation:
+    thing: SceneObject
+    centre: Floats
+    """Of its footprint, on the axes of `Shapes`."""
+    bottom: float
+    bearers: tuple[tuple[SceneObject, str], ...]
+    """What it then rests on, each with "on" or "inside"."""
+
+
+@dataclass(frozen=True, eq=False)
 class Geometry:
     """Objects are known by their index. Each measurement is made when it is first needed."""
 
@@ -38,6 +48,7 @@ class Geometry:
     factors: Factors = field(default_factory=shipped_factors)
     things: Sequence[SceneObject] = ()
     support: Support | None = None
+    moved: tuple[Relocation, ...] = ()
 
     @classmethod
     def of(cls, objects: Sequence[SceneObject], support: Support | None, factors: Factors) -> Self:
@@ -48,6 +59,16 @@ class Geometry:
         clouds = [_surface_m(thing, support) for thing in objects]
         samples = [cloud[np.linspace(0, len(cloud) - 1, _SAMPLE).astype(int)] for cloud in clouds]
         return cls(Shapes.from_points(clouds), np.reshape(samples, (-1, _SAMPLE, 3)), factors, objects, support)
+
+    def after(self, move: Relocation) -> "Geometry":
+        if move.thing not in self.things:
+            return self
+        shapes, own = self.shapes, np.array([thing is move.thing for thing in self.things])
+        shift = own[:, None] * np.column_stack([move.centre - shapes.centre, move.bottom - shapes.bottom])
+        across, up = shift[:, :2], shift[:, 2]
+        shapes = Shapes(shapes.centre + across, shapes.reach, shapes.base + across, shapes.bottom + up, shapes.top + up)
+        surfaces_m = None if self.surfaces_m is None else self.surfaces_m + shift[:, None]
+        return replace(self, shapes=shapes, surfaces_m=surfaces_m, moved=(*self.moved, move))
 
     @cached_property
     def is_fixture(self) -> Bools:
@@ -107,6 +128,8 @@ class Geometry:
         truth = self.factors.truth(*self.stacking(relation)) * ~apart
         for column in np.flatnonzero(self.is_fixture).tolist():
             truth[:, column] = [_is_borne(thing, self.things[column]) for thing in self.things]
+        for move in self.moved:
+            truth[self.things.index(move.thing)] = [(thing, relation) in move.bearers for thing in self.things]
         return truth
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Protocol
 
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from whichone.perception.bodies import Bodies
 from whichone.perception.detected import Detected
 from whichone.perception.explanation import reaches_in
 from whichone.perception.factors import Factors, shipped_factors
-from whichone.perception.geometry import Geometry
+from whichone.perception.geometry import Geometry, Relocation
 from whichone.perception.objects import Fixture, SceneObject
 from whichone.perception.second_look import SecondLook
 from whichone.perception.support import Support
@@ -35,10 +35,12 @@ class View:
     second_look: SecondLook | None = field(default=None, repr=False)
     explained: float | None = None
     """From 0 to 1: how much of the frame the segmenter accounted for."""
+    moved: tuple[Relocation, ...] = ()
+    """Where earlier steps of a plan will have put things. Only `geometry` heeds it."""
 
     @cached_property
     def geometry(self) -> Geometry:
-        return Geometry.of(self.objects, self.support, self.factors)
+        return reduce(Geometry.after, self.moved, Geometry.of(self.objects, self.support, self.factors))
 
     @cached_property
     def ids(self) -> tuple[int, ...]:

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 
 from whichone.base.arrays import Floats
 from whichone.language.program import (
+    HOSTING,
     Alone,
     AnyOf,
     Bearing,
     Constraint,
     Degree,
+    Distance,
+    Known,
     MemberOf,
     Not,
     Phrase,
@@ -24,15 +28,17 @@ from whichone.language.program import (
     is_group,
     is_plural,
 )
+from whichone.perception.pairs import Pairs
 from whichone.perception.shapes import Shapes
 from whichone.reasoning import neighbours, relations
 from whichone.reasoning.appearance import is_visual
 from whichone.reasoning.choice import Fit, either
 from whichone.reasoning.layout import Perspective
 from whichone.reasoning.matches import Evaluator, Landmarks
-from whichone.reasoning.scales import SIDES
+from whichone.reasoning.scales import SIDES, direction_of
 
 _AS_ONE_GROUP = 0.6
+EXACT_M, _ESTIMATED = 0.01, 0.4
 SLIP = 1e-3
 """The least truth of a spatial clause, so that near misses still have an order."""
 
@@ -74,6 +80,8 @@ def own_fit(reading: Evaluator, constraint: Constraint) -> Fit:
             pairs = layout.pairs_of(layout.shapes, landmarks.shapes)
             fit = relations.bearing(hour, pairs, reading.perspective(viewpoint), layout.geometry.factors)
             fit = fit.for_any(landmarks.for_each_object)
+        case Known(ids) if layout.view:
+            return Fit.plain(np.isin(layout.view.ids, ids).astype(float))
         case Alone():
             fit = neighbours.alone(layout.pairs, layout.objectness * (1 - np.eye(len(layout))))
         case MemberOf(group):
@@ -98,6 +106,8 @@ def related(reading: Evaluator, constraint: Related, figures: Shapes | None = No
             return _amid(reading, constraint.relation, phrases, figures)
         case Relation.OTHER_THAN | Relation.SAME_COLOUR_AS if figures is not None:
             return anything
+        case Relation.AT:
+            return either([related(reading, replace(constraint, relation=one), figures) for one in HOSTING[:2]])
         case Relation.OTHER_THAN:
             fits = [Fit.plain(1 - _excluded(reading, phrase)) for phrase in phrases]
         case Relation.SAME_COLOUR_AS:
@@ -131,12 +141,34 @@ def _paired(reading: Evaluator, together: Sequence[Related], landmark: Phrase, f
 
 def _for_pairs(reading: Evaluator, together: Sequence[Related], figures: Shapes | None, landmarks: Shapes) -> Fit:
     layout = reading.layout
-    said = [(one.relation, one.degree, reading.perspective(one.viewpoint)) for one in together]
-    if figures is None and landmarks is layout.shapes:
-        return reduce(Fit.__and__, (reading.relations.relate(layout, *words) for words in said))
+    is_of_scene = figures is None and landmarks is layout.shapes
     pairs = layout.pairs_of(layout.shapes if figures is None else figures, landmarks)
-    fits = (relations.relate(layout, relation, degree, pairs, perspective) for relation, degree, perspective in said)
+    fits = []
+    for one in together:
+        perspective = reading.perspective(one.viewpoint)
+        if one.distance and layout.has_depth:
+            fits.append(_at_distance(one.distance, pairs, is_of_scene=figures is None))
+            if one.relation is Relation.NEXT_TO:
+                continue
+            if figures is not None and one.relation in relations.DIRECTIONS:
+                fits.append(_in_line(pairs, direction_of(relations.DIRECTIONS[one.relation], perspective)))
+        if is_of_scene:
+            fits.append(reading.relations.relate(layout, one.relation, one.degree, perspective))
+        else:
+            fits.append(relations.relate(layout, one.relation, one.degree, pairs, perspective))
     return reduce(Fit.__and__, fits)
+
+
+def _at_distance(distance: Distance, pairs: Pairs, *, is_of_scene: bool) -> Fit:
+    """A distance that describes is only the speaker's estimate; one that is to be made is meant exactly."""
+    wanted_m = distance.amount * (pairs.unit if distance.in_widths else 1)
+    tolerance_m = EXACT_M + is_of_scene * (EXACT_M + _ESTIMATED * wanted_m)
+    return Fit.plain(np.exp(-(((pairs.gap * pairs.unit - wanted_m) / tolerance_m) ** 2) / 2))
+
+
+def _in_line(pairs: Pairs, direction: Floats) -> Fit:
+    aside_m = (pairs.figures.centre[:, None] - pairs.landmarks.centre) @ (direction[::-1] * (1, -1))
+    return Fit.plain(np.exp(-((aside_m / pairs.unit) ** 2) * 2))
 
 
 def _excluded(reading: Evaluator, phrase: Phrase) -> Floats:

@@ -1,73 +1,193 @@
 """Where something is to be put: "left of the bowl", "in the back corner"."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
+from typing_extensions import Self
 
 from whichone.base.arrays import Floats
 from whichone.language.concepts import Evidence
-from whichone.language.program import Parse, Phrase, Program, Related, Relation, Scale, Toward
+from whichone.language.program import (
+    HOSTING,
+    SIZES,
+    Constraint,
+    Degree,
+    Goal,
+    Move,
+    Not,
+    Parse,
+    Person,
+    Phrase,
+    Program,
+    Ranked,
+    Related,
+    Relation,
+    Scale,
+    Toward,
+    landmarks_of,
+)
+from whichone.perception import Fixture, FixtureKind
 from whichone.perception.shapes import Shapes
+from whichone.reasoning import relations
 from whichone.reasoning.belief import Belief
 from whichone.reasoning.choice import Fit
 from whichone.reasoning.layout import Layout
-from whichone.reasoning.linking import related
+from whichone.reasoning.linking import EXACT_M, related
 from whichone.reasoning.reading import Reading
 from whichone.reasoning.reasoner import Reasoner
 from whichone.reasoning.scales import DIRECTED, direction_of
 from whichone.reasoning.tree import without_people
 
+_PLACEABLE = {*HOSTING, *relations.DIRECTIONS, Relation.NEXT_TO, Relation.TOUCHING, Relation.BETWEEN, Relation.FAR_FROM}
+_MOVE_M = {Degree.PLAIN: 0.1, Degree.JUST: 0.05, Degree.SLIGHTLY: 0.05, Degree.FAR: 0.2}
+"""How far a move goes where no distance is said."""
+_VAGUE = 0.4
+
 
 @dataclass(frozen=True, eq=False)
 class Destination:
-    place: Related | Toward
-    """A relation to objects, or a region of the table; a relation to a person has become a region."""
+    goals: tuple[Goal, ...]
+    """All hold at once. What is to bear the object is first, and a relation to a person has become a region."""
     landmarks: tuple[Belief, ...]
-    """About each object that the relation names. Act only if all are `found`."""
+    """About each object that the goals name. Act only if all are `found`."""
     moved: int
     _readings: tuple[tuple[Reading, float], ...]
 
     @property
+    def place(self) -> Goal:
+        return self.goals[0]
+
+    @property
+    def own_landmarks(self) -> tuple[Belief, ...]:
+        """Those of `relation`."""
+        return self.landmarks[: len(landmarks_of(self.goals[:1]))] if self.relation else ()
+
+    @property
     def relation(self) -> Relation | None:
-        return self.place.relation if isinstance(self.place, Related) else None
+        """ "To" is into a container, onto any other fixture, and next to an object."""
+        relation = self.place.relation if isinstance(self.place, Related) else None
+        if relation is not Relation.AT:
+            return relation
+        things = self._readings[0][0].layout.geometry.things
+        if not isinstance(host := things[self.landmarks[0].members[0]] if things else None, Fixture):
+            return Relation.NEXT_TO
+        return Relation.INSIDE if host.kind is FixtureKind.CONTAINER else Relation.ON
+
+    @property
+    def host(self) -> int | None:
+        """What is to bear the object."""
+        return self.landmarks[0].members[0] if self.relation in HOSTING else None
+
+    def of(self, moved: int) -> Self:
+        """The same place for another object."""
+        return replace(self, moved=moved)
 
     def score(self, positions_m: Floats) -> Floats:
         """From 0 to 1: how well the moved object would be at the destination with its centre at each position.
 
         `positions_m` is (n, 2 or 3) in table coordinates; the height is ignored. Free space is not judged.
         """
+        first = (
+            replace(self.place, relation=self.relation)
+            if isinstance(self.place, Related) and self.relation
+            else self.place
+        )
+        return self._score((first, *self.goals[1:]), positions_m)
+
+    def score_on_host(self, positions_m: Floats) -> Floats:
+        """As `score`, for positions that are known to be on or in the host."""
+        return self._score(self.goals[1:], positions_m)
+
+    def _score(self, goals: tuple[Goal, ...], positions_m: Floats) -> Floats:
         if not len(positions_m):
             return np.zeros(0)
-        return np.sum([prior * self._score(reading, positions_m[:, :2]) for reading, prior in self._readings], axis=0)
+        moves, places = [goal for goal in goals if isinstance(goal, Move)], positions_m[:, :2]
+        scores = np.zeros(len(places))
+        for reading, prior in self._readings:
+            fits = [self._fit(goal, reading, places) for goal in goals if not isinstance(goal, Move)]
+            scores += prior * np.prod([*fits, _at_end_of(moves, self.moved, reading, places)], axis=0)
+        return scores
 
-    def _score(self, reading: Reading, positions_m: Floats) -> Floats:
-        if isinstance(self.place, Toward):
-            return _in_region(self.place, positions_m, reading)
-        layout = reading.layout
-        if self.relation in (Relation.ON, Relation.INSIDE):
-            landmarks = reading.landmarks(next(one for one in self.place.landmarks if isinstance(one, Phrase)))
-            offsets = np.linalg.norm(positions_m[:, None] - landmarks.shapes.centre, axis=2)
-            return (np.exp(-((offsets / landmarks.shapes.radius) ** 2)) * landmarks.presence).max(axis=1)
-        fit = related(reading, self.place, _standing_at(positions_m, layout, self.moved))
-        return _graded(fit)
+    def _fit(self, goal: Constraint, reading: Reading, places_m: Floats) -> Floats:
+        figures = _standing_at(places_m, reading.layout, self.moved)
+        match goal:
+            case Toward():
+                return _in_region(goal, places_m, reading, self.host)
+            case Not(Related(relation) as inner):
+                inner = replace(inner, relation=Relation.INSIDE) if relation in HOSTING else inner
+                return (1 - related(reading, inner, figures).truth) ** 4
+            case Not(inner):
+                return (1 - self._fit(inner, reading, places_m)) ** 4
+            case Related(relation, (Phrase() as host, *_)) if relation in HOSTING:
+                landmarks = reading.landmarks(host)
+                offsets = np.linalg.norm(places_m[:, None] - landmarks.shapes.centre, axis=2)
+                return (np.exp(-((offsets / landmarks.shapes.radius) ** 2)) * landmarks.presence).max(axis=1)
+            case Related():
+                return _graded(related(reading, goal, figures))
+        return np.zeros(len(places_m))
+
+
+def is_placeable(goal: Constraint, *, alone: bool) -> bool:
+    """Things are put down from above. "Above" and "top" can only say where on a surface that is named too."""
+    match goal:
+        case Not(inner):
+            return is_placeable(inner, alone=False)
+        case Related(relation, landmarks):
+            is_on_a_person = relation in HOSTING and any(isinstance(one, Person) for one in landmarks)
+            is_upright = relation in (Relation.ABOVE, Relation.BELOW)
+            return relation in _PLACEABLE and not (is_on_a_person or (alone and is_upright))
+        case Toward(scales):
+            return SIZES.isdisjoint(scales) and not (alone and scales in ((Scale.TOP,), (Scale.BOTTOM,)))
+    return True
 
 
 def destination_of(reasoner: Reasoner, belief: Belief, layout: Layout, evidence: Evidence) -> Destination | None:
     """The destination of the sentence that `belief` is about, if it names one."""
-    if belief.parse is None or belief.parse.program.destination is None or not len(layout):
+    if belief.parse is None or not (said := belief.parse.program.goals) or not len(layout):
         return None
-    said = without_people(belief.parse.program.destination)
-    place = said if isinstance(said, Related | Toward) else Toward(said.scales, said.viewpoint)  # type: ignore[union-attr]
-    moved = belief.members[0]
+    goals = tuple(map(_without_people, said))
     # What is being moved is not a landmark: "put the mug next to the other mug".
     others = replace(layout, objectness=np.where(np.isin(range(len(layout)), belief.members), 1e-6, layout.objectness))
-    phrases = [one for one in place.landmarks if isinstance(one, Phrase)] if isinstance(place, Related) else []
     landmarks = tuple(
         reasoner.ground([Parse(Program(one), 1.0, ())], others, evidence, wrong_pick_cost=belief.wrong_pick_cost)
-        for one in phrases
+        for one in landmarks_of(goals)
     )
-    return Destination(place, landmarks, moved, tuple(reasoner.readings(Phrase((place,)), others, evidence)))
+    return Destination(goals, landmarks, belief.members[0], tuple(reasoner.readings(Phrase(goals), others, evidence)))
+
+
+def _without_people(goal: Any) -> Any:
+    if isinstance(goal, Not):
+        return Not(_without_people(goal.constraint))
+    place = without_people(goal)
+    return Toward(place.scales, place.viewpoint) if isinstance(place, Ranked) else place
+
+
+def _at_end_of(moves: list[Move], moved: int, reading: Reading, places_m: Floats) -> Floats:
+    if not moves:
+        return np.ones(len(places_m))
+    shapes = reading.layout.shapes
+    end, tolerance_m = shapes.centre[moved], EXACT_M
+    for move in moves:
+        length = _MOVE_M[move.degree] if move.distance is None else move.distance.amount
+        length *= 2 * shapes.radius[moved] if move.distance and move.distance.in_widths else 1
+        tolerance_m += _VAGUE * length * (move.distance is None)
+        end = end + length * _heading(move, shapes.centre[moved], reading)
+    return np.exp(-((np.linalg.norm(places_m - end, axis=1) / tolerance_m) ** 2) / 2)
+
+
+def _heading(move: Move, start: Floats, reading: Reading) -> Floats:
+    """Forward is the robot's, and closer is to the speaker, unless the sentence says otherwise."""
+    if move.way not in (Scale.NEAR, Scale.FAR):
+        lengthways = Person.ROBOT if move.way in (Scale.FRONT, Scale.BACK) else None
+        return direction_of(move.way, reading.perspective(move.viewpoint or lengthways))
+    if isinstance(move.anchor, Phrase):
+        landmarks = reading.landmarks(move.anchor)
+        towards = landmarks.shapes.centre[landmarks.presence.argmax()] - start
+    else:
+        towards = -reading.perspective(move.anchor or Person.SPEAKER).forward
+    return towards / (np.linalg.norm(towards) + 1e-9) * (1 if move.way is Scale.NEAR else -1)
 
 
 def _graded(fit: Fit) -> Floats:
@@ -80,11 +200,16 @@ def _standing_at(positions_m: Floats, layout: Layout, moved: int) -> Shapes:
     return Shapes(positions_m, shapes.reach, positions_m, np.zeros(len(shapes)), shapes.top - shapes.bottom)
 
 
-def _in_region(region: Toward, positions_m: Floats, reading: Reading) -> Floats:
-    """Regions divide the table as far as it was seen."""
+def _in_region(region: Toward, positions_m: Floats, reading: Reading, host: int | None) -> Floats:
+    """Regions divide the host, or else the table, as far as it was seen."""
     layout, perspective = reading.layout, reading.perspective(region.viewpoint)
     middle, half = layout.middle, layout.half_extent + layout.unit
-    if layout.has_depth and layout.view and (support := layout.view.support) and len(support.outline_m):
+    if host is not None:
+        middle, half = (
+            layout.shapes.centre[host],
+            np.array([layout.shapes.reach_along(axis)[host] for axis in np.eye(2)]),
+        )
+    elif layout.has_depth and layout.view and (support := layout.view.support) and len(support.outline_m):
         low, high = support.outline_m.min(axis=0), support.outline_m.max(axis=0)
         middle, half = (low + high) / 2, (high - low) / 2 + 1e-6
     share = (positions_m - middle) / half

@@ -16,6 +16,8 @@ _AS_AN_OBJECT = 0.3
 
 def fixture_probability(fixture: Fixture, kind: str) -> float:
     """That a noun of this kind would be said of it."""
+    if kind == "room":
+        return 0.0
     own = float(fixture.probabilities[Label[kind.upper()]])
     return min(1.0, 1.25 * own + _ALIKE * own**0.25 * (kind in SURFACES and fixture.kind is FixtureKind.SURFACE))
 
@@ -26,7 +28,7 @@ def to_be_looked_at(concept: Concept, view: View) -> list[bool]:
     return [
         concept.aspect is not Aspect.NAME or (kind == "furniture" and thing.kind is FixtureKind.FURNITURE)
         if isinstance(thing, Fixture)
-        else not (kind in SURFACES and is_fixture_noun(concept))
+        else kind not in (*SURFACES, "room")
         for thing in view.objects
     ]
 

@@ -4,24 +4,25 @@ from __future__ import annotations
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Generic, Protocol
 
 from numpy.typing import ArrayLike
 from typing_extensions import Self, TypeVar
 
-from whichone.dialogue import Context, Conversation, Question
+from whichone.dialogue import Agenda, Context, Conversation, Question
 from whichone.dialogue.conversation import Interruption
-from whichone.dialogue.destination import destination_in
 from whichone.dialogue.pointing import object_at
 from whichone.dialogue.remarks import message_of
-from whichone.dialogue.second_look import with_fixtures
 from whichone.export import ResultJson, to_detections
 from whichone.export.drawing import draw_explanation, encoded
 from whichone.export.records import Candidate, Record, Trace
-from whichone.language.program import Quantifier, Verb
-from whichone.manipulation.actions import Action, Place
+from whichone.language import messages
+from whichone.language.program import Quantifier
+from whichone.manipulation.actions import Action
 from whichone.perception import Fixture, SceneObject
 from whichone.reasoning import Belief, Status
+from whichone.scene.planning import actions_of
 from whichone.scene.restating import restated
 
 if TYPE_CHECKING:
@@ -48,8 +49,13 @@ class Result(Generic[SceneT]):
     scene: SceneT
     text: str
     """The first sentence."""
-    conversation: Conversation
+    agenda: Agenda
     """Stays with the frame on which it began, even where a `Watch` has moved `scene` on to a later one."""
+
+    @property
+    def conversation(self) -> Conversation:
+        """About the first step that is not settled, or else the main one. So are `status` and `object`."""
+        return self.agenda.focus
 
     @cached_property
     def belief(self) -> Belief:
@@ -90,13 +96,15 @@ class Result(Generic[SceneT]):
             InputError: the pixel is outside the frame, the object is of another scene, or the text is too long.
         """
         if isinstance(reply, str):
-            conversation = self.conversation.hearing(reply)
+            agenda = self.agenda.hearing(reply, self.scene.context)
         else:
             thing = reply if isinstance(reply, SceneObject) else object_at(self.scene.context.view, reply)
-            conversation = self.conversation.shown(self._index_when_asked(thing) if thing else None)
-        if conversation.context is self.conversation.context or self.scene.context is not self.conversation.context:
-            return replace(self, conversation=conversation)
-        return replace(self, scene=self.scene.after(conversation.context), conversation=conversation)
+            agenda = self.agenda.shown(self._index_when_asked(thing) if thing else None)
+        is_of_this_frame = agenda.context.view.second_look is self.scene.context.view.second_look
+        is_new = agenda.context is not self.agenda.context and (
+            self.scene.context is self.agenda.context or is_of_this_frame
+        )
+        return replace(self, scene=self.scene.after(agenda.context) if is_new else self.scene, agenda=agenda)
 
     @property
     def objects(self) -> tuple[SceneObject, ...]:
@@ -126,18 +134,27 @@ class Result(Generic[SceneT]):
         )
 
     @cached_property
+    def plan(self) -> tuple[Action, ...]:
+        """Every step in order; empty unless the sentence is understood in full, is for now, and is all grounded."""
+        agenda = self.agenda
+        if self.object is None or agenda.cue or not agenda.is_settled:
+            return ()
+        if not agenda.parses:
+            return actions_of(self.conversation, self.scene.context, self.belief)
+        if agenda.context.objects != self.scene.context.objects:
+            agenda = agenda.restated(self.scene.context)
+        steps = (actions_of(talk, talk.context, talk.target.belief) for talk in agenda.steps)
+        return tuple(chain.from_iterable(steps)) if agenda.is_settled else ()
+
+    @property
     def action(self) -> Action | None:
-        """None unless the sentence is understood in full and orders something done now to one object that was found."""
-        program, conversation = self.conversation.program, self.conversation
-        if self.object is None or len(self.objects) > 1 or program.verb is None or conversation.open is not None:
-            return None
-        if conversation.unseen_parts or conversation.would_move_a_fixture:
-            return None
-        context = with_fixtures(self.scene.context, program.destination)
-        if (destination := destination_in(context, self.belief, conversation.answered_landmarks)) is None:
-            return None if program.verb is Verb.PLACE else Action(program.verb, self.object)
-        place = Place.of(destination, context.objects, conversation.destination)
-        return Action(program.verb, self.object, place) if place else None
+        """The step of the plan, where there is exactly one. Picking an object and placing it is one."""
+        return self.plan[0] if len(self.plan) == 1 else None
+
+    @property
+    def waiting_for(self) -> str | None:
+        """The word, as in "when I say go". Give it to `answer`, and the request is grounded on the newest frame."""
+        return self.agenda.cue
 
     @property
     def unparsed(self) -> tuple[str, ...]:
@@ -149,7 +166,7 @@ class Result(Generic[SceneT]):
     def trace(self) -> Trace:
         """The words with their roles, and every object's score after each step."""
         parse, ids = self.belief.parse, self.scene.context.view.ids
-        return Trace(parse.words if parse else (), parse.program if parse else None, self.belief.trace, ids)
+        return Trace(parse.words if parse else (), self.agenda.program if parse else None, self.belief.trace, ids)
 
     @cached_property
     def record(self) -> Record:
@@ -161,7 +178,15 @@ class Result(Generic[SceneT]):
     @property
     def message(self) -> str:
         """What to tell the person."""
-        return message_of(self.conversation, self.belief, self.text, acts=self.action is not None)
+        said = message_of(
+            self.conversation,
+            self.belief,
+            self.text,
+            acts=bool(self.plan or (self.waiting_for and self.agenda.is_settled)),
+        )
+        if cue := self.waiting_for:
+            return messages.joined(messages.waiting(cue), said)
+        return messages.joined(said, messages.planned(len(self.plan))) if len(self.plan) > 1 else said
 
     def to_json(self) -> str:
         """The documented, versioned form that the command line, ROS and HTTP give."""

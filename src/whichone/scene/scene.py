@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from whichone.base.errors import InputError
-from whichone.dialogue import Answer, Context, Conversation
+from whichone.dialogue import Agenda, Answer, Context
 from whichone.dialogue.destination import destination_in
 from whichone.dialogue.scene_questions import Answerer
 from whichone.dialogue.second_look import grounded, with_fixtures
@@ -76,8 +76,8 @@ class Scene:
 
     def find(self, text: str) -> "Result[Scene]":
         """Which object the sentence means. One that gives a name, as in "the red one is my mug", also teaches it."""
-        conversation = Conversation.begun(self.context, self.context.parse(text))
-        return Result(self.after(conversation.context), text, conversation)
+        agenda = Agenda.begun(self.context, self.context.parse(text))
+        return Result(self.after(agenda.context), text, agenda)
 
     def after(self, context: Context) -> "Scene":
         """This scene as a sentence left it, whose conversation has that context."""
@@ -152,13 +152,14 @@ class Scene:
         host = next(iter(place.objects), thing)
         self._where(host)
         view = context.view.for_planning(host, thing)
-        index, score = view.index_of(thing), place.destination.score
+        index, destination = view.index_of(thing), place.destination
         if place.relation not in (Relation.ON, Relation.INSIDE):
-            return plan_placement(view, index, score, grasp=grasp)
+            return plan_placement(view, index, destination.score, grasp=grasp)
+        host_index, fit = view.index_of(host), destination.score_on_host
         if isinstance(host, Fixture) and host.kind is not FixtureKind.CONTAINER:
-            return plan_placement_on_level(view, index, view.index_of(host), grasp=grasp)
+            return plan_placement_on_level(view, index, host_index, fit, grasp=grasp)
         return plan_placement_on(
-            view, index, view.index_of(host), inside=place.relation is Relation.INSIDE, grasp=grasp
+            view, index, host_index, inside=place.relation is Relation.INSIDE, grasp=grasp, fit=fit
         )
 
     def base_pose(self, thing: SceneObject, *, stand_off_m: float = 0.7, robot_radius_m: float = 0.25) -> BasePose:
@@ -196,7 +197,7 @@ class Scene:
 
 def _place_called(context: Context, where: str, moved: int) -> Place:
     parse = context.parse(as_command(where))[0]
-    context = with_fixtures(context, parse.program.destination)
+    context = with_fixtures(context, *parse.program.goals)
     certain = np.eye(len(context.objects))[moved]
     destination = destination_in(context, Belief(certain, 0.0, certain, parse=parse))
     if not (place := destination and Place.of(destination, context.objects)):

@@ -93,11 +93,11 @@ class Watch:
         with self._lock:
             if (request := self._request) is None:
                 return None
-            context, asked = self.scene.context, request.conversation.context
+            context, asked = self.scene.context, request.agenda.context
             if asked.origin and asked.origin.recognition is context.recognition:
                 context = replace(asked, view=replace(asked.view, frame=self.scene.frame))  # nothing has moved since
             else:
-                context = with_fixtures(context, request.conversation.program.target)
+                context = with_fixtures(context, *(step.program.target for step in request.agenda.talks))
             return replace(request, scene=self.scene.after(context))
 
     def follow(self, text: str) -> Result[Scene]:
@@ -127,7 +127,7 @@ class Watch:
         """A target that only the second look found needs one in every new frame."""
         if self._request is None or (parse := self._request.conversation.target.belief.parse) is None:
             return view
-        asked = self._request.conversation.context
+        asked = self._request.agenda.context
         if set(asked.objects) <= {*asked.first_look.objects, *asked.view.fixtures}:
             return view
         context, _ = grounded(self._scene_of(view, {}).context, [parse])

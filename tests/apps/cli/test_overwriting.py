@@ -78,5 +78,5 @@ def test_each_path_parameter_is_known_as_an_input_or_an_output():
         for group in app.registered_groups:
             yield from paths(group.typer_instance)
 
-    inputs = "color data depth file folder frame glove memory objects photos real robot sim visual_genome weights"
-    assert set(paths(build_app())) == {*OUTPUTS, *inputs.split()}
+    inputs = "color commands data depth file folder frame glove memory objects photos real robot sim visual_genome"
+    assert set(paths(build_app())) == {*OUTPUTS, *inputs.split(), "weights"}

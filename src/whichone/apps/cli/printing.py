@@ -8,6 +8,7 @@ import typer
 
 if TYPE_CHECKING:
     from whichone.manipulation import Grasps
+    from whichone.manipulation.actions import Action
     from whichone.perception import SceneObject
     from whichone.scene.result import Result
 
@@ -16,8 +17,9 @@ def print_result(result: "Result", *, explain: bool = False, grasps: "Grasps | N
     typer.echo(f"{result.status}: {result.message}")
     for candidate in result.shown:
         typer.echo(f"  {candidate.probability:4.0%}  {_summary(candidate.object)}")
-    if action := result.action:
-        typer.echo(f"  action: {action.verb} {action.destination.text if action.destination else ''}".rstrip())
+    for number, action in enumerate(result.plan, 1):
+        label = "action:" if result.action else f"step {number}: object {action.object.id},"
+        typer.echo(f"  {label} {_described(action)}")
     if grasps:
         best = grasps[0]
         typer.echo(
@@ -40,6 +42,16 @@ def print_figures(rows: Mapping[str, Mapping[str, Any]], *, as_json: bool) -> No
     first, *others = (max(map(len, column)) for column in zip(*cells, strict=True))
     for name, *values in cells:
         typer.echo("  ".join([name.ljust(first), *map(str.rjust, values, others)]).rstrip())
+
+
+def _described(action: "Action") -> str:
+    details = (
+        action.destination.text if action.destination else "",
+        action.part and f"(part: {action.part})",
+        action.recipient and f"(for: {action.recipient})",
+        f"(route: {', '.join(action.route)})" if action.route else "",
+    )
+    return " ".join(filter(None, (action.verb, *details)))
 
 
 def _cell(value: Any) -> str:

@@ -25,6 +25,7 @@ from whichone.frames.calibration import read_calibration
 from whichone.frames.recordings import Capture, Decoder, LiveCamera
 from whichone.frames.recordings.messages import is_rectified
 from whichone.grounder import Grounder
+from whichone.language.follow_ups import is_cue
 from whichone.manipulation import Gripper
 from whichone.reasoning import WRONG_PICK_COST
 from whichone.scene.result import Result
@@ -151,9 +152,10 @@ class WhichoneNode(Node):
         return result is not None and result.conversation.question is not None
 
     def _is_answer(self, request: Request) -> bool:
-        if request.new or time.monotonic() >= self._answerable_until or (last := self._watch.result) is None:
+        if request.new or (last := self._watch.result) is None:
             return False
-        return last.conversation.is_continued_by(request.text)
+        is_in_time = time.monotonic() < self._answerable_until
+        return is_cue(request.text, last.waiting_for) or (is_in_time and last.agenda.is_continued_by(request.text))
 
     def _respond(self, request: Request) -> None:
         self._request_id = None

@@ -28,7 +28,7 @@ FIRST, FURTHER, KNOWN = "new frame to first answer", "further sentence, new word
 _SAMPLE_SENTENCES = (
     "the mug behind the red box",
     "pick up the banana",
-    "the bowl next to the soup can",
+    "the bowl in front of the tin of soup",
     "the leftmost mug",
     "something to drink from",
     "the mustard",

@@ -1,8 +1,9 @@
 """Says one constraint: before the noun ("red"), after it ("with a lid"), or as a verb phrase ("has a lid")."""
 
-from whichone.lab.grammar.lexicon import COLOURS, MATERIALS, STATES
+from whichone.lab.grammar.amounts import say_distance
+from whichone.lab.grammar.lexicon import COLOURS, MATERIALS, STATES, THINGS
 from whichone.lab.grammar.parts import is_adjective
-from whichone.lab.grammar.places import SIZES, Landmark, Places
+from whichone.lab.grammar.places import SIZES, Landmark, Places, Viewpoint
 from whichone.lab.grammar.relations import Relations
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice, wordings
@@ -15,6 +16,7 @@ from whichone.language.program import (
     Degree,
     Is,
     MemberOf,
+    Move,
     Not,
     Ranked,
     Related,
@@ -59,7 +61,7 @@ class Clauses:
                 return [*self._stress(), concept_chunk(constraint.concept, head), *colour], []
             case Toward(scales, None) if scales[0] in SIZES:
                 return None if voice.chance(0.05) else (self._stress() + self.places.place_before(constraint, head), [])
-            case Toward(_, None) if voice.chance(0.3):
+            case Toward(_, None) if voice.chance(0.4):
                 return self.places.place_before(constraint, head), []
             case Ranked(scales, _, anchor, viewpoint):
                 usual = anchor is None and viewpoint is None
@@ -105,6 +107,8 @@ class Clauses:
                 if not copular and voice.chance(0.1):
                     return words("with") + self.alone("alone.having", head)
                 return self.alone("alone.after", head)
+            case Move():
+                return self._move(constraint, head)
             case MemberOf(group):
                 anchor = Chunk("", Tag(Role.MEMBER), head)
                 return voice.fill("member.clause" if copular else "member", anchor) + self._landmark(group, anchor)
@@ -120,6 +124,12 @@ class Clauses:
             case Unparsed(text):
                 return [Chunk(text, Tag(Role.UNKNOWN), head)]
         raise ValueError(f"cannot say {constraint}")
+
+    def region(self, place: Constraint, furniture: Constraint | None, head: Chunk) -> Chunks:
+        """ "on the left side of the desk"."""
+        if not (isinstance(place, Toward) and isinstance(furniture, Related)):
+            raise ValueError(f"{place} and {furniture} are no region")
+        return self.places.region(place, head) + self.relations.of_furniture(furniture, head)
 
     def verb_phrase(self, constraint: Constraint, head: Chunk) -> tuple[Chunks, Chunks]:
         """A form of "be" (empty where another verb serves), and the rest."""
@@ -152,11 +162,29 @@ class Clauses:
     def negated(self, inner: Constraint, head: Chunk) -> Chunks:
         return marked(self.modifier(inner, head, copular=True), head, logic=Logic.NOT)
 
+    def _move(self, move: Move, head: Chunk) -> Chunks:
+        voice, anchor = self._voice, Chunk("", Tag(Role.MOVE, move.way), head)
+        view, amount = Viewpoint(voice, move.viewpoint, anchor), []
+        if move.distance:
+            amount = say_distance(move.distance, anchor, voice)
+        elif move.degree is not Degree.PLAIN:
+            amount = voice.fill(f"degree.{move.degree}", Chunk("", Tag(Role.DEGREE, move.degree), anchor))
+        x = self._landmark(move.anchor, anchor) if move.anchor else []
+        key = f"move.{move.way}{'.anchored' * bool(x)}"
+        way = voice.fill(
+            f"{key}.measured" if amount and f"{key}.measured" in wordings() else key, anchor, x=x, the=view.the
+        )
+        if amount and voice.chance(0.25):
+            return way + words("by" * (bool(move.distance) and voice.chance(0.7))) + amount + view.rest()
+        return amount + way + view.rest()
+
     def _concept(self, concept: Concept, head: Chunk) -> Chunks:
         voice, text = self._voice, concept.words
         match concept.aspect:
             case Aspect.NAME:
                 return [*indefinite(text), concept_chunk(concept, head)]
+            case Aspect.PART if text in THINGS:
+                return voice.fill("part.thing", concept_chunk(concept, head))
             case Aspect.ATTRIBUTE if text in MATERIALS and not voice.chance(0.2):
                 return self._worded("material", concept, head)
             case Aspect.ATTRIBUTE if text in COLOURS and voice.chance(0.15):
@@ -181,6 +209,11 @@ class Clauses:
 
 
 _CARRYING = (Relation.UNDER, Relation.CONTAINS)
+
+
+def is_region(first: Constraint, second: Constraint | None) -> bool:
+    is_place = isinstance(first, Toward) and is_spatial(first) and first.viewpoint is None
+    return is_place and isinstance(second, Related) and second.relation is Relation.AT
 
 
 def is_spatial(constraint: Constraint) -> bool:

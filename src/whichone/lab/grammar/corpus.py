@@ -10,10 +10,10 @@ from whichone.lab.grammar.sampling import Sampler
 from whichone.lab.grammar.sentence import Draft, words
 from whichone.lab.grammar.templates import PLAIN_WORD, Chunk, Chunks, Voice
 from whichone.lab.grammar.utterances import Speaker
-from whichone.language.program import Person
-from whichone.language.tags import Logic, Role, Tag, Tagging
+from whichone.language.program import Person, Verb
+from whichone.language.tags import FOREIGN, Logic, Role, Tag, Tagging
 
-MAX_CHUNKS = 70
+USUAL_CHUNKS, MAX_CHUNKS = 20, 60
 _RETRACTED = Tag(Role.RETRACTED)
 _SLIPS = {"left": "right", "right": "left", "leftmost": "rightmost", "rightmost": "leftmost", "your": "my"}
 _SLIPS |= {"closest": "furthest", "furthest": "closest", "behind": "in front of", "second": "third", "big": "small"}
@@ -28,10 +28,12 @@ def noisy_sentence(voice: Voice, *, typos: bool = True) -> Tagging:
         if draft.target:
             _add_asides(draft, voice, sampler)
             _add_correction(draft, voice, sampler)
-        if draft.target or draft.act or voice.chance(0.3):
+        if isinstance(draft.act, Verb):
+            _add_caveat(draft, voice)
+        if draft.act != FOREIGN and (draft.target or draft.act or voice.chance(0.3)):
             _add_small_talk(draft, voice)
         draft.chunks = _mistyped(draft.chunks, voice, 0.08 * voice.chance(0.2 * typos))
-        if 0 < len(draft.chunks) <= MAX_CHUNKS:
+        if 0 < len(draft.chunks) <= (MAX_CHUNKS if voice.chance(0.4) else USUAL_CHUNKS):
             return draft.tagging()
 
 
@@ -45,6 +47,27 @@ def _add_asides(draft: Draft, voice: Voice, sampler: Sampler) -> None:
         phrases = Speaker(voice, loose=True).phrases
         phrases.introduce(sampler.phrase(1))
         draft.chunks = phrases.earlier + draft.chunks
+    if sampler.is_in_a_room and voice.chance(0.04 if draft.act else 0.3):
+        setting = Speaker(voice, loose=True).phrases.setting(sampler.setting())
+        draft.chunks = (
+            setting + words(voice.choose((",", "", ",", "."))) + draft.chunks
+            if voice.chance(0.75)
+            else draft.chunks + words(voice.choose(("", ","))) + setting
+        )
+
+
+def _add_caveat(draft: Draft, voice: Voice) -> None:
+    """A time, a manner, a further deed or the like."""
+    if not voice.chance(0.11):
+        return
+    lexicon, where = Lexicon(voice), voice.choose(("after", "after", "after", "before"))
+    slots = {"noun": lexicon.name, "adjective": lexicon.adjective, "furniture": lexicon.furniture}
+    text = voice.text(f"caveat.{where}", **{name: words(draw()) for name, draw in slots.items()})
+    lead, _, text = text.rpartition("^")
+    text, _, trail = text.partition("%")
+    said = [*words(lead), Chunk(text.strip().replace(" ,", ","), Tag(Role.CAVEAT)), *words(trail)]
+    body = draft.chunks[:-1] if draft.chunks[-1].text == "?" else draft.chunks
+    draft.chunks = body + said if where == "after" else said + draft.chunks
 
 
 def _add_correction(draft: Draft, voice: Voice, sampler: Sampler) -> None:

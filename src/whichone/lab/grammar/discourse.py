@@ -52,6 +52,7 @@ class Discourse:
             (0.04 * commands, self._wondered),
             (0.25 * (not commands), self._stated),
             (0.3, self._whatever),
+            (0.02, self._afterthought),
         ]
         for probability, way in ways:
             if self._voice.chance(probability) and (said := way(phrase, frame)):
@@ -92,11 +93,16 @@ class Discourse:
         voice, phrases = self._voice, self._phrases
         for constraint in phrase.constraints:
             if isinstance(constraint, Related) and constraint.relation is Relation.OTHER_THAN:
+                if phrase.quantifier is not Quantifier.THE and voice.chance(0.8):
+                    return None
                 head, chunks = self._simple(without(phrase, constraint), frame)
                 anchor, rejected = Chunk("", Tag(Role.RELATION, Relation.OTHER_THAN), head), constraint.landmarks[0]
                 if not isinstance(rejected, Phrase):
                     return None
                 anchor.argument, x = phrases.say(rejected, Position.LANDMARK)
+                if phrase == Phrase((constraint,)) and not frame([]):
+                    head.text, head.tag = "", Tag(Role.THING)
+                    return head, [head, *voice.fill("rejection.alone", anchor, x=x)]
                 if voice.chance(0.3):
                     return head, voice.fill("rejection_first", anchor, x=x) + chunks
                 return head, chunks + voice.fill("rejection", anchor, x=x)
@@ -128,6 +134,18 @@ class Discourse:
         one = Chunk("one", Tag(Role.ONE), mention=Mention.THE, link=Link.SAME, antecedent=head)
         instead = [one, *relations.to_pronoun(related, one, rejection.argument)]
         return head, chunks + self._voice.fill("contrast", rejection, x=x, instead=instead)
+
+    def _afterthought(self, phrase: Phrase, frame: Frame) -> Said | None:
+        """ "Take the mug with the handle, the red one." """
+        if phrase.quantifier is not Quantifier.THE or not (later := self._movable(phrase)[:1]):
+            return None
+        head, chunks = self._simple(without(phrase, *later), frame)
+        one = Chunk("one", Tag(Role.ONE), mention=Mention.THE, link=Link.SAME, antecedent=head)
+        before, after = self._phrases.clauses.around(later[0], one) or (
+            [],
+            self._phrases.modifier(later[0], phrase, one),
+        )
+        return head, [*chunks, *words(", the"), *before, one, *after]
 
     def _purpose_first(self, phrase: Phrase, frame: Frame) -> Said | None:
         match phrase:

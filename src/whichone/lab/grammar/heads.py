@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from whichone.lab.grammar.amounts import say_number
 from whichone.lab.grammar.clauses import indefinite
 from whichone.lab.grammar.parts import name_of
 from whichone.lab.grammar.sentence import words
@@ -26,6 +27,7 @@ class Heads:
 
     def __init__(self, voice: Voice, *, loose: bool) -> None:
         self._voice, self._loose = voice, loose
+        self._terseness = 0.85 if voice.chance(0.07) else 0.04
 
     def set_noun(self, head: Chunk, name: str | None, known: str | None, *, many: bool, described: bool) -> None:
         voice = self._voice
@@ -58,14 +60,14 @@ class Heads:
             return article if indefinite(head.text) else words("some")
         if position is Position.LANDMARK and head.text and voice.chance(0.2 if name_of(phrase) == known else 0):
             return words("the other")
-        return [] if self._loose and head.text and voice.chance(0.07) else voice.fill("article.the")
+        return [] if self._loose and head.text and voice.chance(self._terseness) else voice.fill("article.the")
 
     def group(self, phrase: Phrase, position: Position, head: Chunk, before: Chunks) -> Chunks:
         """ "the row of three red cups", "a pair of mugs", "the two stacked tins", "the pile"."""
         voice, kind = self._voice, phrase.arrangement
         count: Chunks = []
         if phrase.count:
-            text = voice.text(f"number.{phrase.count}") if phrase.count <= 12 else str(phrase.count)
+            text = voice.text(f"number.{phrase.count}") if phrase.count <= 12 else say_number(phrase.count, voice)
             count = [Chunk(text, Tag(Role.COUNT, str(min(phrase.count, 12))), head)]
         group = Chunk("", Tag(Role.GROUP, str(kind)), head)
         collective = words("a" if position is Position.NEW else "this" if position is Position.AGAIN else "the")

@@ -7,6 +7,8 @@ from whichone.lab.grammar.templates import Voice, read_tables
 LISTS = {key: [" ".join(entry.split()) for entry in text.split(",")] for key, text in read_tables("lexicon").items()}
 COLOURS, MATERIALS, STATES = (frozenset(LISTS[key]) for key in ("colours", "materials", "states"))
 
+THINGS = frozenset(LISTS["nouns"]) - {*LISTS["parts"], *LISTS["pictured"]}
+
 
 class Lexicon:
     def __init__(self, voice: Voice) -> None:
@@ -38,7 +40,14 @@ class Lexicon:
             return word("classes")
         if draw < 0.76:
             return word("vessels")
-        if draw < 0.82:
+        if draw < 0.81:
+            return self._rng.choice(
+                (
+                    f"{word('portions')} of {self._voice.choose(('', '', '', '', 'the '))}{word('portioned')}",
+                    f"{word('portioned')} {word('portions')}",
+                )
+            )
+        if draw < 0.86:
             return f"{word('nouns').split()[-1]} {word('nouns')}"
         if draw < 0.94:
             return f"{self._product()} {word('vessels')}"
@@ -54,6 +63,13 @@ class Lexicon:
             return f"{self.word('people').removeprefix('the ')} {self.word('nouns')}"
         return f"{self._brand()} {self.word('nouns')}"
 
+    def furniture(self) -> str:
+        """Or any other fixed part of a room."""
+        noun = self.word("furniture" if self._voice.chance(0.7) else "fittings")
+        if self._voice.chance(0.06):
+            return f"{noun.split()[-1]} {self.word('furniture_parts')}"
+        return f"{self.word('furniture_kinds')} {noun.split()[-1]}" if self._voice.chance(0.1) else noun
+
     def colour(self) -> str:
         shade, colour = self.word("shades"), self.word("colours")
         return f"{shade} {colour}" if self._voice.chance(0.13) and shade != colour else colour
@@ -64,11 +80,13 @@ class Lexicon:
             return self.colour()
         if draw < 0.85:
             return self.word("adjectives")
-        if draw < 0.86:
-            return self.made_up() + self._rng.choice(("ish", "ed", "ful", "ous"))
+        if draw < 0.87:
+            return self.made_up() + self._rng.choice(("ish", "ed", "ful", "ous", "a", "", "est"))
         return self.word("materials" if draw < 0.96 else "states")
 
     def part(self) -> str:
+        if self._voice.chance(0.15):
+            return self.word("nouns")  # "the bowl with the pen"
         noun = self.word(self._rng.choices(("parts", "plural_parts", "pictured"), (6, 3, 1))[0])
         if self._voice.chance(0.5):
             return noun

@@ -10,8 +10,10 @@ from whichone.language.program import (
     Bearing,
     Constraint,
     Degree,
+    Distance,
     Is,
     MemberOf,
+    Move,
     Not,
     Person,
     Phrase,
@@ -27,16 +29,32 @@ _ASPECTS = {Aspect.NAME: "", Aspect.ATTRIBUTE: "+", Aspect.PART: "with ", Aspect
 
 
 def outline(program: Program) -> str:
+    condition = program.condition
     parts = [
         program.reply,
-        "forbid" if program.prohibited else program.verb or program.withheld,
-        program.asked and f"{program.asked}?",
-        program.target and _phrase(program.target),
-        program.destination and f"-> {_constraints((program.destination,))}",
-        program.claim and f"is {_constraints(program.claim)}",
+        program.cue and f"on {program.cue}:",
+        condition and ("unless" if condition.negated else "if"),
+        condition and f"{_phrase(condition.subject)}{f' is {_constraints(condition.claim)}' * bool(condition.claim)}:",
+        "; ".join(map(_step, program.steps)),
+        program.otherwise and f"else {outline(program.otherwise)}",
         program.taught and f"named {program.taught}",
+        program.foreign and "foreign",
     ]
     return " ".join(str(part) for part in parts if part) or "nothing"
+
+
+def _step(step: Program) -> str:
+    parts = [
+        "forbid" if step.prohibited else step.verb or step.withheld,
+        step.asked and f"{step.asked}?",
+        step.target and _phrase(step.target),
+        step.part and f"by {step.part}",
+        step.recipient and f"for {step.recipient.lower()}",
+        step.route and f"via {' '.join(step.route)}",
+        step.goals and f"-> {_constraints(step.goals)}",
+        step.claim and f"is {_constraints(step.claim)}",
+    ]
+    return " ".join(str(part) for part in parts if part)
 
 
 def _phrase(phrase: Phrase | Person) -> str:
@@ -55,11 +73,10 @@ def _texts(constraint: Constraint) -> list[str]:
     match constraint:
         case Is(concept):
             return [_ASPECTS[concept.aspect] + concept.words]
-        case Related(relation, landmarks, degree, viewpoint):
+        case Related(relation, landmarks, degree, viewpoint, distance):
             said = [_phrase(landmark) for landmark in landmarks]
             groups = [", ".join(said)] if relation in (Relation.BETWEEN, Relation.SURROUNDED_BY) else said
-            how = "" if degree is Degree.PLAIN else f"{degree} "
-            return [f"{how}{relation}({group}){_seen(viewpoint)}" for group in groups]
+            return [f"{_how(degree, distance)}{relation}({group}){_seen(viewpoint)}" for group in groups]
         case Toward(scales, viewpoint):
             return [f"at:{'-'.join(scales)}{_seen(viewpoint)}"]
         case Ranked(scales, place, anchor, viewpoint):
@@ -67,6 +84,8 @@ def _texts(constraint: Constraint) -> list[str]:
             return [f"rank:{'-'.join(scales)}{origin}{f'#{place}' if place > 1 else ''}{_seen(viewpoint)}"]
         case Bearing(hour, landmark, viewpoint):
             return [f"hour:{hour:g}{f'({_phrase(landmark)})' if landmark else ''}{_seen(viewpoint)}"]
+        case Move(way, degree, distance, anchor, viewpoint):
+            return [f"{_how(degree, distance)}move:{way}{f'({_phrase(anchor)})' if anchor else ''}{_seen(viewpoint)}"]
         case Alone():
             return ["alone!"]
         case MemberOf(group):
@@ -76,6 +95,12 @@ def _texts(constraint: Constraint) -> list[str]:
         case AnyOf(options):
             return [" or ".join(sorted({text for option in options for text in _texts(option)}))]
     return [f"?{constraint.words.lower()}"]
+
+
+def _how(degree: Degree, distance: Distance | None) -> str:
+    if distance:
+        return f"{distance.amount:g}{'w' if distance.in_widths else 'm'} "
+    return "" if degree is Degree.PLAIN else f"{degree} "
 
 
 def _seen(viewpoint: Person | None) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from whichone.lab.grammar.clauses import Clauses, concept_chunk, indefinite, is_spatial, marked
+from whichone.lab.grammar.clauses import Clauses, concept_chunk, indefinite, is_region, is_spatial, marked
 from whichone.lab.grammar.heads import Heads, Position
 from whichone.lab.grammar.lexicon import COLOURS
 from whichone.lab.grammar.parts import is_adjective, is_name, name_of, without
@@ -12,6 +12,7 @@ from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import (
+    HOSTING,
     AnyOf,
     Constraint,
     Is,
@@ -22,10 +23,11 @@ from whichone.language.program import (
     Quantifier,
     Ranked,
     Related,
+    Relation,
     Toward,
     Unparsed,
 )
-from whichone.language.tags import Link, Logic, Mention, Role, Tag
+from whichone.language.tags import Link, Logic, Mention, Role, Tag, Use
 
 
 class Phrases:
@@ -39,12 +41,20 @@ class Phrases:
         """The sentences that must come before the one being built."""
         self.names: list[str | None] = [None]
         """The nouns of the phrases being said, innermost last: what "one" would stand for."""
+        self.referents: dict[int, Chunk] = {}
+        """The heads of the phrases that a later step speaks of again."""
         self._introductions = voice.chance(0.2) + voice.chance(0.04)
 
     def say(self, phrase: Phrase, position: Position, head: Chunk | None = None) -> tuple[Chunk, Chunks]:
         voice, name = self._voice, name_of(phrase)
+        if phrase.referent is not None and phrase.referent in self.referents:
+            return self.again(
+                replace(phrase, referent=None), self.referents[phrase.referent], pronoun=voice.chance(0.6)
+            )
         head = head or Chunk()
         head.mention = Mention(phrase.quantifier)
+        if phrase.referent is not None:
+            self.referents[phrase.referent] = head
         rest = [c for c in phrase.constraints if not (name and c == Is(Concept(Aspect.NAME, name)))]
         alternatives = next((c for c in rest if isinstance(c, AnyOf) and all(map(is_name, c.constraints))), None)
         if alternatives and not name:
@@ -53,8 +63,12 @@ class Phrases:
         self.names.append(name)
         before, after = self._modifiers(rest, head)
         self.names.pop()
-        if position is Position.TARGET and phrase.quantifier is Quantifier.ANY and not name and voice.chance(0.7):
-            head.text, head.tag = voice.text("something"), Tag(Role.THING)
+        is_open = phrase.quantifier is Quantifier.ANY or (phrase == Phrase(tuple(rest), Quantifier.ALL))
+        if position is Position.TARGET and is_open and not name and voice.chance(0.7):
+            head.text, head.tag = (
+                voice.text("everything" if head.mention is Mention.ALL else "something"),
+                Tag(Role.THING),
+            )
             return head, [head, *before, *after]
         if (
             phrase.quantifier is Quantifier.ANY
@@ -84,6 +98,12 @@ class Phrases:
         self.names.pop()
         self.earlier += sentence
         return head
+
+    def setting(self, phrase: Phrase) -> Chunks:
+        """ "Facing the bed,"."""
+        head, x = self.say(phrase, Position.LANDMARK)
+        head.use = Use.SETTING
+        return self._voice.fill("setting", x=x)
 
     def _introduction(self, phrase: Phrase, head: Chunk) -> Chunks:
         voice, many = self._voice, phrase.quantifier is Quantifier.ALL
@@ -155,7 +175,12 @@ class Phrases:
             anchor.argument = Chunk("", Tag(Role.PERSON, landmark), mention=Mention.THE)
             return self._voice.fill(f"person.{landmark}", anchor.argument)
         # A later conjunct has no tag of its own to point with, and its one link is taken.
-        if self._introductions and anchor.tag.role is not Role.OTHER and self._voice.chance(0.8):
+        if (
+            self._introductions
+            and anchor.tag.role is not Role.OTHER
+            and landmark.referent is None
+            and self._voice.chance(0.8)
+        ):
             self._introductions -= 1
             pronoun = not self._introductions and self._voice.chance(0.5)
             anchor.argument, chunks = self.again(landmark, self.introduce(landmark), pronoun=pronoun)
@@ -173,7 +198,10 @@ class Phrases:
         after: Chunks = []
         later = []
         for constraint in constraints:
-            if around := None if after and isinstance(constraint, Ranked) else self.clauses.around(constraint, head):
+            stays_after = (after and isinstance(constraint, Ranked)) or (
+                not voice.chance(0.3) and any(is_region(constraint, c) for c in constraints)
+            )
+            if around := None if stays_after else self.clauses.around(constraint, head):
                 if before and is_adjective(constraint) and before[-1].tag.role is Role.ATTRIBUTE:
                     before += words(voice.choose(("", "and", ",")))
                 before += around[0]
@@ -193,7 +221,10 @@ class Phrases:
         voice, clauses, first = self._voice, self.clauses, later.pop(0)
         second = later[0] if later else None
         has_landmark = any(chunk.mention is not Mention.NONE and chunk.tag.role is not Role.PERSON for chunk in said)
-        if has_landmark and not (self.loose and voice.chance(0.3)):
+        is_source = isinstance(first, Related) and first.relation in HOSTING
+        if is_source and self.loose and voice.chance(0.8):
+            joint = []
+        elif has_landmark and not (self.loose and voice.chance(0.3)):
             joint = (
                 words("and")
                 if voice.plain
@@ -211,6 +242,9 @@ class Phrases:
             later.pop(0)
             one, two = (clauses.negated(denied.constraint, head) for denied in (first, second))
             return joint + that_is + voice.fill("neither", first=one, second=two)
+        if is_region(first, second):
+            later.pop(0)
+            return joint + (that_is if voice.chance(0.2) else []) + clauses.region(first, second, head)
         if isinstance(first, Toward) and isinstance(second, MemberOf):
             later.pop(0)
             of = Chunk("of", Tag(Role.MEMBER), head)
@@ -248,4 +282,6 @@ def _usual_order(constraint: Constraint) -> int:
         return 4 if is_spatial(constraint) else 1
     if isinstance(constraint, Is):
         return 2 if is_adjective(constraint) else 3
+    if isinstance(constraint, Related) and constraint.relation is Relation.AT:
+        return 4
     return 5 if isinstance(constraint, MemberOf) else 7

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from whichone.lab.grammar.amounts import say_number
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Slot, Voice, wordings
 from whichone.language.program import Bearing, Person, Phrase, Ranked, Scale, Toward
@@ -68,6 +69,12 @@ class Places:
             key = "place.after"
         return voice.fill(key, anchor, **slots) + view.rest()
 
+    def region(self, place: Toward, head: Chunk) -> Chunks:
+        """What comes before "of the desk"."""
+        anchor = _anchor(Role.PLACE, place.scales, head)
+        key = "region.side" if place.scales in ((Scale.LEFT,), (Scale.RIGHT,)) else "region"
+        return self._voice.fill(key, anchor, where=lambda: self._where(anchor, place.scales))
+
     def rank_around(self, rank: Ranked, head: Chunk) -> tuple[Chunks, Chunks]:
         """The words before the noun and those after it: "second closest" ... "to you"."""
         voice = self._voice
@@ -88,9 +95,9 @@ class Places:
     def rank_after(self, rank: Ranked, head: Chunk) -> Chunks:
         voice = self._voice
         first = rank.scales[0] if rank.scales else None
-        if first is Scale.NEAR and rank.anchor and rank.place > 1 and voice.chance(0.12):
+        if first is Scale.NEAR and rank.anchor and 1 < rank.place <= 12 and voice.chance(0.12):
             anchor = _anchor(Role.RANK, rank.scales, head)
-            steps = [Chunk(voice.text(f"number.{min(rank.place, 12)}"), Tag(Role.ORDINAL, str(rank.place)), anchor)]
+            steps = [Chunk(voice.text(f"number.{rank.place}"), Tag(Role.ORDINAL, str(rank.place)), anchor)]
             return voice.fill("steps_from", anchor, steps=steps, x=self._landmark(rank.anchor, anchor))
         if first in (None, Scale.NEAR, Scale.FAR, *SIZES) or voice.chance(0.2) or self._is_counted(rank):
             before, after = self.rank_around(rank, head)
@@ -150,7 +157,7 @@ class Places:
         return self._voice.fill(f"anchor.{rank.scales[0]}", x=self._landmark(rank.anchor, anchor)) + of_all
 
     def _ordinal(self, place: int, owner: Chunk) -> Chunks:
-        text = self._voice.text(f"ordinal.{place}") if place <= 12 else f"{place}th"
+        text = self._voice.text(f"ordinal.{place}") if place <= 12 else f"{say_number(place, self._voice)}th"
         return [Chunk(text, Tag(Role.ORDINAL, str(min(place, 12))), owner)]
 
     def _where(self, anchor: Chunk, scales: tuple[Scale, ...]) -> Chunks:

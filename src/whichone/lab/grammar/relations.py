@@ -1,11 +1,13 @@
 """Says how an object stands to its landmarks, from either end: "under the mug", "with the mug on it"."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
+from whichone.lab.grammar.amounts import say_distance
 from whichone.lab.grammar.places import Landmark, Viewpoint
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice, wordings
-from whichone.language.program import CONVERSE, Degree, Person, Phrase, Related, Relation
+from whichone.language.program import CONVERSE, Degree, Person, Phrase, Quantifier, Related, Relation
 from whichone.language.tags import Link, Mention, Role, Tag
 
 SIDES = {Relation.LEFT_OF: "left", Relation.RIGHT_OF: "right"}
@@ -25,12 +27,20 @@ class Relations:
     def modifier(self, related: Related, head: Chunk, *, family: str = "relation") -> Chunks:
         voice, relation, first = self._voice, related.relation, related.landmarks[0]
         anchor = Chunk("", Tag(Role.RELATION, relation), head)
+        is_exception = relation is Relation.OTHER_THAN and head.mention is Mention.ALL
+        if is_exception and isinstance(first, Phrase) and first.quantifier is Quantifier.ANY and voice.chance(0.8):
+            related = replace(related, landmarks=(replace(first, quantifier=Quantifier.THE),))  # "all but the knife"
         if relation is Relation.NEXT_TO and isinstance(first, Person) and voice.chance(0.4):
             if voice.chance(0.5):
                 return voice.fill("toward_person", anchor, x=self._landmark(first, anchor))
             anchor.argument = Chunk("", Tag(Role.PERSON, first), mention=Mention.THE)
             return voice.fill("on_side_of_person", anchor, whose=voice.fill(f"whose.{first}", anchor.argument))
         return self._worded(related, anchor, self._landmarks(related, anchor), family)
+
+    def of_furniture(self, related: Related, head: Chunk) -> Chunks:
+        """What follows "on the left side"."""
+        anchor = Chunk("of", Tag(Role.RELATION, Relation.AT), head)
+        return [anchor, *self._landmarks(related, anchor)]
 
     def pair(self, first: Related, second: Related, head: Chunk) -> Chunks:
         """Two relations to one landmark: "behind and to the left of the box", "to the upper left of the box"."""
@@ -57,7 +67,7 @@ class Relations:
         anchor.owner, anchor.argument = anchor.argument, head
         if bare and f"bare.{converse}" in wordings() and related == _bare(related) and self._voice.chance(0.3):
             return subject, self._voice.fill(f"bare.{converse}", anchor)
-        turned = Related(converse, (), related.degree, related.viewpoint)
+        turned = Related(converse, (), related.degree, related.viewpoint, related.distance)
         return subject, self._worded(turned, anchor, it(anchor))
 
     def having(self, related: Related, head: Chunk) -> Chunks | None:
@@ -71,17 +81,22 @@ class Relations:
         anchor = Chunk("", Tag(Role.RELATION, related.relation), head)
         return self._voice.fill(keys[related.relation], anchor, x=self._landmarks(related, anchor))
 
-    def stranded(self, related: Related, head: Chunk) -> Chunks | None:
+    def stranded(self, related: Related, head: Chunk, *, family: str = "stranded") -> Chunks | None:
         """ "the mug stands on", said of the book."""
         converse = CONVERSE[related.relation]
-        if f"stranded.{converse}" not in wordings() or related != _bare(related) or len(related.landmarks) > 1:
+        if (
+            related.relation is Relation.AT
+            or f"stranded.{converse}" not in wordings()
+            or related != _bare(related)
+            or len(related.landmarks) > 1
+        ):
             return None
         if isinstance(related.landmarks[0], Person):
             return None
         anchor = Chunk("", Tag(Role.RELATION, converse))
         subject = self._landmark(related.landmarks[0], anchor)
         anchor.owner, anchor.argument = anchor.argument, head
-        return subject + self._voice.fill(f"stranded.{converse}", anchor)
+        return subject + self._voice.fill(f"{family}.{converse}", anchor)
 
     def to_pronoun(self, related: Related, head: Chunk, antecedent: Chunk) -> Chunks:
         anchor = Chunk("", Tag(Role.RELATION, related.relation), head)
@@ -96,7 +111,8 @@ class Relations:
         previous = anchor.argument
         for index, landmark in enumerate(related.landmarks[1:], 2):
             joint = Chunk("and" if index == len(related.landmarks) else ",")
-            chunks += [joint, *self._landmark(landmark, joint)]
+            said = self._landmark(landmark, joint)
+            chunks += [joint, *said[said[0].text == "the" and self._voice.chance(0.3) :]]
             if joint.argument:
                 joint.argument.link, joint.argument.antecedent = Link.AND, previous
             previous = joint.argument
@@ -111,7 +127,10 @@ class Relations:
             anchor.text, key = SIDES[relation], "side_of"
         if key == "side_of" and _can_possess(x, anchor) and voice.chance(0.6 if x[-1].text == "it" else 0.04):
             x[-1].text, key = "its" if x[-1].text == "it" else f"{x[-1].text}'s", "side_of_possessive"
-        if key == "side_of" and related.degree is Degree.JUST and voice.chance(0.15):
+        if related.distance:
+            degree = say_distance(related.distance, anchor, voice)
+            key = f"measured.{relation}" if f"measured.{relation}" in wordings() else key
+        elif key == "side_of" and related.degree is Degree.JUST and voice.chance(0.15):
             key = "just_side_of"
         elif related.degree is not Degree.PLAIN:
             degree = voice.fill(f"degree.{related.degree}", Chunk("", Tag(Role.DEGREE, related.degree), anchor))

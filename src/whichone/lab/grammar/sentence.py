@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from whichone.lab.grammar.templates import PLAIN_WORD, Chunk, Chunks
-from whichone.language.program import Program, Reply
-from whichone.language.tags import WORD, Act, Mention, Span, Tagging
+from whichone.language.program import Program, Relation, Reply
+from whichone.language.tags import WORD, Act, Mention, Role, Span, Tag, Tagging, Use
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Draft:
     reply: Reply | None = None
 
     def tagging(self) -> Tagging:
+        self._name_the_table()
         heads = self._heads_without_noun()
         spoken = [chunk for chunk in self.chunks if chunk.text]
         indices: dict[Chunk | None, int] = {chunk: index for index, chunk in enumerate(spoken)}
@@ -51,6 +52,18 @@ class Draft:
             text += chunk.text
             spans.append(span)
         return Tagging(text, tuple(spans), indices.get(self.target), self.act, self.reply)
+
+    def _name_the_table(self) -> None:
+        """After a place, "of the table" is what "of the desk" would be: the scene decides whether it matters."""
+        place = None
+        for chunk, article, noun in zip(self.chunks, self.chunks[1:], self.chunks[2:], strict=False):
+            is_unlabelled = chunk.tag == noun.tag == PLAIN_WORD
+            if place and is_unlabelled and (chunk.text, article.text, noun.text) == ("of", "the", "table"):
+                chunk.tag, chunk.owner, chunk.argument = Tag(Role.RELATION, Relation.AT), place.owner, noun
+                chunk.use = Use.DESTINATION if place.use is Use.DESTINATION else Use.DESCRIPTION
+                noun.tag, noun.mention = Tag(Role.NAME), Mention.THE
+            if chunk.tag.role not in (Role.OTHER, Role.SCALE, Role.VIEWPOINT):
+                place = chunk if chunk.tag.role in (Role.PLACE, Role.RANK) else None
 
     def _heads_without_noun(self) -> dict[Chunk, Chunk]:
         """Where a phrase has no noun ("the blue", "those two"), the last word that describes it is its head."""

@@ -15,7 +15,7 @@ from __future__ import annotations
 
 import random
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -28,6 +28,7 @@ from whichone.language.tags import Link, Logic, Mention, Role, Tag, Use
 Item = TypeVar("Item")
 Template = list["str | list[Template]"]
 PLAIN_WORD = Tag(Role.OTHER)
+_UNOWNED = (Role.VERB, Role.RECIPIENT)
 
 
 @dataclass(eq=False, slots=True)
@@ -67,6 +68,9 @@ class Voice:
     def choose(self, options: Sequence[Item]) -> Item:
         return options[0 if self.plain else int(len(options) * self.rng.random() ** self.conformity)]
 
+    def weighted(self, weights: Mapping[Item, float]) -> Item:
+        return self.rng.choices(list(weights), list(weights.values()))[0]
+
     def fill(self, key: str, anchor: Chunk | None = None, **slots: Slot) -> Chunks:
         """A wording of `key`. Its starred word becomes the text of `anchor`."""
         chunks: Chunks = []
@@ -79,11 +83,11 @@ class Voice:
                 chunks.append(anchor)
             else:
                 text, tag = _labelled(token)
-                chunks.append(Chunk(text, tag, anchor if tag.meaning else None))
+                chunks.append(Chunk(text, tag, anchor if tag.meaning and tag.role not in _UNOWNED else None))
         return chunks
 
-    def text(self, key: str) -> str:
-        return " ".join(chunk.text for chunk in self.fill(key))
+    def text(self, key: str, **slots: Slot) -> str:
+        return " ".join(chunk.text for chunk in self.fill(key, None, **slots))
 
     def _tokens(self, key: str) -> Iterator[str]:
         held_out, template = self.choose(wordings()[key])
@@ -117,7 +121,8 @@ def read_tables(name: str) -> dict[str, str]:
 @cache
 def wordings() -> dict[str, list[tuple[bool, Template]]]:
     """For each key, its templates and whether each can be held out."""
-    tables = read_tables("space") | read_tables("phrases") | read_tables("sentences") | read_tables("talk")
+    files_of_wordings = map(read_tables, ("space", "phrases", "sentences", "orders", "talk"))
+    tables = {key: lines for table in files_of_wordings for key, lines in table.items()}
     return {
         key: [(line.startswith("~"), _compile(line.lstrip("~"))) for line in lines.strip().splitlines()]
         for key, lines in tables.items()

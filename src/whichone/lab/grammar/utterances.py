@@ -5,14 +5,16 @@ from itertools import pairwise
 
 from whichone.lab.grammar.clauses import concept_chunk, indefinite, is_spatial, marked
 from whichone.lab.grammar.discourse import Discourse
+from whichone.lab.grammar.foreign import foreign_text
 from whichone.lab.grammar.heads import Position
-from whichone.lab.grammar.parts import name_of, without
+from whichone.lab.grammar.orders import Orders
+from whichone.lab.grammar.parts import without
 from whichone.lab.grammar.phrases import Phrases
 from whichone.lab.grammar.sentence import Draft, Sentence, words
 from whichone.lab.grammar.templates import PLAIN_WORD, Chunk, Chunks, Voice
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import Asked, Is, Phrase, Program, Quantifier, Related, Verb
-from whichone.language.tags import FORBIDDEN, Mention, Role, Tag, Use
+from whichone.language.tags import FORBIDDEN, FOREIGN, Mention, Role, Tag, Use
 
 
 def say(program: Program, rng: random.Random, *, plain: bool = False) -> Sentence:
@@ -32,12 +34,15 @@ class Speaker:
         if program.target and program.reply:
             chunks = self._voice.fill(f"prefix.{program.reply}") + chunks
         _agree_articles(chunks)
-        act = FORBIDDEN if program.prohibited else program.verb or program.asked
+        act = FORBIDDEN if program.prohibited else FOREIGN if program.foreign else program.asked
+        act = act or program.verb or program.steps[0].verb
         return Draft(chunks, head, act, program.reply)
 
     def _without_target(self, program: Program) -> tuple[None, Chunks]:
         if program.taught:
             return None, self._voice.fill("teach.this", name=self._taught(program.taught))
+        if program.foreign:
+            return None, words(foreign_text(self._voice))
         key = "halt" if program.prohibited else f"reply.{program.reply}" if program.reply else "nothing"
         return None, self._voice.fill(key)
 
@@ -47,13 +52,15 @@ class Speaker:
             return self._question(target, program.asked, program)
         if program.prohibited:
             head, x = self._target_or_it(target)
-            verb = voice.choose((Verb.PICK, Verb.PICK, Verb.PICK, Verb.GO_TO, Verb.POINT_AT, "put_down"))
+            verb = voice.choose(
+                (Verb.PICK, Verb.PICK, Verb.PICK, Verb.GO_TO, Verb.POINT_AT, "put_down", "hand", "away")
+            )
             return head, voice.fill("forbid", x=x, do=_not_ordered(voice.fill(f"do.{verb}", x=x)))
         if program.taught:
             head, x = self.phrases.say(target, Position.TARGET)
             key = "teach.is" if program.taught.startswith("my ") and voice.chance(0.7) else "teach.described"
             return head, voice.fill(key, x=x, name=self._taught(program.taught))
-        if program.verb is None:
+        if program.verb is None and not program.before:
             if (
                 target.quantifier is Quantifier.THE
                 and target.constraints
@@ -62,25 +69,7 @@ class Speaker:
             ):
                 return self.phrases.say(target, Position.BARE)
             return self._discourse.target(target, lambda x: voice.fill("describe", x=x), commands=False)
-        if program.destination:
-            head, x = self._target_or_it(target)
-            self.phrases.names.append(name_of(target))
-            destination = marked(self._destination(program, head), head, use=Use.DESTINATION)
-            return head, voice.fill("request", do=voice.fill("do.place", x=x, destination=destination))
-        return self._discourse.target(target, lambda x: self._command(program, x), commands=True)
-
-    def _command(self, program: Program, x: Chunks) -> Chunks:
-        voice = self._voice
-        if program.verb is Verb.PICK and voice.chance(0.14):
-            return voice.fill("want.pick", x=x)
-        key = "do.put_down" if program.verb is Verb.PLACE else f"do.{program.verb}"
-        return voice.fill("request", do=voice.fill(key, x=x))
-
-    def _destination(self, program: Program, head: Chunk) -> Chunks:
-        clauses, destination = self.phrases.clauses, program.destination
-        if isinstance(destination, Related):
-            return clauses.relations.modifier(destination, head, family="destination")
-        return clauses.modifier(destination, head) if destination else []
+        return Orders(voice, self.phrases, self._discourse).say(program)
 
     def _question(self, target: Phrase, asked: Asked, program: Program) -> tuple[Chunk, Chunks]:
         voice, phrases, many = self._voice, self.phrases, target.quantifier is Quantifier.ALL
@@ -100,6 +89,16 @@ class Speaker:
         if asked is Asked.WHETHER:
             head, x = phrases.say(target, Position.BARE if many else Position.TARGET)
             return head, voice.fill("ask.there.plural" if many else "ask.there", x=x)
+        if asked is Asked.WHAT and located and isinstance(located[0], Related) and voice.chance(0.3):
+            head = Chunk("what", Tag(Role.THING), mention=Mention.THE)
+            rest = without(target, *located)
+            x = (
+                words(voice.choose(("which", "what"))) + phrases.say(rest, Position.BARE, head)[1]
+                if rest.constraints
+                else [head]
+            )
+            if stranded := phrases.clauses.relations.stranded(located[0], head, family="asked"):
+                return head, [*x, *words("is"), *stranded, *words(voice.choose(("?", "")))]
         if asked is Asked.WHAT and target == Phrase(tuple(located)) and located and not voice.chance(0.2):
             head = Chunk("", Tag(Role.THING), mention=Mention.THE)
             return head, voice.fill(
@@ -139,7 +138,7 @@ class Speaker:
 
 def _not_ordered(chunks: Chunks) -> Chunks:
     for chunk in chunks:
-        if chunk.tag.role is Role.VERB:
+        if chunk.tag.role in (Role.VERB, Role.RECIPIENT):
             chunk.tag = PLAIN_WORD
     return chunks
 

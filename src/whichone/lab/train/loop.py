@@ -42,6 +42,7 @@ def fit(
 
     Args:
         weights: a network, or those of its tensors that change.
+        optimisers: a "scale" among one's settings multiplies its learning rate.
         checkpoint: a file that is written now and then. Where it exists, training goes on from it.
         after_step: called with the number of steps that are done.
     """
@@ -62,7 +63,8 @@ def fit(
         if max_gradient_norm:
             nn.utils.clip_grad_norm_(parameters, max_gradient_norm)
         for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = schedule.rate(step)
+            group = optimiser.param_groups[0]
+            group["lr"] = schedule.rate(step) * group.get("scale", 1)
             optimiser.step()
         if checkpoint and (time.monotonic() - saved > CHECKPOINT_EVERY_S or step + 1 == schedule.steps):
             with replacing(checkpoint) as partial:
@@ -73,6 +75,4 @@ def fit(
 
 def fast_precision() -> torch.autocast:
     """bfloat16 halves the time on processors that have its instructions, and multiplies it many times on others."""
-    device = torch.get_default_device().type
-    has_it = device == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.autocast(device, torch.bfloat16, enabled=has_it)
+    return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))

@@ -9,9 +9,16 @@ from whichone.lab.grammar.outline import outline
 from whichone.lab.grammar.templates import Voice
 from whichone.language import Parser
 from whichone.language.assembly import assemble
+from whichone.language.fixtures import without_background
+from whichone.language.program import Program
 
 Case = tuple[str, str]
 """A sentence, and the outline of its program."""
+
+
+def on_a_table(program: Program) -> str:
+    """Its outline for a scene in which everything stands on one table."""
+    return outline(without_background(program, lambda _: False))
 
 
 def generated(count: int, *, seed: int, needing: str | None = None) -> list[Case]:
@@ -21,7 +28,7 @@ def generated(count: int, *, seed: int, needing: str | None = None) -> list[Case
     while len(cases) < count:
         tagging = noisy_sentence(voice)
         if needing is None or voice.used_held_out == {needing}:
-            cases.append((tagging.text, outline(assemble(tagging))))
+            cases.append((tagging.text, on_a_table(assemble(tagging))))
     return cases
 
 
@@ -34,5 +41,7 @@ def free_sentences() -> list[Case]:
 
 def accuracy(parser: Parser, cases: Sequence[Case], *, readings: int = 1) -> float:
     """The share of cases whose program is among the parser's first readings."""
-    hits = (expected in [outline(parse.program) for parse in parser.parse(text)[:readings]] for text, expected in cases)
+    hits = (
+        expected in [on_a_table(parse.program) for parse in parser.parse(text)[:readings]] for text, expected in cases
+    )
     return sum(hits) / len(cases)

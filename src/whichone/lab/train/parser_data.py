@@ -1,56 +1,64 @@
-"""Batches of freshly generated sentences; no sentence is seen twice."""
+"""Batches of freshly generated sentences, with some of sentences that people wrote."""
 
 import random
 from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import torch
 from tokenizers import Tokenizer
 
+from whichone.lab.evaluation.commands import Command
 from whichone.lab.grammar.corpus import noisy_sentence
 from whichone.lab.grammar.templates import Voice
+from whichone.lab.train.parser_people import partial_labels
 from whichone.language.tagger import OUTPUTS, pieces
 from whichone.language.tags import CLASSES, POINTERS, WORD, Role, Tagging
 
 IGNORED = -100
-BATCHES_A_POOL = 24
-MASKED_SHARE = 0.015
+BATCHES_A_POOL, BATCHES_OF_PEOPLE = 48, 7
+MASKED_SHARE = 0.01
 
 _INDICES = {name: {value: index for index, value in enumerate(classes)} for name, classes in CLASSES.items()}
 
 Example = tuple[list[int], list[int], list[list[int]]]
 Batch = tuple[np.ndarray, np.ndarray, np.ndarray]
-"""Word pieces, the word that each belongs to (-1 for padding), and each word's label for each output."""
+"""Word pieces, the word that each belongs to (-1 for padding), and each word's labels."""
 
 
-class Pools(torch.utils.data.Dataset):
-    """Item i is a few batches that depend on the seed and on i alone, whichever process makes them."""
+@dataclass(frozen=True)
+class Pools:
+    """Each pool is a few batches that depend on the seed and on its index alone."""
 
-    def __init__(self, tokenizer: Tokenizer, *, seed: int, batch_size: int, count: int, held_out_count: int) -> None:
-        self._tokenizer, self._seed, self._batch_size = tokenizer, seed, batch_size
-        (self._unknown,) = tokenizer.encode("[UNK]", add_special_tokens=False).ids
-        self._count, self._held_out_count = count, held_out_count
+    tokenizer: Tokenizer
+    commands: Sequence[Command]
+    seed: int
+    batch_size: int
 
-    def __len__(self) -> int:
-        return self._count
-
-    def __getitem__(self, index: int) -> list[Batch]:
-        voice = Voice(random.Random(f"train {self._seed} {index}"), hold_out=index < self._held_out_count)
-        size = self._batch_size
-        examples = [self._example(noisy_sentence(voice), voice.rng) for _ in range(size * BATCHES_A_POOL)]
-        # Like lengths share a batch, to save padding; the jitter keeps each batch mixed in kind.
-        examples.sort(key=lambda example: len(example[0]) + voice.rng.uniform(0, 4))
-        batches = [_padded(examples[start : start + size]) for start in range(0, len(examples), size)]
-        voice.rng.shuffle(batches)
+    def pool(self, index: int, *, hold_out: bool) -> list[Batch]:
+        voice = Voice(random.Random(f"train {self.seed} {index}"), hold_out=hold_out)
+        rng, of_people = voice.rng, BATCHES_OF_PEOPLE * bool(self.commands)
+        taggings = [noisy_sentence(voice) for _ in range(self.batch_size * (BATCHES_A_POOL - of_people))]
+        generated = [(one.text, labels(one, [word.start() for word in WORD.finditer(one.text)])) for one in taggings]
+        written = [(one.text, partial_labels(one)) for one in rng.choices(self.commands, k=self.batch_size * of_people)]
+        batches = [*self._batches(generated, rng), *self._batches(written, rng)]
+        rng.shuffle(batches)
         return batches
 
-    def _example(self, tagging: Tagging, rng: random.Random) -> Example:
-        matches = list(WORD.finditer(tagging.text))
-        ids, sizes = pieces(self._tokenizer, [match[0] for match in matches])
+    def _batches(self, sentences: list[tuple[str, list[list[int]]]], rng: random.Random) -> list[Batch]:
+        examples = [(*self._pieces(text, rng), rows) for text, rows in sentences]
+        # Like lengths share a batch, to save padding; the jitter keeps each batch mixed in kind.
+        examples.sort(key=lambda example: len(example[0]) + rng.uniform(0, 2))
+        return [
+            _padded(examples[start : start + self.batch_size]) for start in range(0, len(examples), self.batch_size)
+        ]
+
+    def _pieces(self, text: str, rng: random.Random) -> tuple[list[int], list[int]]:
+        ids, sizes = pieces(self.tokenizer, WORD.findall(text))
         if len(ids) > 8:
-            ids[1:-1] = [self._unknown if rng.random() < MASKED_SHARE else piece for piece in ids[1:-1]]
-        word_of_piece = [word for word, size in enumerate(sizes) for _ in range(size)]
-        return ids, word_of_piece, labels(tagging, [match.start() for match in matches])
+            (unknown,) = self.tokenizer.encode("[UNK]", add_special_tokens=False).ids
+            ids[1:-1] = [unknown if rng.random() < MASKED_SHARE else piece for piece in ids[1:-1]]
+        return ids, [word for word, size in enumerate(sizes) for _ in range(size)]
 
 
 def labels(tagging: Tagging, word_starts: list[int]) -> list[list[int]]:
@@ -78,7 +86,7 @@ def _padded(examples: list[Example]) -> Batch:
     length, words = max(len(example[0]) for example in examples), max(len(example[2]) for example in examples)
     ids = np.zeros((len(examples), length), np.int16)
     word_of_piece = np.full_like(ids, -1)
-    targets = np.full((len(examples), words, len(OUTPUTS)), IGNORED, np.int16)
+    targets = np.full((len(examples), words, len(examples[0][2][0])), IGNORED, np.int16)
     for row, (its_ids, its_words, its_labels) in enumerate(examples):
         ids[row, : len(its_ids)], word_of_piece[row, : len(its_ids)] = its_ids, its_words
         targets[row, : len(its_labels)] = its_labels

@@ -9,15 +9,17 @@ from whichone.lab.grammar.templates import Voice
 from whichone.lab.grammar.utterances import Speaker
 from whichone.language.coverage import GOAL, LEAD_IN, PHRASEBOOK, tokens_of, usages
 
-PROGRAMS = 400_000
+PROGRAMS = 300_000
 _UNSAFE = re.compile(
     rf"^{LEAD_IN}"
-    r"|^VERB:PICK move$"  # names no place
     r"|RELATION:\w+ (before|after|following|preceding)$"  # may name a time
-    r"|\bif (?!you|i |VIEW)"  # a condition
+    r"|\bif (?!you|i |not)"  # a condition
+    rf"|^{GOAL}(\w+ )*from\b"  # says where it is now
+    r"|^AMID down$"  # what follows is about the putting down
+    r"|^VERB:POINT_AT tap$"  # may be to knock it against something
     r"|RELATION:\w+ facing$"  # may say how to hold it
-    r"|\bby (one|its|PLACE)$"  # may say where to grasp
-    r"|^NAME from (PLACE|PERSON|VIEWPOINT)$|^RANK:\w+ from$"  # may say how to grasp, or from whom to take
+    r"|\bby one$"  # may say where to grasp
+    r"|^RANK:\w+ from$"  # may say from whom to take
 )
 """The grammar says these too, but they are no grounds for acting."""
 
@@ -28,7 +30,7 @@ def write_phrasebook(out: Path, *, seed: int = 0, programs: int = PROGRAMS) -> N
     known: set[str] = set()
     for _ in range(programs):
         program = Sampler(voice).program()
-        if not (program.verb or program.taught or (program.reply and program.target is None)):
+        if not (program.verb or program.before or program.taught or (program.reply and program.target is None)):
             continue
         tagging = Speaker(voice, loose=True).draft(program).tagging()
         known.update(key for key, _ in usages(tagging, tokens_of(tagging)) if not _UNSAFE.search(key))

@@ -33,10 +33,14 @@ def evaluate(
     device: Device = "cpu",
     as_json: AsJson = False,
 ) -> None:
-    """Measure on a benchmark, by kind of query and by source. A set of train/ and test/ photos measures teaching."""
+    """Measure on a benchmark, by kind of query and by source.
+
+    A set of train/ and test/ photos measures teaching, and a folder of sentences in .jsonl files measures parsing.
+    """
     from whichone import Grounder
     from whichone.lab.evaluation.attributes import score_attributes
     from whichone.lab.evaluation.benchmark import load_benchmark
+    from whichone.lab.evaluation.commands import is_set_of_commands, score_commands
     from whichone.lab.evaluation.descriptions import score_descriptions
     from whichone.lab.evaluation.dialogue.benchmarks import talk_through_benchmark
     from whichone.lab.evaluation.dialogue.conversing import figures_of
@@ -59,6 +63,8 @@ def evaluate(
     elif dialogue:
         benchmark = load_benchmark(folder, scenes or ())
         figures = figures_of(talk_through_benchmark(benchmark, setting, wrong_share=wrong_answers, ray_address=ray))
+    elif is_set_of_commands(folder):
+        figures = score_commands(Grounder(preset=preset, device=device, weights=weights).parts.parser, folder)
     elif is_few_shot_set(folder):
         figures = score_few_shot(folder, Grounder(preset=preset, device=device, weights=weights))
     else:

@@ -37,6 +37,7 @@ def train(
     glove: Annotated[
         Path | None, typer.Option(help="For paper: a GloVe text file, in place of MiniLM's table.")
     ] = None,
+    commands: Annotated[Path | None, typer.Option(help="For parser: a folder with ALFRED and HuRIC sentences.")] = None,
     size: Annotated[Literal["full", "small"] | None, typer.Option(help="Of the segmenter's run.")] = None,
     quick: Annotated[bool, typer.Option("--quick", help="A run of seconds, to check the set-up.")] = False,
     overwrite: Overwrite = False,
@@ -55,6 +56,7 @@ def train(
         objects=objects,
         visual_genome=visual_genome,
         glove=glove,
+        commands=commands,
         size=size,
     )
     rows = {f"{name}: {figure}": {"held out": value} for name, own in figures.items() for figure, value in own.items()}

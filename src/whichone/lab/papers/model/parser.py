@@ -63,7 +63,7 @@ class HardParser(Parser):
         indices, meanings = self._weights.tagger(self._vectors.of_each([lowered(word[0]) for word in said]))
         tags = [TAGS[index] for index in indices]
         constraints: tuple[Constraint, ...] = ()
-        if program.taught or program.destination or program.claim or program.target is None:
+        if program.taught or program.destination or program.claim or program.is_compound or program.target is None:
             unknown = [program.taught or text.strip()]
         else:
             constraints, unknown = self._description([lowered(word[0]) for word in said], tags, meanings)
@@ -72,7 +72,7 @@ class HardParser(Parser):
                 unknown = [say(program.target)]
         quantifier = program.target.quantifier if program.target else Quantifier.THE
         target = Phrase((*constraints, *map(Unparsed, dict.fromkeys(unknown))), quantifier)
-        program = replace(program, target=target, destination=None, claim=(), taught=None)
+        program = replace(program.steps[len(program.before)].with_goals(()), target=target, claim=(), taught=None)
         words = (Word(word[0], role.value, *word.span()) for word, (_, role) in zip(said, tags, strict=True))
         return (Parse(replace(program, verb=None) if unknown else program, 1.0, tuple(words)),)
 

@@ -50,7 +50,7 @@ class WordVectors:
         if self._rows:
             return _scaled(self.table.vectors[self._rows[word]]) if word in self._rows else np.zeros(self.width)
         encoder = self._models.get(minilm.MiniLM)
-        return _scaled(encoder.piece_vectors(encoder.tokenizer.encode(word).ids)[0][1:-1].sum(axis=0))
+        return _scaled(encoder.table[encoder.tokenizer.encode(word).ids[1:-1]].sum(axis=0, dtype=np.float32))
 
 
 def _scaled(vector: Floats) -> Floats:

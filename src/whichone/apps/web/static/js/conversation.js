@@ -71,7 +71,7 @@ export class Conversation {
   #show(turn) {
     const { message, result, answer } = (this.#latest = turn);
     log.setThinking(false);
-    log.robot(message, answer ? "" : statusOf(result), actionText(result.action));
+    log.robot(message, answer ? "" : statusOf(result), planText(result.plan));
     log.offer(result.question?.options ?? [], (text) => this.say(text));
     showTrace(result.trace);
     stage.mark(marksOf(turn), result.question ? "Click the object that you mean, or answer in words." : undefined);
@@ -88,6 +88,8 @@ function statusOf(result) {
   return ["prohibited", "cancelled"].find((flag) => result[flag]) ?? result.status;
 }
 
-function actionText(action) {
-  return action ? `action: ${action.verb.replaceAll("_", " ")} ${action.destination?.text ?? ""}` : "";
+function planText(plan) {
+  const stepText = (step) => [step.verb.replaceAll("_", " "), step.destination?.text, step.part && `(${step.part})`];
+  if (plan.length === 1) return `action: ${stepText(plan[0]).filter(Boolean).join(" ")}`;
+  return plan.map((step, at) => [`${at + 1}. #${step.object_id}`, ...stepText(step)].filter(Boolean).join(" ")).join("; ");
 }

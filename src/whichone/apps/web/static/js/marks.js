@@ -8,8 +8,11 @@ export function marksOf({ result, answer }) {
   if (answer?.status === "found") return new Map(answer.object_ids.map((id) => [id, { kind: "found" }]));
   const pointedAt = result.question?.object_id ?? null;
   if (pointedAt !== null) return new Map([[pointedAt, { kind: "asked", label: "this one?" }]]);
-  const landmarks = result.action?.destination?.object_ids ?? [];
-  const marks = new Map(landmarks.map((id) => [id, { kind: "landmark", label: "landmark" }]));
+  const marks = new Map();
+  for (const [at, step] of result.plan.entries()) {
+    for (const id of step.destination?.object_ids ?? []) marks.set(id, { kind: "landmark", label: "landmark" });
+    marks.set(step.object_id, { kind: "found", label: `step ${at + 1}` });
+  }
   for (const { object, probability } of result.candidates) {
     const label = percent(probability);
     if (result.objects.some(({ id }) => id === object.id)) marks.set(object.id, { kind: "found", label });
