@@ -30,7 +30,7 @@ def test_no_figure_falls(shared, name, given, top1, answered, wrong_pick, reject
 @pytest.mark.slow
 def test_what_people_say_is_parsed(shared, grounder):
     scores = score_commands(grounder.parts.parser, shared / "data/commands")
-    floors = {"alfred_goals": 0, "alfred_steps": 0, "huric": 0, "gpsr": 0, "dukes": 0, "nr3d": 0}
+    floors = {"alfred_goals": 89, "alfred_steps": 87, "huric": 81, "gpsr": 87.5, "dukes": 89.5, "nr3d": 86.5}
     assert [name for name, floor in floors.items() if scores[name]["all_right"] < floor] == []
 
 

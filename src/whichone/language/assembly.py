@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.phrases import PhraseBuilder
 from whichone.language.program import (
     HOSTING,
@@ -24,7 +25,7 @@ from whichone.language.program import (
     Verb,
     walk,
 )
-from whichone.language.tags import FORBIDDEN, FOREIGN, Link, Logic, Mention, Role, Tagging, Use
+from whichone.language.tags import FORBIDDEN, FOREIGN, Link, Logic, Mention, Role, Tagging, Use, plain
 
 _HANDLING = (Verb.PICK, Verb.PLACE)
 
@@ -46,7 +47,8 @@ def assemble(tagging: Tagging, unknown: Sequence[str] = ()) -> Program:
     """`unknown` holds words that the tagger passed over without having met them."""
     act = tagging.act
     if act == FOREIGN:
-        return Program(None, foreign=True)
+        as_a_product = Phrase((Is(Concept(Aspect.NAME, plain(tagging.text).strip(".!?"))),))
+        return Program(as_a_product) if tagging.text.istitle() else Program(None, foreign=True)
     assembler = _Assembler(tagging)
     program = replace(
         Program(None) if tagging.target is None else assembler.program(tagging.target),

@@ -199,6 +199,6 @@ class _Decoder:
         if probabilities[best] < 1 - MIN_ODDS / 2:
             odds = probabilities / max(probabilities[best], 1e-9)
             self.rivals += [
-                (float(odds[i]), decision, options[i]) for i in np.flatnonzero(odds > MIN_ODDS) if i != best
+                (float(odds[i]), decision, options[i]) for i in np.flatnonzero(odds > MIN_ODDS).tolist() if i != best
             ]
         return options[best]
