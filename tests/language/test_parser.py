@@ -133,7 +133,9 @@ def test_a_plural_that_may_be_one_packet_keeps_that_reading(parser):
     ],
 )
 def test_an_unknown_word_is_not_dropped(parser, text, word):
-    assert all(word in reading for reading in readings(parser, text))
+    programs = [parse.program for parse in parser.parse(text)]
+    assert word in outline(programs[0])
+    assert all(word in " ".join((outline(program), *program.unexplained)) for program in programs)
 
 
 @pytest.mark.parametrize(

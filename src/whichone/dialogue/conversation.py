@@ -25,6 +25,7 @@ from whichone.language.program import (
     Asked,
     Goal,
     Is,
+    Move,
     Parse,
     Phrase,
     Program,
@@ -264,7 +265,8 @@ class Conversation:
         again = self.context.parse(as_command(place_in(parse)))[0]
         place = again.program.destination
         # "No, on the right" may mean of the table, or of the bowl.
-        if not again.program.verb or (isinstance(place, Toward) and isinstance(self.program.destination, Related)):
+        is_unclear = isinstance(place, Toward) and isinstance(self.program.destination, Related)
+        if not again.program.verb or is_unclear or isinstance(place, Move):
             return self._puzzled(messages.UNCLEAR_PLACE)
         return self._going_on(replace(parse, program=again.program))
 

@@ -58,6 +58,7 @@ def taggings(scores: Scores, is_whole: Callable[[Tagging], bool] = lambda _: Tru
     Each decision is made alone, so together they may leave words loose. If so, the best is the likeliest tagging that
     `is_whole`, among the few that differ in one or more close decisions.
     """
+    _withdraw_routes_into_names(scores.probabilities)
     first = best = _Decoder(scores, {})
     waiting: list[tuple[float, dict[Decision, int]]] = []
     odds = 1.0
@@ -78,6 +79,15 @@ def taggings(scores: Scores, is_whole: Callable[[Tagging], bool] = lambda _: Tru
         (best.tagging, 1.0),
         *((_Decoder(scores, best.forced | {at: choice}).tagging, odds) for odds, at, choice in rivals),
     ]
+
+
+def _withdraw_routes_into_names(probabilities: dict[str, Floats]) -> None:
+    """No route runs straight into a noun: "go to the left tote" does not say to go to the left."""
+    tags, joins = probabilities["tag"], probabilities["joins"]
+    roles = _TAG_ROLES[tags.argmax(axis=1)]
+    for row in range(len(tags) - 2, 0, -1):
+        if roles[row] == Role.ROUTE and roles[row + 1] in (Role.NAME, Role.ATTRIBUTE):
+            tags[row, _TAG_ROLES == Role.ROUTE], joins[row], roles[row] = 0, (1, 0), Role.NAME
 
 
 def _withdraw_guesses(tags: Floats) -> None:
@@ -109,7 +119,9 @@ class _Decoder:
 
     def _linked(self) -> Tagging:
         spans = self._spans
-        target = self._point("argument", -1, self._with_role(_HEADS - {Role.PERSON}), optional=True)
+        roles = {span.tag.role for span in spans}
+        names_one = Role.NAME in roles and Role.TAUGHT not in roles
+        target = self._point("argument", -1, self._with_role(_HEADS - {Role.PERSON}), optional=not names_one)
         for index in self._with_role(_HEADS):
             sure = index == target or spans[index].tag.role in _NOUNS
             spans[index].mention = CLASSES["mention"][self._choose("mention", index, first=int(sure))]
