@@ -10,6 +10,18 @@ from whichone.language.tags import DIRECTED_ROLES, Link, Mention, Role, Span, Ta
 
 def agree(spans: list[Span], words: Callable[[int], str]) -> None:
     """Changes the spans. `words` gives the text of one."""
+    _start_lists_at_their_verbs(spans)
+    _keep_names_apart(spans, words)
+    _resolve_objects_that_are_pronouns(spans)
+    _give_places_to_their_nouns(spans)
+    _keep_goals_to_objects(spans)
+
+
+def _start_lists_at_their_verbs(spans: list[Span]) -> None:
+    objects = {span.argument for span in spans if span.tag.role is Role.VERB}
+    for index, span in enumerate(spans):
+        if span.link is Link.AND and {index, span.antecedent} <= objects:
+            span.link, span.antecedent = Link.NEW, None  # Each has a verb of its own.
     for span in spans:
         while (
             span.tag.role is Role.VERB
@@ -18,10 +30,6 @@ def agree(spans: list[Span], words: Callable[[int], str]) -> None:
             and spans[span.argument].antecedent is not None
         ):
             span.argument = spans[span.argument].antecedent  # A verb takes a list from its start.
-    _keep_names_apart(spans, words)
-    _resolve_objects_that_are_pronouns(spans)
-    _give_places_to_their_nouns(spans)
-    _keep_goals_to_objects(spans)
 
 
 def _keep_names_apart(spans: list[Span], words: Callable[[int], str]) -> None:
