@@ -202,22 +202,19 @@ class _Assembler:
     def _step(self, step: _Step, after: int | None) -> Program:
         target = self._phrases.phrase(step.head, after)
         grips = [index for index in step.spans if self._spans[index].use is Use.GRIP]
-        said = self._phrases.constraints(step.head, [index for index in step.spans if index not in grips])
+        places = [index for index in step.spans if index not in grips]
+        said = self._phrases.constraints(step.head, places)
         parts = [one.concept.words for one in self._phrases.constraints(step.head, grips) if isinstance(one, Is)]
         goals = _goals([goal for one in said if (goal := _as_goal(one))]) if step.verb in _HANDLING else []
         # Words that were taken for a destination, but cannot be one, are not understood.
-        unfit = [index for index in step.spans if index not in grips][
-            : len(said) * (not goals or not all(map(_as_goal, said)))
-        ]
+        unfit = [] if goals and all(map(_as_goal, said)) else places[: len(said)]
         return Program(
             _with(target, [Unparsed(self._tagging.words(index)) for index in unfit]),
             Verb.PLACE if goals else step.verb,
-            goals[0] if goals else None,
-            further=tuple(goals[1:]),
             part=" ".join(parts) or None,
             recipient=step.recipient,
             route=step.route,
-        )
+        ).with_goals(goals)
 
 
 def _latest(steps: list[_Step], index: int) -> list[_Step]:

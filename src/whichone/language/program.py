@@ -306,7 +306,7 @@ class Program:
 
     @property
     def is_compound(self) -> bool:
-        """Whether it is more than one step, to be taken now."""
+        """Whether it has several steps, a condition or a word to wait for."""
         return bool(self.before or self.after or self.condition or self.cue)
 
     def with_goals(self, goals: Sequence[Goal]) -> Program:
@@ -414,9 +414,11 @@ def _children(node: Node) -> tuple[Node | None, ...]:
             return children
         case Related(landmarks=landmarks, viewpoint=viewpoint):
             return (*landmarks, viewpoint)
-        case Ranked(anchor=other, viewpoint=viewpoint) | Bearing(landmark=other, viewpoint=viewpoint):
-            return other, viewpoint
-        case Move(anchor=other, viewpoint=viewpoint):
+        case (
+            Ranked(anchor=other, viewpoint=viewpoint)
+            | Move(anchor=other, viewpoint=viewpoint)
+            | Bearing(landmark=other, viewpoint=viewpoint)
+        ):
             return other, viewpoint
         case Toward(viewpoint=only) | MemberOf(only) | Not(only):
             return (only,)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from whichone.lab.grammar.clauses import concept_chunk, is_spatial, marked
 from whichone.lab.grammar.heads import Position
-from whichone.lab.grammar.parts import is_name, name_of, without
+from whichone.lab.grammar.parts import is_name, without
 from whichone.lab.grammar.phrases import Phrases
 from whichone.lab.grammar.relations import can_turn
 from whichone.lab.grammar.sentence import words
@@ -24,6 +24,7 @@ from whichone.language.program import (
     Relation,
     Toward,
     Unparsed,
+    noun_of,
 )
 from whichone.language.tags import Link, Logic, Mention, Role, Tag
 
@@ -81,7 +82,7 @@ class Discourse:
             else:
                 anchor.argument, x = phrases.again(group, introduced, pronoun=voice.chance(0.3))
                 opening = voice.fill("member.first", anchor, x=x) if voice.chance(0.3) else []
-        phrases.names.append(name_of(group))
+        phrases.names.append(noun_of(group))
         _, chunks = phrases.say(without(phrase, member), Position.TARGET, head)
         phrases.names.pop()
         if anchor.argument and not opening:
@@ -128,7 +129,7 @@ class Discourse:
         phrases, relations = self._phrases, self._phrases.clauses.relations
         head, chunks = self._simple(without(phrase, related), frame)
         rejection = Chunk("", Tag(Role.RELATION, Relation.OTHER_THAN), head)
-        phrases.names.append(name_of(phrase))
+        phrases.names.append(noun_of(phrase))
         rejection.argument, x = phrases.say(landmark, Position.LANDMARK)
         phrases.names.pop()
         one = Chunk("one", Tag(Role.ONE), mention=Mention.THE, link=Link.SAME, antecedent=head)
@@ -200,7 +201,7 @@ class Discourse:
         first = phrases.introduce(without(phrase, *later))
         if later and voice.chance(0.5):
             said = [c for c in phrase.constraints if c in later or isinstance(c, Is)]
-            phrases.names.append(name_of(phrase))
+            phrases.names.append(noun_of(phrase))
             head = Chunk(link=Link.SAME, antecedent=first)
             _, chunks = self._simple(replace(phrase, constraints=tuple(said)), frame, head)
             phrases.names.pop()

@@ -4,11 +4,10 @@ from enum import Enum, auto
 
 from whichone.lab.grammar.amounts import say_number
 from whichone.lab.grammar.clauses import indefinite
-from whichone.lab.grammar.parts import name_of
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice
 from whichone.language.nouns import plural
-from whichone.language.program import Phrase
+from whichone.language.program import Phrase, noun_of
 from whichone.language.tags import Mention, Role, Tag
 
 
@@ -58,7 +57,7 @@ class Heads:
         if head.mention is Mention.ANY:
             article = voice.fill("article.any" if position is Position.TARGET else "article.landmark")
             return article if indefinite(head.text) else words("some")
-        if position is Position.LANDMARK and head.text and voice.chance(0.2 if name_of(phrase) == known else 0):
+        if position is Position.LANDMARK and head.text and voice.chance(0.2 if noun_of(phrase) == known else 0):
             return words("the other")
         return [] if self._loose and head.text and voice.chance(self._terseness) else voice.fill("article.the")
 
@@ -72,11 +71,11 @@ class Heads:
         group = Chunk("", Tag(Role.GROUP, str(kind)), head)
         collective = words("a" if position is Position.NEW else "this" if position is Position.AGAIN else "the")
         article = [] if position in (Position.NEW, Position.BARE) else voice.fill("article.counted")
-        if kind and head.tag.role is not Role.NAME and not (name_of(phrase) or voice.chance(0.15)):
+        if kind and head.tag.role is not Role.NAME and not (noun_of(phrase) or voice.chance(0.15)):
             head.text, head.tag = "", Tag(Role.THING)
             return collective + before + voice.fill(f"group.{kind}", group) + [head] + words("of" * bool(count)) + count
         if kind and count and head.tag.role is Role.NAME and voice.chance(0.04):
-            head.text = name_of(phrase) or head.text
+            head.text = noun_of(phrase) or head.text
             return collective + count + before + [head] + voice.fill(f"group.{kind}", group)
         if kind and not voice.chance(0.4):
             return collective + voice.fill(f"group.{kind}", group) + words("of") + count + before + [head]
@@ -91,6 +90,6 @@ class Heads:
             count[0].text = voice.text("count.4")
             return count + words("of") + before + [head] + together
         if count and self._loose and head.tag.role is Role.NAME and voice.chance(0.06):
-            head.text = name_of(phrase) or head.text
+            head.text = noun_of(phrase) or head.text
         other = words("other") if position is Position.LANDMARK and voice.chance(0.15) else []
         return article + count + other + before + [head] + together

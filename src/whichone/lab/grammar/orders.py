@@ -6,7 +6,7 @@ from itertools import groupby
 from whichone.lab.grammar.clauses import is_region, marked
 from whichone.lab.grammar.discourse import Discourse, Said
 from whichone.lab.grammar.heads import Position
-from whichone.lab.grammar.parts import name_of, without
+from whichone.lab.grammar.parts import without
 from whichone.lab.grammar.phrases import Phrases
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice
@@ -22,6 +22,7 @@ from whichone.language.program import (
     Related,
     Relation,
     Verb,
+    noun_of,
 )
 from whichone.language.tags import Link, Logic, Mention, Role, Tag, Use
 
@@ -172,7 +173,7 @@ class Orders:
             x = self._voice.fill("it", head)
         else:
             head, x = phrases.say(target, Position.TARGET)
-        phrases.names.append(name_of(target))
+        phrases.names.append(noun_of(target))
         self._heads.append(head)
         return head, x
 
@@ -234,7 +235,7 @@ class Orders:
             condition.negated and not condition.claim and subject.quantifier is Quantifier.ANY and voice.chance(0.6)
         )
         word.argument, x = self._phrases.say(subject, Position.BARE if is_bare else Position.TARGET)
-        self._phrases.names.append(name_of(subject))
+        self._phrases.names.append(noun_of(subject))
         claim = [chunk for one in condition.claim for chunk in self._phrases.modifier(one, subject, word.argument)]
         key = "if.none" if is_bare else f"{'unless' if condition.negated else 'if'}.{'claim' if claim else 'there'}"
         said = voice.fill(key, word, x=x, claim=marked(claim, word.argument, use=Use.CLAIM))

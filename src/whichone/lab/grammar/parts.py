@@ -10,10 +10,6 @@ def is_name(constraint: Constraint) -> bool:
     return isinstance(constraint, Is) and constraint.concept.aspect is Aspect.NAME
 
 
-def name_of(phrase: Phrase) -> str | None:
-    return next((c.concept.words for c in phrase.constraints if isinstance(c, Is) and is_name(c)), None)
-
-
 def without(phrase: Phrase, *constraints: Constraint) -> Phrase:
     return replace(phrase, constraints=tuple(c for c in phrase.constraints if c not in constraints))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from whichone.lab.grammar.clauses import Clauses, concept_chunk, indefinite, is_region, is_spatial, marked
 from whichone.lab.grammar.heads import Heads, Position
 from whichone.lab.grammar.lexicon import COLOURS
-from whichone.lab.grammar.parts import is_adjective, is_name, name_of, without
+from whichone.lab.grammar.parts import is_adjective, is_name, without
 from whichone.lab.grammar.relations import can_turn
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice
@@ -26,6 +26,7 @@ from whichone.language.program import (
     Relation,
     Toward,
     Unparsed,
+    noun_of,
 )
 from whichone.language.tags import Link, Logic, Mention, Role, Tag, Use
 
@@ -46,7 +47,7 @@ class Phrases:
         self._introductions = voice.chance(0.2) + voice.chance(0.04)
 
     def say(self, phrase: Phrase, position: Position, head: Chunk | None = None) -> tuple[Chunk, Chunks]:
-        voice, name = self._voice, name_of(phrase)
+        voice, name = self._voice, noun_of(phrase)
         if phrase.referent is not None and phrase.referent in self.referents:
             return self.again(
                 replace(phrase, referent=None), self.referents[phrase.referent], pronoun=voice.chance(0.6)
@@ -109,7 +110,7 @@ class Phrases:
         voice, many = self._voice, phrase.quantifier is Quantifier.ALL
         there = "exist" if many else "exists"
         located = [c for c in phrase.constraints if is_spatial(c)]
-        if phrase.arrangement and name_of(phrase) and voice.chance(0.15):
+        if phrase.arrangement and noun_of(phrase) and voice.chance(0.15):
             _, x = self.say(replace(phrase, arrangement=None), Position.NEW, head)
             grouped = voice.fill(f"grouped.{phrase.arrangement}", Chunk("", Tag(Role.GROUP, phrase.arrangement), head))
             together = [chunk for chunk in grouped if chunk.text not in ("that", "which", "are")]
@@ -146,14 +147,14 @@ class Phrases:
         short = Phrase(tuple(kept), phrase.quantifier, count, arrangement)
         if arrangement and voice.chance(0.6):
             short = replace(short, constraints=())
-        self.names.append(name_of(phrase))
+        self.names.append(noun_of(phrase))
         _, chunks = self.say(short, Position.AGAIN, head)
         self.names.pop()
         return head, chunks + (voice.fill("mentioned") if voice.chance(0.04) else [])
 
     def modifier(self, constraint: Constraint, phrase: Phrase, head: Chunk) -> Chunks:
         """One constraint of the phrase, said apart from it, in words that could follow "is"."""
-        self.names.append(name_of(phrase))
+        self.names.append(noun_of(phrase))
         chunks = self.clauses.modifier(constraint, head, copular=True)
         self.names.pop()
         return chunks
