@@ -16,19 +16,8 @@ from whichone.dialogue.outcome import relocations
 from whichone.dialogue.scene_questions import Answerer
 from whichone.language import messages
 from whichone.language.follow_ups import is_cue
-from whichone.language.program import (
-    Condition,
-    Known,
-    Parse,
-    Phrase,
-    Program,
-    Quantifier,
-    Verb,
-    landmarks_of,
-    rewritten,
-    walk,
-    with_landmarks,
-)
+from whichone.language.program import Condition, Known, Parse, Phrase, Program, Quantifier, Verb
+from whichone.language.trees import landmarks_of, rewritten, walk, with_landmarks
 from whichone.reasoning import Status
 
 

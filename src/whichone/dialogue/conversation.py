@@ -34,8 +34,8 @@ from whichone.language.program import (
     Toward,
     Verb,
     is_plural,
-    with_landmarks,
 )
+from whichone.language.trees import with_landmarks
 from whichone.perception import Fixture
 from whichone.reasoning import Belief, Status
 from whichone.reasoning.placing import is_placeable

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from whichone.dialogue.context import Context
 from whichone.dialogue.inquiry import Inquiry
-from whichone.language.program import with_landmarks
+from whichone.language.trees import with_landmarks
 from whichone.reasoning import Belief
 from whichone.reasoning.placing import Destination, destination_of
 

@@ -8,8 +8,9 @@ from whichone.dialogue.context import Context
 from whichone.dialogue.novel_nouns import novel_noun
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.fixtures import SURFACES, is_fixture_noun, kind_named
-from whichone.language.program import Is, Node, Parse, Phrase, walk
+from whichone.language.program import Is, Parse, Phrase
 from whichone.language.prompts import noun_prompt
+from whichone.language.trees import Node, walk
 from whichone.perception import Fixture, SceneObject
 from whichone.perception.detected import Detected
 from whichone.reasoning import Belief, Status

@@ -7,7 +7,8 @@ from typing_extensions import Self
 from whichone.dialogue import Question
 from whichone.export.parts import GraspsJson, Json, Number, ObjectJson
 from whichone.export.records import Recorded
-from whichone.language.program import Phrase, Program, Relation, Verb, landmarks_of, noun_of
+from whichone.language.program import Phrase, Program, Relation, Verb, noun_of
+from whichone.language.trees import landmarks_of
 from whichone.language.wording import say, say_constraint
 from whichone.manipulation import Grasps
 from whichone.manipulation.actions import Action

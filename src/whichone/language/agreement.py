@@ -1,11 +1,13 @@
 """Makes decisions that the network took one by one agree with each other."""
 
 from collections.abc import Callable
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from whichone.language.nouns import singular
-from whichone.language.program import Verb
+from whichone.language.program import Relation, Verb
 from whichone.language.tags import DIRECTED_ROLES, Link, Mention, Role, Span, Tag, Use
+
+_DIRECTED = ("to", "into", "onto")
 
 
 def agree(spans: list[Span], words: Callable[[int], str]) -> None:
@@ -15,6 +17,7 @@ def agree(spans: list[Span], words: Callable[[int], str]) -> None:
     _resolve_objects_that_are_pronouns(spans)
     _give_places_to_their_nouns(spans)
     _keep_goals_to_objects(spans)
+    _tell_places_from_goals(spans, words)
 
 
 def _start_lists_at_their_verbs(spans: list[Span]) -> None:
@@ -102,3 +105,19 @@ def _keep_goals_to_objects(spans: list[Span]) -> None:
         places = [span for span in spans[first:second] if span.tag.role in DIRECTED_ROLES and span.owner == first]
         if goals and places and places[-1].tag.role is goals[0].tag.role is Role.PLACE:
             places[-1].use = Use.DESTINATION
+
+
+def _tell_places_from_goals(spans: list[Span], words: Callable[[int], str]) -> None:
+    """Only a few words say "where to" by themselves. The others need a verb that places."""
+    verbs = [index for index, span in enumerate(spans) if span.tag.role is Role.VERB]
+    for verb, end in pairwise([*verbs, len(spans)]):
+        goals = [index for index in range(verb, end) if spans[index].use is Use.DESTINATION]
+        is_directed = any(spans[index].tag.role is Role.MOVE or words(index) in _DIRECTED for index in goals)
+        if spans[verb].tag.meaning != Verb.PLACE and not is_directed:
+            for index in goals:
+                spans[index].use = Use.DESCRIPTION  # "pick up the pen by the phone"
+        for index, later in pairwise(goals):
+            source, goal = spans[index], spans[later]
+            is_to = words(later) == "to" and goal.tag.meaning == Relation.AT and goal.owner == source.owner
+            if is_to and source.tag.meaning in (Relation.ON, Relation.INSIDE):
+                source.use = Use.DESCRIPTION  # "move the mug on the desk to the shelf"

@@ -23,9 +23,9 @@ from whichone.language.program import (
     Toward,
     Unparsed,
     Verb,
-    walk,
 )
 from whichone.language.tags import FORBIDDEN, FOREIGN, Link, Logic, Mention, Role, Tagging, Use, plain
+from whichone.language.trees import walk
 
 _HANDLING = (Verb.PICK, Verb.PLACE)
 

@@ -1,7 +1,7 @@
 """Turns the network's probabilities into well-formed taggings: the likeliest, and its nearest rivals."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from whichone.language.tags import (
     CONSTRAINT_ROLES,
     DESCRIBING_ROLES,
     DIRECTED_ROLES,
+    POINTERS,
     TAGS,
     Link,
     Mention,
@@ -50,6 +51,16 @@ class Scores:
     """Each word's characters."""
     probabilities: dict[str, Floats]
     """For each output, a row for the start of the sentence and then one for each word."""
+    _pooled: dict[tuple[int, ...], dict[str, Floats]] = field(default_factory=dict)
+
+    def pooled(self, edges: tuple[int, ...]) -> dict[str, Floats]:
+        """Averaged over the spans that start at these rows. A pointer's columns are summed over them too."""
+        if edges not in self._pooled:
+            sizes = np.diff([*edges, len(self.offsets) + 1])[:, None]
+            pooled = {name: np.add.reduceat(rows, edges) / sizes for name, rows in self.probabilities.items()}
+            _withdraw_guesses(pooled["tag"][1:])
+            self._pooled[edges] = pooled | {name: np.add.reduceat(pooled[name], edges, axis=1) for name in POINTERS}
+        return self._pooled[edges]
 
 
 def taggings(scores: Scores, is_whole: Callable[[Tagging], bool] = lambda _: True) -> list[tuple[Tagging, float]]:
@@ -106,11 +117,8 @@ class _Decoder:
         joins = scores.probabilities["joins"]
         self._starts = [1, *(row for row in range(2, len(joins)) if not self._joins(row))]
         # Row and column 0 stay the start of the sentence, so span i is at i + 1.
-        edges = [0, *self._starts]
-        sizes = np.diff([*edges, len(joins)])[:, None]
-        self._pooled = {name: np.add.reduceat(rows, edges) / sizes for name, rows in scores.probabilities.items()}
-        self._edges = edges
-        _withdraw_guesses(self._pooled["tag"][1:])
+        self._edges = (0, *self._starts)
+        self._pooled = scores.pooled(self._edges)
         self._spans = [
             Span(scores.offsets[first - 1][0], scores.offsets[after - 2][1], TAGS[self._choose("tag", index)])
             for index, (first, after) in enumerate(zip(self._starts, [*self._starts[1:], len(joins)], strict=True))
@@ -181,11 +189,8 @@ class _Decoder:
         """No phrase is both ends of a relation: it goes to the end that claims it more surely."""
         if self._spans[index].tag.role is not Role.RELATION:
             return owners
-        as_owner, as_landmark = (self._by_span(name, index) for name in ("owner", "argument"))
+        as_owner, as_landmark = (self._pooled[name][index + 1] for name in ("owner", "argument"))
         return [owner for owner in owners if as_landmark[owner + 1] < max(0.5, as_owner[owner + 1])] or owners
-
-    def _by_span(self, name: str, index: int) -> Floats:
-        return np.add.reduceat(self._pooled[name][index + 1], self._edges)
 
     def _with_role(self, roles: frozenset[Role]) -> list[int]:
         return [index for index, span in enumerate(self._spans) if span.tag.role in roles]
@@ -194,7 +199,7 @@ class _Decoder:
         choices: list[int | None] = [option for option in options if option != index]
         if optional or not choices:
             choices.append(None)
-        by_span = self._by_span(name, index)
+        by_span = self._pooled[name][index + 1]
         columns = [0 if choice is None else choice + 1 for choice in choices]
         words = [self._edges[column] for column in columns]
         return choices[words.index(self._decide((name, self._edges[index + 1]), by_span[columns], words))]

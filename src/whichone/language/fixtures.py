@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from whichone.language.concepts import Aspect, Concept
-from whichone.language.program import HOSTING, Is, Known, Phrase, Program, Related, rewritten
+from whichone.language.program import HOSTING, Is, Known, Phrase, Program, Related
+from whichone.language.trees import rewritten
 
 _NOUNS = {
     "floor": "floor ground carpet rug",

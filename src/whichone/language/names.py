@@ -11,8 +11,9 @@ from typing import Any
 
 from whichone.language.nouns import plural, singular
 from whichone.language.parser import MAX_CHARACTERS, SentenceParser
-from whichone.language.program import Parse, Program, Word, rewritten
+from whichone.language.program import Parse, Program, Word
 from whichone.language.spelling import Token, tokens_of
+from whichone.language.trees import rewritten
 
 _NOUNS = ("stapler", "kettle", "wallet", "candle", "spatula", "sponge", "teapot", "whisk")
 _ADJECTIVES = ("striped", "shiny", "fluffy", "dotted", "glossy", "rusty", "dusty", "furry")

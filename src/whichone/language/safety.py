@@ -14,8 +14,9 @@ from whichone.language.colour_words import colour_words
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.coverage import Characters, Phrasebook
 from whichone.language.decoding import Scores
-from whichone.language.program import Is, Move, Node, Phrase, Program, Related, Unparsed, Verb, rewritten, walk
+from whichone.language.program import Is, Move, Phrase, Program, Related, Unparsed, Verb
 from whichone.language.tags import ACTS, CONCEPT_ROLES, FORBIDDEN, TAGS, Role, Tag, Tagging, plain
+from whichone.language.trees import Node, rewritten, walk
 
 MIN_COMMAND_PROBABILITY = 0.9
 """Of the sentence being some command, and of each of its words being no caveat or prohibition."""

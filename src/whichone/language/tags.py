@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from whichone.base.enums import StrEnum
@@ -13,6 +14,7 @@ from whichone.language.program import Arrangement, Asked, Degree, Person, Relati
 WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)*|(?<!\w)-|-(?!\w)|[^\w\s-]")
 
 
+@lru_cache(4096)
 def plain(text: str) -> str:
     """In lower case and single-spaced, without typographic forms: curly apostrophes, ligatures, full width."""
     return " ".join(unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'").replace("_", " ").split())

@@ -51,6 +51,10 @@ class Fit:
         best = weight.max(axis=1, initial=1e-300) / holds.max(axis=1, initial=1e-280)
         return Fit(truth, np.log(np.maximum(best, np.exp(_LEAST_PREFERENCE))))
 
+    def for_every(self, presence: Floats) -> Fit:
+        """As `for_any`, where it must hold with each landmark that there is."""
+        return Fit.plain((1 - presence * (1 - self.truth)).prod(axis=1) * (1 - (1 - presence).prod(axis=-1)))
+
     def for_at_least(self, count: int, presence: Floats) -> Fit:
         """As `for_any`, where it must hold with `count` landmarks."""
         holds = self.truth * presence

@@ -6,7 +6,8 @@ import numpy as np
 
 from whichone.base.arrays import Floats
 from whichone.language.concepts import Aspect
-from whichone.language.program import Constraint, Is, Phrase, Related, is_group, phrases_below
+from whichone.language.program import Constraint, Is, Phrase, Related, is_group
+from whichone.language.trees import phrases_below
 from whichone.language.wording import say, say_constraint
 from whichone.reasoning.appearance import is_visual
 from whichone.reasoning.belief import Mismatch, Step

@@ -61,6 +61,8 @@ def find_groups(
     `belongs` is the probability that each is of the right kind, `merit` how well it suits the whole description by
     itself, and `on` the probability that it lies on each other object.
     """
+    if arrangement is Arrangement.STACK and not layout.has_depth and not (on > 0.2).any():
+        arrangement = Arrangement.CLUSTER  # In a picture, things that lie close together pass for a pile.
     likely = np.flatnonzero(belongs >= 0.1 * belongs.max())
     if count and len(likely) < count:
         likely = np.argsort(-belongs, kind="stable")[:count]

@@ -129,7 +129,10 @@ def _paired(reading: Evaluator, together: Sequence[Related], landmark: Phrase, f
     if any(one.relation in relations.STACKING for one in together) and layout.has_depth:
         landmarks = Landmarks(layout.shapes, np.eye(len(layout)), reading.presence(landmark))
     fit = _for_pairs(reading, together, figures, landmarks.shapes)
-    fit = fit.for_any(landmarks.for_each_object if figures is None else landmarks.presence)
+    presence = landmarks.for_each_object if figures is None else landmarks.presence
+    if is_plural(landmark) and all(one.relation in relations.COMPARING for one in together):
+        return fit.for_every(presence)  # "taller than the other bottles"
+    fit = fit.for_any(presence)
     count = landmark.count or 1
     if figures is None and count > 1 and not landmark.arrangement and all(map(is_visual, landmark.constraints)):
         # "Next to two blue blocks" may name a pair, or any two that are each next to it.

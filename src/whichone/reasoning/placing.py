@@ -26,8 +26,8 @@ from whichone.language.program import (
     Relation,
     Scale,
     Toward,
-    landmarks_of,
 )
+from whichone.language.trees import landmarks_of
 from whichone.perception import Fixture, FixtureKind
 from whichone.perception.shapes import Shapes
 from whichone.reasoning import relations

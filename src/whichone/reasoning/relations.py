@@ -27,6 +27,7 @@ COMPARISONS = {
     Relation.TALLER_THAN: Scale.TALL,
     Relation.SHORTER_THAN: Scale.SHORT,
 }
+COMPARING = {*COMPARISONS, Relation.CLOSER_THAN, Relation.FURTHER_THAN}
 
 # The cost, in log weight, of each squared radian off the axis and of each e-fold of distance.
 _STRAIGHTNESS = {Degree.PLAIN: 2.0, Degree.JUST: 5.0, Degree.SLIGHTLY: 0.5, Degree.FAR: 1.0}

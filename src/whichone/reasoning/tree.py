@@ -10,7 +10,6 @@ from whichone.language.program import (
     Bearing,
     Constraint,
     Degree,
-    Node,
     Not,
     Person,
     Phrase,
@@ -20,8 +19,8 @@ from whichone.language.program import (
     Scale,
     Toward,
     Unparsed,
-    walk,
 )
+from whichone.language.trees import Node, walk
 from whichone.reasoning.layout import Layout
 
 # Log odds that a word without "my" or "your" is meant from the robot's side of the table.

@@ -37,8 +37,11 @@ class Discourse:
     def __init__(self, voice: Voice, phrases: Phrases) -> None:
         self._voice, self._phrases = voice, phrases
 
-    def target(self, phrase: Phrase, frame: Frame, *, commands: bool) -> Said:
-        """The head that the sentence is about, and the text. `commands` tells whether the frame has a verb."""
+    def target(self, phrase: Phrase, frame: Frame, *, commands: bool, picks: bool = False) -> Said:
+        """The head that the sentence is about, and the text.
+
+        `commands` tells whether the frame has a verb, and `picks` whether saying it twice still means one step.
+        """
         if phrase == Phrase():
             head = Chunk("", Tag(Role.THING), mention=Mention.THE)
             return head, frame(self._voice.fill("it", head))
@@ -51,6 +54,8 @@ class Discourse:
             (0.11, self._continued),
             (0.11 * commands, self._introduced),
             (0.04 * commands, self._wondered),
+            (0.05 * picks, self._restated),
+            (0.08 * (not commands), self._shown),
             (0.25 * (not commands), self._stated),
             (0.3, self._whatever),
             (0.02, self._afterthought),
@@ -188,6 +193,28 @@ class Discourse:
             chunks += self._statement(phrase, later[:count], head)
             later = later[count:]
         return head, chunks
+
+    def _restated(self, phrase: Phrase, frame: Frame) -> Said | None:
+        """ "Take a mug. Take the one behind the box." """
+        later = tuple(one for one in self._movable(phrase) if not isinstance(one, Is))[-1:]
+        if not later or phrase.quantifier is not Quantifier.THE or phrase.owner or len(phrase.constraints) < 2:
+            return None
+        first, chunks = self._simple(without(phrase, *later), frame)
+        head = Chunk("one", Tag(Role.ONE), mention=Mention.THE, link=Link.SAME, antecedent=first)
+        again = [*words("the"), head, *self._phrases.modifier(later[0], phrase, head)]
+        return head, chunks + words(self._voice.choose((".", ",", ".", ";"))) + frame(again)
+
+    def _shown(self, phrase: Phrase, frame: Frame) -> Said | None:
+        """ "Two books are on this table." """
+        related = next((c for c in phrase.constraints if isinstance(c, Related) and can_turn(c)), None)
+        if related is None or phrase.quantifier is not Quantifier.THE or phrase.owner or not noun_of(phrase):
+            return None
+        head, x = self._phrases.say(without(phrase, related), Position.BARE)
+        subject, relation = self._phrases.clauses.relations.turned(
+            related, lambda _: words("this") + x, head, bare=False
+        )
+        be = words("are" if subject[-1].mention is Mention.ALL else "is")
+        return head, self._voice.choose((subject + be + relation, self._voice.fill("exists") + subject + relation))
 
     def _introduced(self, phrase: Phrase, frame: Frame) -> Said | None:
         """ "There is a mug behind the box. Take it." """

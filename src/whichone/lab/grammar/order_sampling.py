@@ -55,6 +55,10 @@ class OrderSampler:
         )
         if verb is Verb.GO_TO:
             return self._going()
+        if target is None and self._chance(0.015):
+            # "The lid on the table" is no part of the table.
+            on = Related(Relation.ON, (draw.furniture(2, bears=True),))
+            return Program(Phrase((Is(Concept(Aspect.NAME, self._lexicon.word("grips"))), on)), Verb.PICK)
         part = self._lexicon.word("grips") if self._chance(0.015 if verb is Verb.PLACE else 0.05) else None
         if verb is Verb.PLACE and not self._chance(0.08):
             first, *further = self._goals()
@@ -62,7 +66,7 @@ class OrderSampler:
                 Phrase()
                 if self._chance(0.1)
                 else draw.with_source(draw.phrase(4))
-                if self._chance(0.22)
+                if self._chance(0.28)
                 else draw.short()
             )
             return Program(moved, verb, first, further=tuple(further), part=part)
@@ -97,6 +101,8 @@ class OrderSampler:
         ):
             case "host":
                 return [host]
+            case "host and more" | "beside" if self._chance(0.08):
+                return [*[replace(host, relation=Relation.ON)] * self._chance(0.5), *draw.diagonal(2)]
             case "host and more":
                 more = [self._beside() for _ in range(choose((1, 1, 1, 2)))]
                 return [replace(host, relation=choose((Relation.ON, Relation.INSIDE))), *more]
@@ -105,7 +111,7 @@ class OrderSampler:
                 return [furniture, place, *[self._beside()] * self._chance(0.2)]
             case "on":
                 return [
-                    draw.related(1, choose((Relation.ON, Relation.ON, Relation.INSIDE, Relation.INSIDE, Relation.AT)))
+                    draw.related(1, choose((*[Relation.ON] * 2, *[Relation.INSIDE] * 2, Relation.AT, Relation.ABOVE)))
                 ]
             case "beside":
                 return [self._beside() for _ in range(1 + self._chance(0.1))]

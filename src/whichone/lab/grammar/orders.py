@@ -1,6 +1,7 @@
 """Says commands: with sources and destinations, of several steps and objects, and under conditions."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 from whichone.lab.grammar.clauses import is_region, marked
@@ -54,7 +55,9 @@ class Orders:
     def say(self, program: Program) -> Said:
         voice, steps = self._voice, program.steps
         if program.target and len(steps) == 1 and not (program.condition or program.cue) and self._is_simple(program):
-            head, chunks = self._discourse.target(program.target, lambda x: self._frame(program, x), commands=True)
+            picks = program.verb is Verb.PICK and not program.recipient
+            frame = partial(self._frame, program)
+            head, chunks = self._discourse.target(program.target, frame, commands=True, picks=picks)
             return head, _bound(chunks, head, program.verb)
         condition = self._condition(program.condition, first=True) if program.condition and self._leads(program) else []
         chunks = self._steps(steps)
@@ -134,7 +137,8 @@ class Orders:
             before, (head, more) = head, self._object(other)
             head.link, head.antecedent = Link.AND, before
             joint = voice.text("and.object") if count == len(steps) else ","
-            again = {Verb.GO_TO: "to", Verb.POINT_AT: "at"}.get(step.verb or Verb.PICK, "") * voice.chance(0.5)
+            prepositions = {Verb.GO_TO: ("to", "into", "in"), Verb.POINT_AT: ("at",)}.get(step.verb or Verb.PICK, ("",))
+            again = voice.choose(prepositions) * voice.chance(0.5)
             x += words(f"{joint} {again}") + more
         if len(steps) > 1 and voice.chance(0.1):
             x = words("both" * (len(steps) == 2)) + x
@@ -205,17 +209,21 @@ class Orders:
         return None if any(is_region(one, source) for one in target.constraints) else source
 
     def _destination(self, step: Program, head: Chunk) -> Chunks:
-        voice, goals = self._voice, list(step.goals)
+        voice, goals, diagonal = self._voice, list(step.goals), []
+        match goals:
+            case [*rest, Related() as first, Related() as second] if first.landmarks is second.landmarks:
+                goals, diagonal = rest, self._phrases.clauses.relations.pair(first, second, head)
+        chunks: Chunks = []
         if len(goals) > 1 and is_region(goals[1], goals[0]):
             chunks = self._phrases.clauses.region(goals[1], goals[0], head)
             del goals[:2]
-        else:
+        elif goals:
             if len(goals) == 2 and not isinstance(goals[1], Not) and voice.chance(0.25):
                 goals.reverse()
             chunks = self._goal(goals.pop(0), head, first=True)
         for goal in goals:
             chunks += words(voice.choose(("", "", ",", "and"))) + self._goal(goal, head, first=False)
-        return marked(chunks, head, use=Use.DESTINATION)
+        return marked(chunks + diagonal, head, use=Use.DESTINATION)
 
     def _goal(self, goal: Goal, head: Chunk, *, first: bool) -> Chunks:
         voice, clauses = self._voice, self._phrases.clauses

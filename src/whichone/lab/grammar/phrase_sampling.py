@@ -237,10 +237,7 @@ class PhraseSampler:
                 degree = Degree.JUST if relation is Relation.IN_FRONT_OF and self._chance(0.4) else Degree.PLAIN
                 return [Related(relation, (self.person(),), degree)]
             case "pair":
-                first = self.related(depth + 1, self._rng.choice(_ALONG))
-                degree = Degree.SLIGHTLY if self._chance(0.25) else Degree.PLAIN
-                pair: list[Constraint] = [first, Related(self._rng.choice(_ACROSS), first.landmarks, degree)]
-                return pair[::-1] if self._chance(0.25) else pair
+                return [*self.diagonal(depth + 1)]
             case "member":
                 middle = Toward((Scale.MIDDLE,))
                 which = middle if self._chance(0.4) else self.place() if self._chance(0.5) else self._rank(3)
@@ -278,6 +275,13 @@ class PhraseSampler:
         if relation in (*_ACROSS, *_ALONG[:2], Relation.NEXT_TO) and self._chance(measured):
             return Related(relation, tuple(landmarks[:1]), Degree.PLAIN, viewpoint, self.distance(in_widths=False))
         return Related(relation, tuple(landmarks), degree, viewpoint)
+
+    def diagonal(self, depth: int) -> list[Related]:
+        """ "Behind and to the left of the box"."""
+        first = self.related(depth, self._rng.choice(_ALONG))
+        degree = Degree.SLIGHTLY if self._chance(0.25) else Degree.PLAIN
+        pair = [first, Related(self._rng.choice(_ACROSS), first.landmarks, degree)]
+        return pair[::-1] if self._chance(0.25) else pair
 
     def distance(self, *, in_widths: bool) -> Distance:
         if in_widths:

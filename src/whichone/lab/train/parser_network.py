@@ -2,14 +2,13 @@
 
 import copy
 import io
-import logging
 import warnings
 from pathlib import Path
 
 import onnx
 import torch
 from onnx import helper
-from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+from onnxruntime.quantization import quantize_dynamic
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
@@ -106,13 +105,8 @@ def export(network: Network, vocabularies: dict[str, str], path: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
-    # Scales for each token and block keep the encoder's few large activations from drowning the rest.
-    quantiser = MatMulNBitsQuantizer(
-        onnx.load_from_string(exported.getvalue()), bits=8, block_size=128, is_symmetric=True, accuracy_level=4
-    )
-    logging.getLogger(MatMulNBitsQuantizer.__module__).setLevel(logging.WARNING)  # It reports every node.
-    quantiser.process()
-    model = quantiser.model.model
+    model = onnx.load_from_string(exported.getvalue())
     helper.set_model_props(model, {"tags": str(len(TAGS))} | vocabularies)
     with replacing(path) as partial:
-        onnx.save(model, partial)
+        # Seven bits, so that every processor computes the same integers: see `models.graph.WEIGHT_LIMIT`.
+        quantize_dynamic(model, partial, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
