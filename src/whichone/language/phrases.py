@@ -249,6 +249,7 @@ class PhraseBuilder:
         negates = any(span.logic is Logic.NOT for span in self._spans)
         for index, span in enumerate(self._spans):
             unread = span.tag.role in CONSTRAINT_ROLES and index not in self._read
+            unread |= span.tag.role in (Role.GROUP, Role.COUNT) and self._subject(index) not in self._built
             if unread or (span.tag.role is Role.NEGATION and not negates):
                 loose[self._subject(index)].append(index)
         return [

@@ -40,7 +40,7 @@ def checked_program(tagging: Tagging, unknown: list[str], scores: Scores, book: 
     orders, whole = any(step.verb for step in program.steps), (0, len(tagging.text))
     stretches = [*book.unaccounted(tagging), *_unused(tagging, program)]
     if orders:
-        stretches += [*_warnings(scores), *_postures(tagging), *_unsaid_search(tagging, program)]
+        stretches += [*_warnings(scores), *_manners(tagging), *_unsaid_search(tagging, program)]
     elif tagging.with_role(Role.VERB) and program.reply:  # it must not pass for a bare reply to the last command
         stretches.append(whole)
     if program.target and not program.taught:
@@ -127,11 +127,14 @@ def _quoted(text: str, stretches: list[str]) -> Iterator[Characters]:
         yield (start, start + len(words)) if start >= 0 else (0, len(text))
 
 
-def _postures(tagging: Tagging) -> Iterator[Characters]:
-    """After the noun, an adjective may say how the thing is to be put: "put the mug upside down"."""
-    for noun, word in pairwise(tagging.spans) if tagging.act is Verb.PLACE else ():
-        if noun.tag.role is Role.NAME and word.tag.role is Role.ATTRIBUTE:
-            yield word.start, word.end
+def _manners(tagging: Tagging) -> Iterator[Characters]:
+    """An adjective may say how it is to be done: "put the mug upside down", "clockwise take it"."""
+    for index, (first, second) in enumerate(pairwise(tagging.spans)):
+        roles = first.tag.role, second.tag.role
+        if roles == (Role.NAME, Role.ATTRIBUTE) and tagging.act is Verb.PLACE:
+            yield second.start, second.end
+        elif roles == (Role.ATTRIBUTE, Role.VERB) and (first.owner is None or first.owner > index):
+            yield first.start, first.end
 
 
 def _unsaid_search(tagging: Tagging, program: Program) -> Iterator[Characters]:

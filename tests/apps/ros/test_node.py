@@ -208,6 +208,18 @@ def test_a_found_object_goes_out_on_every_topic_stamped_as_its_frame(robot):
     assert {marker.ns for marker in robot.last("markers").markers} == {"", "target", "grasps"}
 
 
+def test_a_plan_of_several_steps_goes_out_in_order_and_only_on_its_cue(robot):
+    film_sample(robot)
+    waiting = robot.say_until("when I say go, put the banana and the ball in the bowl", is_fresh(robot))
+    assert (waiting["plan"], waiting["waiting_for"]) == ([], "go")
+    result = robot.say("go")
+    things = {each["object"]["id"]: each for each in result["candidates"]}
+    assert (result["action"], [step["verb"] for step in result["plan"]]) == (None, ["place", "place"])
+    for step, name in zip(result["plan"], ("banana", "tennis_ball"), strict=True):
+        assert is_near(things[step["object_id"]], name)
+        assert is_near(things[step["destination"]["object_ids"][0]], "bowl_green")
+
+
 def test_no_old_target_outlives_a_not_found(robot):
     film_sample(robot)
     robot.say_until("the banana", is_fresh(robot))

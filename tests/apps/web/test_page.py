@@ -102,6 +102,16 @@ def test_a_sentence_shows_the_object_its_grasp_its_roles_and_its_steps(page):
     expect_found(page, "mug_blue")
 
 
+def test_each_step_of_a_plan_is_marked_on_its_object(page):
+    say(page, "put the banana and the ball in the bowl")
+    expect(page.locator(".object.found")).to_have_count(2)
+    expect(page.locator(".object.landmark")).to_have_count(1)
+    expect(page.get_by_text(re.compile(r"1\. #\d+ place inside the bowl; 2\. #\d+ place inside"))).to_be_visible()
+    for number, name in enumerate(("banana", "tennis_ball"), 1):
+        label, (x, y) = page.get_by_text(f"step {number}", exact=True).bounding_box(), spot(page, name)
+        assert abs(label["x"] - x) + abs(label["y"] - y) < 250
+
+
 def test_a_question_is_answered_by_a_button_or_by_a_click_on_the_object(page):
     say(page, "pick up the mug")
     expect(page.locator(".object.asked")).to_have_count(2)

@@ -163,6 +163,8 @@ class PhraseSampler:
         if self._chance(0.015):
             names = AnyOf((self._name(countable=True), Is(Concept(Aspect.NAME, self._lexicon.word("nouns")))))
             return Phrase((names,), self._rng.choice(list(Quantifier)[: 2 + listing]))
+        if self._chance(0.04):  # "the nearer of the two jars"
+            return Phrase((self._rank(4) if self._chance(0.7) else self.place(), MemberOf(self._group(3))))
         if self._chance(0.025):
             return Phrase((Is(Concept(Aspect.PURPOSE, self._lexicon.purpose())),), Quantifier.ANY)
         return Phrase() if self._chance(0.006) else self.phrase()
