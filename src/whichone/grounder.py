@@ -38,7 +38,7 @@ class Grounder:
         wrong_pick_cost: how many questions a wrong pick is worth; the higher, the more readily it asks.
         device: an ONNX Runtime provider, such as "cuda".
         weights: a folder written by `whichone train`, whose files replace the shipped ones; it must hold at least one.
-        pretrained: a folder with copies of the Hub's repositories, such as `google/siglip-base-patch16-224/`.
+        pretrained: a folder with copies of the Hub's repositories, such as `google/siglip2-base-patch16-224/`.
 
     Raises:
         InputError: an argument is not usable; the message names it.

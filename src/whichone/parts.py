@@ -8,6 +8,7 @@ from whichone.base.errors import InputError
 from whichone.language.parser import Parser, SentenceParser
 from whichone.manipulation import AntipodalPlanner, GraspPlanner
 from whichone.models import Models
+from whichone.models.calibration import load_calibration
 from whichone.models.encoder import DEFAULT_ENCODER, ImageTextEncoder
 from whichone.perception import ObjectFinder, Perceiver
 from whichone.reasoning import GeometricRelations, RelationModel
@@ -48,7 +49,13 @@ def default_parts(
     """
     models.check_weights()
     evidence = OpenVocabularyModel(Appearance(models, encoder), memory)
-    return Parts(Perceiver(models), evidence, Parser(models), GeometricRelations(), AntipodalPlanner())
+    return Parts(
+        Perceiver(models),
+        evidence,
+        Parser(models),
+        GeometricRelations(models.get(load_calibration)),
+        AntipodalPlanner(),
+    )
 
 
 def preset_called(name: str) -> Preset:

@@ -38,9 +38,9 @@ def test_a_glance_comes_close_to_the_published_model_on_the_large_crop(models, r
 
 @torch.inference_mode()
 def test_text_tower(models, reference):
-    text = "A box of Cheez-It crackers"
-    ids = Tokenizer.from_file(str(models.source(siglip.CHECKPOINT) / "tokenizer.json")).encode(text).ids
-    theirs = reference.text_model(torch.tensor([ids + [1] * (64 - len(ids))])).pooler_output[0]
+    text = "A box of Cheez-It crackers, 7 oz, from the café"
+    ids = Tokenizer.from_file(str(models.source(siglip.CHECKPOINT) / "tokenizer.json")).encode(text.lower()).ids
+    theirs = reference.text_model(torch.tensor([ids])).pooler_output[0]
     assert cosine(models.get(siglip.SigLIP).embed_text(text), theirs) > 0.995
     assert reference.logit_scale.exp().item() == pytest.approx(siglip.SigLIP.logit_scale, abs=0.01)
 

@@ -82,14 +82,18 @@ def test_not_found_says_which_part_failed(ground, phrase, explanation):
     assert str(belief.mismatch) == explanation
 
 
-def test_a_doubtful_relation_gets_a_question_where_a_doubtful_name_is_refused():
-    belief = Belief(np.array([0.4]), 0.6, np.array([0.4]))
-    assert (belief.status, replace(belief, misplaced=True).status) == (Status.NOT_FOUND, Status.AMBIGUOUS)
+def test_a_relation_does_not_outvote_the_name(ground):
+    scene = table(({"mug": 0.95}, -0.3, 0), ({"box": 0.99}, 0, 0), ({"mug": 0.08}, 0.15, 0))
+    assert ground(the("mug", related(R.RIGHT_OF, "box")), scene).status is not Status.FOUND
 
 
-def test_only_an_object_that_looks_right_counts_as_misplaced(ground):
-    wrong_side = related(R.RIGHT_OF, "box")
-    assert [ground(the(words, wrong_side), MUGS).misplaced for words in ("red mug", "green mug")] == [True, False]
+def test_with_nobody_to_ask_the_likeliest_answer_is_taken_even_if_that_is_none():
+    def guess(probabilities, absent):
+        belief = Belief(np.array(probabilities), absent, np.array(probabilities))
+        assert belief.status is Status.AMBIGUOUS
+        return replace(belief, must_choose=True).status
+
+    assert (guess([0.5, 0.4], 0.1), guess([0.3, 0.3], 0.4)) == (Status.FOUND, Status.NOT_FOUND)
 
 
 def test_passable_evidence_for_every_part_is_believed_and_one_false_part_is_not(ground):

@@ -103,6 +103,11 @@ class Agenda:
         """The person pointed at this object of the focus; None if at nothing."""
         return self._with(self.focus, self.focus.shown(index))
 
+    def guessed(self) -> Agenda:
+        """With each question in turn settled by what is likeliest."""
+        talk = self.focus.guessed()
+        return self if talk is self.focus else self._with(self.focus, talk).guessed()
+
     def without_command(self) -> Agenda:
         return Agenda.of(self.focus.without_command())
 

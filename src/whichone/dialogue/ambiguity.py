@@ -10,12 +10,14 @@ from whichone.base.arrays import Bools, Floats
 from whichone.dialogue.context import Context
 from whichone.dialogue.question import Group
 from whichone.language.concepts import Aspect
-from whichone.language.program import Constraint, Is, Person, Phrase
+from whichone.language.program import Constraint, Is, Person, Phrase, Ranked, Scale, Toward
 from whichone.reasoning.describing import Describer
 
 _CONTENDING = 0.04
 """Of the likeliest object's probability."""
 _MOST_CONTENDERS = 12
+_REALLY_FITS = 0.35
+"""Of the evidence for a name, which is more wary than the reasoner."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +42,29 @@ class Ambiguity:
         return np.isin(range(len(self.probabilities)), self.contenders)
 
     @cached_property
+    def bears_the_name(self) -> Bools:
+        """The objects that the robot itself would call what the person did, among those in question."""
+        in_question = self.contending | np.any([group.weights > 0.5 for group in self.groups], axis=0)
+        evidence = self.context.recognition.lenient
+        fits = [evidence.probability(name.concept, in_question) for name in names_in(self.said) if not self.nameless]
+        return np.prod([in_question, *fits], axis=0) > _REALLY_FITS
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the question is not which of several is meant, but whether one is seen at all."""
+        return np.count_nonzero(self.bears_the_name & self.contending) < 2
+
+    def has_said(self, *scales: Scale) -> bool:
+        """Whether the sentence has placed the object along one of these scales."""
+        return any(isinstance(one, Toward | Ranked) and set(one.scales) & set(scales) for one in self.said.constraints)
+
+    @cached_property
     def describer(self) -> Describer:
-        """It calls the objects in question what the person called them."""
+        """It calls the objects in question what the person called them, where that is true."""
         nouns = [name.concept.words for name in names_in(self.said)] if self.groups and not self.nameless else []
 
         def names(index: int) -> Sequence[str]:
-            return nouns if nouns and self.groups[0].weights[index] > 0.5 else self.context.appearance.names(index)
+            return nouns if nouns and self.bears_the_name[index] else self.context.appearance.names(index)
 
         return self.context.describer(Person.ROBOT, names)
 

@@ -6,19 +6,24 @@ import numpy as np
 
 from whichone.base.arrays import Floats
 from whichone.dialogue.ambiguity import Ambiguity, just, names_in
-from whichone.dialogue.question import Question, Topic
+from whichone.dialogue.question import MOST_OPTIONS, Question, Topic
 from whichone.language import questions
 from whichone.language.adjectives import COLOURS
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import Is
+from whichone.language.trees import walk
 from whichone.language.wording import say
+from whichone.reasoning.appearance import is_visual
+from whichone.recognition.colour import colour_named
 
-_MOST_COLOURS, _MOST_KINDS = 6, 4
 _SOME_OTHER_WORD = 0.08
 """The weight of the words that are not offered, against that of one which is surely true."""
 
 
 def colour_questions(ambiguity: Ambiguity) -> Iterator[Question]:
+    said = (one for constraint in ambiguity.said.constraints if is_visual(constraint) for one in walk(constraint))
+    if any(isinstance(one, Is) and colour_named(one.concept.words) for one in said):
+        return
     concepts = [Concept(Aspect.ATTRIBUTE, colour) for colour in COLOURS]
     # Two objects that a person would call the same colour get the same answer, whatever shadow lies on one.
     alike = ambiguity.context.appearance.colour_likeness() ** 2 * ambiguity.contending + 1e-9
@@ -41,7 +46,7 @@ def kind_questions(ambiguity: Ambiguity) -> Iterator[Question]:
     ]
     shared = set.intersection(*map(set, nouns))
     telling = dict.fromkeys(next((noun for noun in own if noun not in shared), None) for own in nouns)
-    concepts = [Concept(Aspect.NAME, noun) for noun in telling if noun][:_MOST_KINDS]
+    concepts = [Concept(Aspect.NAME, noun) for noun in telling if noun][:MOST_OPTIONS]
     if len(concepts) < 2:
         return
     fits = _fits(concepts, ambiguity)
@@ -68,4 +73,4 @@ def _chances(fits: Floats) -> Floats:
 
 def _likeliest_words(fits: Floats, ambiguity: Ambiguity) -> list[int]:
     """The column of each contender's likeliest word."""
-    return list(dict.fromkeys(fits[ambiguity.contenders].argmax(axis=1).tolist()))[:_MOST_COLOURS]
+    return list(dict.fromkeys(fits[ambiguity.contenders].argmax(axis=1).tolist()))[:MOST_OPTIONS]

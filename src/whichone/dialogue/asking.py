@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from whichone.base.arrays import Floats
-from whichone.dialogue.ambiguity import Ambiguity
+from whichone.dialogue.ambiguity import Ambiguity, just, names_in
 from whichone.dialogue.appearance_questions import colour_questions, kind_questions
 from whichone.dialogue.place_questions import order_questions, region_questions, relation_questions
 from whichone.dialogue.question import Question, Topic, information_gain
@@ -33,6 +33,8 @@ _LEAST_BITS = 0.01
 
 def best_question(ambiguity: Ambiguity, asked: Collection[object]) -> Question | None:
     """None when nothing is left that is worth asking. `asked` holds the keys and texts of earlier questions."""
+    if ambiguity.is_in_doubt and (only := next(confirm_questions(ambiguity, asked), None)):
+        return with_contenders(only, ambiguity)
     best, most = None, _LEAST_BITS
     everything = information_gain(_prior(ambiguity), np.eye(len(ambiguity.probabilities) + 1))
     # Cheapest first: a kind of question is not even drawn up once it could not win.
@@ -80,7 +82,8 @@ def confirm_questions(ambiguity: Ambiguity, asked: Collection[object]) -> Iterat
     else:
         followed = _LOOKS_FOLLOWED if all(map(is_visual, description.phrase.constraints)) else _PLACE_FOLLOWED
         truths = followed * context.likelihood(description.phrase)
-    text, meanings = questions.confirm(description.text, pointing=context.pointing), (description.phrase,)
+    doubted = None if ambiguity.bears_the_name[index] else just(*names_in(ambiguity.said))
+    text, meanings = questions.confirm(description.text, doubted, pointing=context.pointing), (description.phrase,)
     yield Question(text, Topic.CONFIRM, YES_OR_NO, context.objects[index], meanings=meanings, truths=truths[:, None])
 
 

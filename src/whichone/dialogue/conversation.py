@@ -211,6 +211,13 @@ class Conversation:
         parse = self.target.belief.parse
         return self._going_on(replace(parse, program=Program(None))) if parse else self
 
+    def guessed(self) -> Conversation:
+        """With the open question settled by what is likeliest. Nothing is learned from that."""
+        if self.open is None or self.question is None or self.inquiries[self.open].novel_noun:
+            return self
+        target, *landmarks = (one.guessed() if at == self.open else one for at, one in enumerate(self.inquiries))
+        return Conversation(target, answered_landmarks=tuple(landmarks), last=self.open)
+
     def shown(self, index: int | None) -> Conversation:
         """The person pointed at this object; None if at nothing."""
         if self.interruption in (Interruption.FORBIDDEN, Interruption.WITHDRAWN):

@@ -144,6 +144,9 @@ class Inquiry:
         """ "Either"."""
         return self.settled(self.belief.members, messages.EITHER) if self.status is Status.AMBIGUOUS else self
 
+    def guessed(self) -> Inquiry:
+        return replace(self, belief=replace(self.belief, must_choose=True))
+
     def unanswered(self) -> Inquiry:
         return self._unmoved() if self.question else self
 
@@ -197,7 +200,7 @@ class Inquiry:
             quantifier=Quantifier.THE,
             count=None,
             mismatch=None,
-            misplaced=False,
+            must_choose=False,
             unparsed=(),
             wrong_pick_cost=self.context.wrong_pick_cost / (1 if self.answers else _SECOND_QUESTION),
         )

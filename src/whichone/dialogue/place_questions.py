@@ -8,7 +8,7 @@ from scipy.special import expit
 from whichone.base.arrays import Floats
 from whichone.dialogue.ambiguity import Ambiguity, just, names_in
 from whichone.dialogue.context import Context
-from whichone.dialogue.question import Group, Question, Topic
+from whichone.dialogue.question import MOST_OPTIONS, Group, Question, Topic
 from whichone.language import questions
 from whichone.language.program import SIZES, Person, Phrase, Ranked, Scale, Toward
 from whichone.language.wording import say_constraint
@@ -17,7 +17,9 @@ from whichone.reasoning.choice import count_distribution
 from whichone.reasoning.scales import direction_of, log_size
 
 _OTHER_END = {Scale.LEFT: Scale.RIGHT, Scale.FRONT: Scale.BACK, Scale.BIG: Scale.SMALL, Scale.TOP: Scale.BOTTOM}
-_LONGEST_ROW = {Scale.LEFT: 10, Scale.FRONT: 8, Scale.BIG: 2, Scale.TOP: 4}
+_LONGEST_ROW = {Scale.LEFT: 8, Scale.FRONT: 6, Scale.BIG: 2, Scale.TOP: 4}
+_PLACES_COVER = 0.85
+"""Of the belief; else the places that there is room to offer are not offered."""
 _SHARPNESS = {Scale.LEFT: 16.0, Scale.FRONT: 9.0, Scale.BIG: 7.0, Scale.TOP: 8.0}
 """How quickly an order becomes plain to see, for each object's width of difference or each e-fold of size."""
 _CAN_SAY = 0.9
@@ -28,17 +30,24 @@ _MOST_RELATIONS = 3
 
 def order_questions(ambiguity: Ambiguity) -> Iterator[Question]:
     for group in ambiguity.groups:
-        count = int((group.weights > 0.5).sum())
+        counted = group.weights > 0.5
+        if not ambiguity.bears_the_name[counted].all():
+            continue  # "I see three mugs" would not be true.
         for scale, longest in _LONGEST_ROW.items():
-            if 2 <= count <= longest and (scale is not Scale.TOP or ambiguity.context.layout.has_depth):
-                yield _order_question(ambiguity, group, scale, count)
+            can_be_seen = scale is not Scale.TOP or ambiguity.context.layout.has_depth
+            if 2 <= counted.sum() <= longest and can_be_seen and not ambiguity.has_said(scale, _OTHER_END[scale]):
+                yield from _order_question(ambiguity, group, scale, int(counted.sum()))
 
 
 def region_questions(ambiguity: Ambiguity) -> Iterator[Question]:
     """These need no agreement on which objects fit the description."""
+    if np.count_nonzero(ambiguity.probabilities > ambiguity.probabilities.max() / 4) < 3:
+        return  # Between two, a person would ask about those two.
     layout = ambiguity.context.layout
     viewpoint = None if layout.speaker is layout.robot else Person.SPEAKER
     for scale in (Scale.LEFT, Scale.FRONT):
+        if ambiguity.has_said(scale, Scale.MIDDLE, _OTHER_END[scale]):
+            continue
         shares = [_share_of_span(measure, layout.objectness) for measure in _measures(ambiguity.context, scale)]
         start, end = (
             np.mean([expit(_REGION_SHARPNESS * (s - 2 / 3)) for s in side], 0)
@@ -53,7 +62,7 @@ def region_questions(ambiguity: Ambiguity) -> Iterator[Question]:
 
 def relation_questions(ambiguity: Ambiguity) -> Iterator[Question]:
     places = dict.fromkeys(ambiguity.describer.whereabouts(index) for index in ambiguity.contenders[:_MOST_RELATIONS])
-    meanings = tuple(just(place) for place in places if place)
+    meanings = tuple(just(place) for place in places if place and place not in ambiguity.said.constraints)
     if len(meanings) > 1:
         options = tuple(map(questions.option, meanings))
         among = ambiguity.groups[0].weights if ambiguity.groups else None  # A made-up noun picks out no group.
@@ -63,7 +72,7 @@ def relation_questions(ambiguity: Ambiguity) -> Iterator[Question]:
         yield Question(questions.which_of(options), Topic.RELATION, options, meanings=meanings, truths=truths)
 
 
-def _order_question(ambiguity: Ambiguity, group: Group, scale: Scale, count: int) -> Question:
+def _order_question(ambiguity: Ambiguity, group: Group, scale: Scale, count: int) -> Iterator[Question]:
     """Each place is named from its nearer end, so that an object that the robot missed upsets fewer of them."""
     layout, other_end = ambiguity.context.layout, _OTHER_END[scale]
     viewpoint = None if layout.speaker is layout.robot or scale in (Scale.BIG, Scale.TOP) else Person.SPEAKER
@@ -76,17 +85,25 @@ def _order_question(ambiguity: Ambiguity, group: Group, scale: Scale, count: int
         rank = Ranked((scale if place <= back else other_end,), min(place, back) + 1, viewpoint=viewpoint)
         meanings.append(just(rank))
         truths.append(from_start[:, place] if place <= back else from_end[:, back])
+    # Of an object outside the group, the speaker says "none of them".
+    inside = np.clip(3 * group.weights, 0.1, 1)[:, None] * (1 if scale is Scale.LEFT else _CAN_SAY)
+    chances = inside * np.stack(truths, axis=1)
+    beliefs, offered = ambiguity.probabilities @ chances, list(range(count))
+    if count > MOST_OPTIONS:
+        likeliest = np.argsort(-beliefs, kind="stable")[:MOST_OPTIONS].tolist()
+        offered = sorted(place for place in likeliest if place in likeliest[:2] or beliefs[place] > beliefs.max() / 10)
+        if beliefs[offered].sum() < _PLACES_COVER * beliefs.sum():
+            return
+    meanings = [meanings[place] for place in offered]
     options = tuple(map(questions.option, meanings))
     if count == 3:
         options = options[0], questions.MIDDLE_ONE, options[2]
     named = names_in(ambiguity.said)
     kind = Phrase((*group.narrowing, *(() if names_in(Phrase(group.narrowing)) else named)))
     like_that = len(ambiguity.said.constraints) > len(named) or not kind.constraints
-    text = questions.which_in_row(kind, options, (scale, other_end), like_that=like_that, speakers_side=bool(viewpoint))
-    # Of an object outside the group, the speaker says "none of them".
-    inside = np.clip(3 * group.weights, 0.1, 1)[:, None] * (1 if scale is Scale.LEFT else _CAN_SAY)
+    text = questions.which_in_row(kind, count, options, like_that=like_that)
     topic = Topic.SIZE if scale in SIZES else Topic.LOCATION
-    return Question(text, topic, options, meanings=tuple(meanings), group=group, truths=inside * np.stack(truths, 1))
+    yield Question(text, topic, options, meanings=tuple(meanings), group=group, truths=chances[:, offered])
 
 
 def _is_ahead(context: Context, scale: Scale) -> Floats:

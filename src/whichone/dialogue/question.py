@@ -12,6 +12,7 @@ from whichone.base.enums import StrEnum
 from whichone.language.program import Constraint, Phrase, Ranked
 from whichone.perception import SceneObject
 
+MOST_OPTIONS = 4
 SLIP = 0.03
 """How often a plain answer is mistaken or misheard."""
 _SLIP_OF_EACH_COUNTED = 0.02

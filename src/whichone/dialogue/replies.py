@@ -79,10 +79,13 @@ def _option_meant(description: Phrase, question: Question | None) -> int | None:
     if question is None or len(question.meanings) < 2:
         return None
     count, meanings = len(question.meanings), question.meanings
+    is_whole_row = question.group is None or np.count_nonzero(question.group.weights > 0.5) == count
     match description.constraints:
-        case (Ranked(scales=(), place=place),) if 1 <= place <= count:
+        case (Ranked(scales=(), place=place),) if 1 <= place <= count and is_whole_row:
             return place - 1
-        case (Toward((Scale.MIDDLE,)) | Ranked((Scale.MIDDLE,)),) if question.topic is Topic.LOCATION and count % 2:
+        case (Toward((Scale.MIDDLE,)) | Ranked((Scale.MIDDLE,)),) if (
+            question.topic is Topic.LOCATION and count % 2 and is_whole_row
+        ):
             return count // 2
         case (Toward(scales, None) | Ranked(scales, _, None, None) as said,) if question.group:
             # Asked to count, people say "the left one" for the leftmost, and keep the question's point of view.

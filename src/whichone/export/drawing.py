@@ -138,9 +138,10 @@ def save_picture(image: Image.Image, path: Path) -> None:
         image.save(partial)
 
 
-def _draw_scores(record: Record, scores: Sequence[float]) -> Image.Image:
+def _draw_scores(record: Record, scores: Sequence[float | None]) -> Image.Image:
     canvas = Canvas(record.frame, _PANEL_PX // 2 - 18, brightness=0.35)
-    for score, thing in sorted(zip(scores, record.all_objects, strict=True), key=lambda pair: pair[0]):
+    judged = [(score, thing) for score, thing in zip(scores, record.all_objects, strict=True) if score is not None]
+    for score, thing in sorted(judged, key=lambda pair: pair[0]):
         canvas.reveal(thing, min(score, 1.0))
         if score >= 0.15:
             canvas.outline(thing, GREEN if score >= 0.5 else FAINT, f"{score:.2f}")

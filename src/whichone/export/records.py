@@ -34,8 +34,10 @@ class Trace:
     def __str__(self) -> str:
         lines = [" ".join(word.text if word.role == Role.OTHER else f"{word.text}/{word.role}" for word in self.words)]
         for step in self.steps:
-            best = sorted(zip(step.scores, self.ids, strict=True), key=lambda pair: -pair[0])[:4]
-            scores = "  ".join(f"#{id_} {score:.2f}" for score, id_ in best)
+            judged = {id_: score for id_, score in zip(self.ids, step.scores, strict=True) if score is not None}
+            scores = "  ".join(f"#{id_} {judged[id_]:.2f}" for id_ in sorted(judged, key=lambda id_: -judged[id_])[:4])
+            if unseen := len(self.ids) - len(judged):
+                scores += f"  ({unseen} not looked at)"
             lines.append(f"{'  ' * step.depth + step.label:<44} {scores}")
         return "\n".join(lines)
 

@@ -102,8 +102,8 @@ class StepJson(Json):
     label: str
     depth: int
     """0 for the target's own steps, 1 for its landmarks', and so on."""
-    scores: list[Number]
-    """In the order of the trace's `ids`."""
+    scores: list[Number | None]
+    """In the order of the trace's `ids`; null for an object that was not looked at."""
 
 
 class TraceJson(Json):

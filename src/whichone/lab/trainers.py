@@ -10,7 +10,7 @@ from typing import Any
 from whichone.base.errors import InputError
 from whichone.base.files import replacing
 
-ALL = ("lexicon", "calibration", "attributes", "likeness", "spatial", "parser")
+ALL = ("lexicon", "attributes", "likeness", "spatial", "parser", "calibration")
 
 
 def train_modules(which: str, out: Path, *, overwrite: bool, **options: Any) -> dict[str, dict[str, float]]:

@@ -48,7 +48,8 @@ def assemble(tagging: Tagging, unknown: Sequence[str] = ()) -> Program:
     act = tagging.act
     if act == FOREIGN:
         as_a_product = Phrase((Is(Concept(Aspect.NAME, plain(tagging.text).strip(".!?"))),))
-        return Program(as_a_product) if tagging.text.istitle() else Program(None, foreign=True)
+        is_a_name = tagging.text.istitle() or len(tagging.text.split()) == 1
+        return Program(as_a_product) if is_a_name else Program(None, foreign=True)
     assembler = _Assembler(tagging)
     program = replace(
         Program(None) if tagging.target is None else assembler.program(tagging.target),

@@ -31,5 +31,5 @@ def is_said_as_adjective(text: str, lesson: Parse | None, parser: SentenceParser
     said = [word.text for word in lesson.words] if lesson else []
     if text not in said[1:] or key_of(said[said.index(text, 1) - 1]) not in ("is", "its", "s", "thats", "looks"):
         return False
-    before_noun = parser.parse(f"the {text} mug")[0].program.target
-    return before_noun is not None and Is(Concept(Aspect.ATTRIBUTE, text)) in before_noun.constraints
+    described = parser.parse(f"the {text} one")[0].program.target
+    return described is not None and Is(Concept(Aspect.ATTRIBUTE, text)) in described.constraints

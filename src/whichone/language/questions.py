@@ -1,8 +1,9 @@
 """The wording of the robot's questions, and the short ways to take one of their options."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from whichone.language.program import Person, Phrase, Scale
+from whichone.language.program import Person, Phrase, Quantifier
 from whichone.language.spelling import words_of
 from whichone.language.wording import listed, say, say_number_of
 
@@ -28,21 +29,20 @@ def which_region(options: Sequence[str]) -> str:
     return f"Among all the things here, is it {listed(options, 'or')}?"
 
 
-def which_in_row(
-    kind: Phrase, options: Sequence[str], ends: tuple[Scale, Scale], *, like_that: bool, speakers_side: bool
-) -> str:
-    """A row of more than three is counted, and not listed."""
-    counting = f"Which is it, counting from {'your' if speakers_side else 'the'} {ends[0]} or {ends[1]}?"
-    seen = f"I see {say_number_of(kind, len(options))}{' like that' * like_that}."
-    return f"{seen} {counting if len(options) > 3 else which_of(options)}"
+def which_in_row(kind: Phrase, count: int, options: Sequence[str], *, like_that: bool) -> str:
+    return f"I see {say_number_of(kind, count)}{' like that' * like_that}. {which_of(options)}"
 
 
 def describe_it(*, pointing: bool) -> str:
     return f"Which one do you mean? Tell me what it looks like or where it is{', or point at it' * pointing}."
 
 
-def confirm(description: str, *, pointing: bool) -> str:
-    return f"Do you mean {'this one, ' * pointing}{description}?"
+def confirm(description: str, doubted: Phrase | None, *, pointing: bool) -> str:
+    """`doubted` is what the person asked for, where the robot would not call the object that."""
+    this = f"{'this one, ' * pointing}{description}"
+    if doubted is None:
+        return f"Do you mean {this}?"
+    return f"I am not sure that I see {say(replace(doubted, quantifier=Quantifier.ANY))}. Is it {this}?"
 
 
 def about_novel_noun(noun: str, question: str) -> str:

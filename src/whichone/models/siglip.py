@@ -1,11 +1,11 @@
-"""SigLIP's image and text towers, in int8."""
+"""SigLIP 2's image and text towers, in int8."""
 
-from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 from onnxruntime import InferenceSession
+from PIL import Image
 from tokenizers import Tokenizer
 
 from whichone.base.arrays import Floats, Pixels, unit
@@ -13,30 +13,29 @@ from whichone.models.adapter import ADAPTER_FILE, fingerprint, load_adapter
 from whichone.models.store import Checkpoint, Models
 
 CHECKPOINT = Checkpoint(
-    "google/siglip-base-patch16-224",
-    "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    "google/siglip2-base-patch16-224",
+    "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
     ("model.safetensors", "tokenizer.json"),
 )
 PATCH_PX = 16
-FULL_GRID, LOW_RES_GRID = 14, 8
+FULL_GRID, LOW_RES_GRID = 14, 6
 TEXT_TOKENS = 64
-END_AND_PAD_ID = 1
 
 
 class SigLIP:
     """An `ImageTextEncoder`. Small crops go through our adapter, which gives for them what large ones would give."""
 
     name = f"{CHECKPOINT.repository}@{CHECKPOINT.revision[:8]}"
-    logit_scale = 117.33
+    logit_scale = 112.67
     low_res_px, high_res_px = LOW_RES_GRID * PATCH_PX, FULL_GRID * PATCH_PX
 
     def __init__(self, models: Models) -> None:
         self._models = models
-        self._folder = models.prepared(CHECKPOINT, "siglip-v3", _prepare)
+        self._folder = models.prepared(CHECKPOINT, "siglip2-v1", _prepare)
         adapter_file = models.trained_file(ADAPTER_FILE)
         adapter = fingerprint(adapter_file)
         self.version = f"2/{adapter}"  # raise the number when crops are cut or embedded differently
-        adapted = models.prepared(CHECKPOINT, f"siglip-glance-{adapter}", partial(_prepare_low_res, adapter_file))
+        adapted = models.prepared(CHECKPOINT, f"siglip2-glance-{adapter}", partial(_prepare_low_res, adapter_file))
         self._low_res_tower = models.open(adapted / "glance.onnx")
 
     @cached_property
@@ -51,17 +50,21 @@ class SigLIP:
     def _tokenizer(self) -> Tokenizer:
         tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
         tokenizer.enable_truncation(TEXT_TOKENS)
-        tokenizer.enable_padding(length=TEXT_TOKENS, pad_id=END_AND_PAD_ID)
         return tokenizer
 
+    @cached_property
+    def _pieces(self) -> Floats:
+        return np.load(self._folder / "pieces.npy", mmap_mode="r")
+
     def embed_image(self, rgb: Pixels) -> Floats:
-        """Embed a square image of `FULL_GRID` patches a side, or at a third of the cost one of `LOW_RES_GRID`."""
+        """Embed a square image of `FULL_GRID` patches a side, or at a fifth of the cost one of `LOW_RES_GRID`."""
         tower = self._low_res_tower if len(rgb) == self.low_res_px else self._image_tower
         return unit(tower.run(None, {"patches": patches_of(rgb)[None]})[0][0])
 
     def embed_text(self, text: str) -> Floats:
         # The padding cannot be left out: the model does much of its work in those tokens.
-        return unit(self._text_tower.run(None, {"ids": np.array([self._tokenizer.encode(text).ids])})[0][0])
+        pieces = self._pieces[self._tokenizer.encode(text.lower()).ids].astype(np.float32)
+        return unit(self._text_tower.run(None, {"pieces": pieces[None]})[0][0])
 
 
 def patches_of(rgb: Pixels) -> Floats:
@@ -70,10 +73,12 @@ def patches_of(rgb: Pixels) -> Floats:
     return patches.astype(np.float32) / 127.5 - 1
 
 
-def low_res_positions() -> Sequence[int]:
-    """Rows of the position table for the smaller grid: the nearest ones, since interpolated rows ruin accuracy."""
-    nearest = np.round(np.linspace(0, FULL_GRID - 1, LOW_RES_GRID)).astype(np.int64)
-    return (nearest[:, None] * FULL_GRID + nearest).ravel().tolist()
+def position_blend(grid: int) -> Floats:
+    """Times the position table, that of a smaller grid. Without antialiasing, half of the accuracy would be lost."""
+    along = np.asarray(
+        Image.fromarray(np.eye(FULL_GRID, dtype=np.float32)).resize((FULL_GRID, grid), Image.Resampling.BILINEAR)
+    )
+    return np.kron(along, along)
 
 
 def _prepare(source: Path, out: Path) -> None:
@@ -85,4 +90,4 @@ def _prepare(source: Path, out: Path) -> None:
 def _prepare_low_res(adapter_file: Path, source: Path, out: Path) -> None:
     from whichone.models.siglip_graphs import prepare_low_res
 
-    prepare_low_res(source, out, load_adapter(adapter_file), low_res_positions())
+    prepare_low_res(source, out, load_adapter(adapter_file), position_blend(LOW_RES_GRID))

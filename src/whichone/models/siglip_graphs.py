@@ -1,14 +1,17 @@
-"""Turns the published SigLIP checkpoint into int8 ONNX towers."""
+"""Turns the published SigLIP 2 checkpoint into int8 ONNX towers."""
 
-import shutil
-from collections.abc import Mapping, Sequence
+import json
+import re
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from safetensors import safe_open
 
 from whichone.base.arrays import Floats
-from whichone.models.adapter import POSITION_SHIFTS
+from whichone.base.errors import InputError
+from whichone.models.adapter import ADAPTER_FILE, POSITION_SHIFTS
 from whichone.models.graph import Graph
 from whichone.models.transformer import encoder_layers
 
@@ -16,18 +19,39 @@ WIDTH = 768
 HEADS = 12
 EPSILON = 1e-6
 POSITION_TABLE = "vision_model.embeddings.position_embedding.weight"
+_KEPT_PIECE = re.compile(r"<(pad|eos|unk|0x..)>|\u2581?[!-@\[-~\xdf-\xff]*")
+_BLOCKS = 32
+"""The table is read a little at a time, since it takes 0.8 GB."""
 
 
 def prepare(source: Path, out: Path) -> None:
     graph = Graph(source / "model.safetensors")
     _image_tower(graph, graph.weight(POSITION_TABLE), out / "image.onnx")
     _text_tower(Graph(source / "model.safetensors"), out / "text.onnx")
-    shutil.copyfile(source / "tokenizer.json", out / "tokenizer.json")
+    _latin_pieces(source, out)
 
 
-def prepare_low_res(source: Path, out: Path, adapter: Mapping[str, Floats], positions: Sequence[int]) -> None:
+def prepare_low_res(source: Path, out: Path, adapter: Mapping[str, Floats], blend: Floats) -> None:
+    if len(adapter.get(POSITION_SHIFTS, ())) != len(blend):
+        raise InputError(f"{ADAPTER_FILE} is for another encoder; make it again with `whichone train adapter`")
     graph = Graph(source / "model.safetensors", adapter)
-    _image_tower(graph, graph.weight(POSITION_TABLE)[positions] + adapter[POSITION_SHIFTS], out / "glance.onnx")
+    _image_tower(graph, blend @ graph.weight(POSITION_TABLE) + adapter[POSITION_SHIFTS], out / "glance.onnx")
+
+
+def _latin_pieces(source: Path, out: Path) -> None:
+    """The tokenizer and the table of its pieces, less the two thirds that lower-case Latin text never meets."""
+    tokenizer = json.loads((source / "tokenizer.json").read_bytes())
+    model = tokenizer["model"]
+    rows = dict(sorted((row, piece) for piece, row in model["vocab"].items() if _KEPT_PIECE.fullmatch(piece)))
+    model["vocab"] = kept = {piece: row for row, piece in enumerate(rows.values())}
+    model["merges"] = [pair for pair in model["merges"] if "".join(pair) in kept and all(one in kept for one in pair)]
+    (out / "tokenizer.json").write_text(json.dumps(tokenizer | {"added_tokens": []}), encoding="utf-8")
+    pieces = []
+    for block in np.array_split(list(rows), _BLOCKS):
+        with safe_open(source / "model.safetensors", "numpy") as tensors:
+            table = tensors.get_slice("text_model.embeddings.token_embedding.weight")
+            pieces.append(table[int(block[0]) : int(block[-1]) + 1][block - block[0]].astype(np.float16))
+    np.save(out / "pieces.npy", np.concatenate(pieces))
 
 
 def _gelu(graph: Graph, x: str) -> str:
@@ -67,8 +91,7 @@ def _attention_pool(graph: Graph, x: str) -> str:
 
 def _text_tower(graph: Graph, path: Path) -> None:
     positions = graph.weight("text_model.embeddings.position_embedding.weight")
-    ids = graph.input("ids", np.int64, [1, len(positions)])
-    x = graph.op("Add", graph.lookup("text_model.embeddings.token_embedding.weight", ids), graph.constant(positions))
+    x = graph.op("Add", graph.input("pieces", np.float32, [1, *positions.shape]), graph.constant(positions))
     gelu = partial(_gelu, graph)
     # Most of the rounding error arises in the first layers.
     x = encoder_layers(

@@ -1,6 +1,6 @@
 """Asks for evidence about appearance, on as few objects as possible."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.special import expit, logit
@@ -38,6 +38,17 @@ def _concepts(constraint: Constraint) -> Iterator[Concept]:
                 yield from _concepts(option)
 
 
+def _combined(constraint: Constraint, probability: Callable[[Concept], Floats]) -> Floats:
+    match constraint:
+        case Is(concept):
+            return probability(concept)
+        case Not(inner):
+            return 1 - _combined(inner, probability)
+        case AnyOf(options):
+            return 1 - np.prod([1 - _combined(option, probability) for option in options], axis=0)
+    raise TypeError(f"{constraint} is not about appearance")
+
+
 class AppearanceCache:
     """Remembers what the evidence said during one sentence, for all of its readings."""
 
@@ -51,14 +62,12 @@ class AppearanceCache:
 
     def truth(self, constraint: Constraint, among: Bools | None = None) -> Floats:
         """Of a visual constraint; objects outside `among` get a guess unless they were already judged."""
-        match constraint:
-            case Is(concept):
-                return self._probability(concept, np.ones(self._count, bool) if among is None else among)
-            case Not(inner):
-                return 1 - self.truth(inner, among)
-            case AnyOf(options):
-                return 1 - np.prod([1 - self.truth(option, among) for option in options], axis=0)
-        raise TypeError(f"{constraint} is not about appearance")
+        wanted = np.ones(self._count, bool) if among is None else among
+        return _combined(constraint, lambda concept: np.nan_to_num(self._probability(concept, wanted), nan=_UNSEEN))
+
+    def judged(self, constraint: Constraint) -> Floats:
+        """As `truth`, of the objects that were judged already; NaN for the others."""
+        return _combined(constraint, lambda concept: self._probability(concept, np.zeros(self._count, bool)))
 
     def narrowed(self, constraints: list[Constraint], bound: Floats) -> list[Floats]:
         """Truth of each constraint, looking only at objects that their `bound` from cheaper ones leaves a chance."""
@@ -77,4 +86,4 @@ class AppearanceCache:
         if (missing := among & np.isnan(known)).any():
             judged = np.clip(self.evidence.probability(concept, missing)[missing], _LEAST, 1 - _LEAST)
             known[missing] = expit(_TRUST * logit(judged) + _SHIFT)
-        return np.where(np.isnan(known), _UNSEEN, known)
+        return known

@@ -16,8 +16,6 @@ from whichone.language.wording import say_mismatch
 
 WRONG_PICK_COST = 3.25
 """How many questions one wrong pick is worth."""
-_ODDS_IF_MISPLACED = 3.0
-"""How clearly "nothing here" must win where only a relation fails: in a heap, those are often misjudged."""
 
 
 class Status(StrEnum):
@@ -34,7 +32,8 @@ class Step:
     """One node of the program, and how each object scored on it."""
 
     label: str
-    scores: tuple[float, ...]
+    scores: tuple[float | None, ...]
+    """None for an object that was not looked at, since other words had ruled it out."""
     depth: int = 0
     """0 for the target's own steps, 1 for its landmarks', and so on."""
 
@@ -78,12 +77,12 @@ class Belief:
     """The reading that suits the scene best."""
     unparsed: tuple[str, ...] = ()
     mismatch: Mismatch | None = None
-    misplaced: bool = False
-    """Something looks as described, but seems not to be where it was said to be."""
     trace: tuple[Step, ...] = field(default=(), repr=False)
     wrong_pick_cost: float = WRONG_PICK_COST
     quantifier: Quantifier = Quantifier.THE
     count: int | None = None
+    must_choose: bool = False
+    """Nobody can be asked, so the likeliest answer is taken."""
 
     def __post_init__(self) -> None:
         check_wrong_pick_cost(self.wrong_pick_cost)
@@ -125,14 +124,17 @@ class Belief:
         present = float(self.probabilities.sum())
         if self.misunderstood > max(present, self.absent):
             return Status.NOT_UNDERSTOOD
-        odds = _ODDS_IF_MISPLACED if self.misplaced else 1.0
-        if self.absent >= odds * np.sort(self.probabilities)[-2:].sum():
+        if self.absent >= np.sort(self.probabilities)[-2:].sum():
             return Status.NOT_FOUND
         if (1 - self.confidence) * self.wrong_pick_cost <= 1:
             return Status.FOUND
         if (1 - self.confidence / (1 - self.misunderstood)) * self.wrong_pick_cost <= 1:
             return Status.NOT_UNDERSTOOD
-        return Status.AMBIGUOUS
+        if not self.must_choose:
+            return Status.AMBIGUOUS
+        if self.misunderstood:
+            return Status.NOT_UNDERSTOOD
+        return Status.FOUND if self.confidence and self.probabilities.max() > self.absent else Status.NOT_FOUND
 
     def updated(self, likelihood: Floats, *, if_absent: float, step: str | None = None) -> Belief:
         """Bayes' rule: `likelihood` is that of some news if each object were meant, `if_absent` if none were.

@@ -10,8 +10,8 @@ from whichone.language.concepts import Aspect, Concept, Evidence
 from whichone.language.program import Constraint, Degree, Is, Person, Phrase, Ranked, Related, Relation, Scale
 from whichone.language.wording import say
 from whichone.reasoning import relations
+from whichone.reasoning.absence import absence_of
 from whichone.reasoning.layout import Layout
-from whichone.reasoning.matches import ABSENT_TARGET
 from whichone.reasoning.reading import Reading
 from whichone.reasoning.reasoner import Reasoner
 from whichone.reasoning.tree import viewpoints
@@ -81,7 +81,9 @@ class Describer:
 
     def _tried(self, phrase: Phrase, index: int) -> Description:
         matches = [(self._readings[who].match(phrase), prior) for who, prior in viewpoints(phrase, self._layout)]
-        total = sum(prior * (match.likelihood.sum() + match.absent(ABSENT_TARGET)) for match, prior in matches)
+        total = sum(
+            prior * (match.likelihood.sum() + match.absent(absence_of(match, self._layout))) for match, prior in matches
+        )
         probability = sum(prior * match.likelihood[index] for match, prior in matches) / total
         return Description(phrase, say(phrase, voice=self._voice, noun="object"), float(probability))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from whichone.base.arrays import Floats
 from whichone.language.concepts import Aspect
-from whichone.language.program import Constraint, Is, Phrase, Related, is_group
+from whichone.language.program import Constraint, Is, Phrase, is_group
 from whichone.language.trees import phrases_below
 from whichone.language.wording import say, say_constraint
 from whichone.reasoning.appearance import is_visual
@@ -30,7 +30,8 @@ def _steps(phrase: Phrase, reading: Reading, depth: int, shown: set[Phrase]) -> 
                 if len(landmark.constraints) > 1 or is_group(landmark):
                     yield _step(say(landmark), reading.presence(landmark), depth + 1)
         label = constraint.concept.words if isinstance(constraint, Is) else say_constraint(constraint)
-        yield _step(label, _scores(fit, match.likelihood), depth)
+        scores = reading.looks.judged(constraint) if is_visual(constraint) else _scores(fit, match.likelihood)
+        yield _step(label, scores, depth)
 
 
 def mismatch(phrase: Phrase, reading: Reading) -> Mismatch | None:
@@ -54,13 +55,6 @@ def mismatch(phrase: Phrase, reading: Reading) -> Mismatch | None:
     return None
 
 
-def is_misplaced(phrase: Phrase, reading: Reading) -> bool:
-    """Of a phrase that nothing fits: whether it has a relation, and its looks alone do fit an object."""
-    parts = reading.match(phrase).parts
-    looks = [fit.truth for constraint, fit in parts.items() if is_visual(constraint)]
-    return any(isinstance(one, Related) for one in parts) and bool(np.max(np.prod(looks, axis=0)) > 0.5)
-
-
 def _generality(constraint: Constraint) -> int:
     if isinstance(constraint, Is) and constraint.concept.aspect is Aspect.NAME:
         return 0
@@ -73,4 +67,4 @@ def _scores(fit: Fit, likelihood: Floats) -> Floats:
 
 
 def _step(label: str, scores: Floats, depth: int) -> Step:
-    return Step(label, tuple(scores.tolist()), depth)
+    return Step(label, tuple(None if np.isnan(score) else score for score in scores.tolist()), depth)

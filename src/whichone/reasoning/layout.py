@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import auto
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from whichone.base.enums import StrEnum
 from whichone.base.errors import InputError
 from whichone.language.fixtures import names_a_fixture
 from whichone.language.program import Person, Phrase
+from whichone.models.calibration import Calibration, shipped_calibration
 from whichone.perception.geometry import Geometry
 from whichone.perception.pairs import Pairs
 from whichone.perception.shapes import Shapes
@@ -62,6 +63,7 @@ class Layout:
     speaker: Perspective = Perspective.CAMERA
     robot: Perspective = Perspective.CAMERA
     view: View | None = None
+    calibration: Calibration = field(default_factory=shipped_calibration)
 
     def __post_init__(self) -> None:
         self.shapes, self.pairs, self.unit = self.geometry.shapes, self.geometry.pairs, self.geometry.unit
@@ -76,7 +78,8 @@ class Layout:
 
     def prior(self, phrase: Phrase) -> Floats:
         """That each is a thing of which the phrase could be said. Only its own noun brings in a fixture."""
-        return np.where(self.geometry.is_fixture, 1.0, self.objectness) if names_a_fixture(phrase) else self.objectness
+        prior = self.objectness ** self.calibration["sharpness"]["objectness"]
+        return np.where(self.geometry.is_fixture, 1.0 if names_a_fixture(phrase) else _NO_OBJECT, prior)
 
     def __len__(self) -> int:
         return len(self.shapes)

@@ -78,7 +78,7 @@ def own_fit(reading: Evaluator, constraint: Constraint) -> Fit:
         case Bearing(hour, Phrase() as landmark, viewpoint):
             landmarks = reading.landmarks(landmark)
             pairs = layout.pairs_of(layout.shapes, landmarks.shapes)
-            fit = relations.bearing(hour, pairs, reading.perspective(viewpoint), layout.geometry.factors)
+            fit = relations.bearing(hour, pairs, reading.perspective(viewpoint), layout)
             fit = fit.for_any(landmarks.for_each_object)
         case Known(ids) if layout.view:
             return Fit.plain(np.isin(layout.view.ids, ids).astype(float))

@@ -17,8 +17,6 @@ from whichone.reasoning.groups import Groups
 from whichone.reasoning.layout import Layout, Perspective
 from whichone.reasoning.relation_model import RelationModel
 
-ABSENT_TARGET = 0.17
-"""How likely a description that fits nothing is, against one that fits exactly one object."""
 MISSING_LANDMARK = 0.15
 """How likely a landmark that is not there is named, against one that is."""
 _EACH_FURTHER_PART, _FAR_MISS = 0.7, 0.1

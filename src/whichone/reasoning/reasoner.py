@@ -10,11 +10,11 @@ from whichone.language.concepts import Evidence
 from whichone.language.program import Parse, Person, Phrase, Quantifier, Ranked, Unparsed, is_group, is_plural
 from whichone.language.wording import say
 from whichone.reasoning import explaining
+from whichone.reasoning.absence import absence_of
 from whichone.reasoning.appearance import AppearanceCache
 from whichone.reasoning.belief import WRONG_PICK_COST, Belief, Step
 from whichone.reasoning.choice import meant
 from whichone.reasoning.layout import Layout
-from whichone.reasoning.matches import ABSENT_TARGET
 from whichone.reasoning.reading import Reading
 from whichone.reasoning.relation_model import RelationModel
 from whichone.reasoning.tree import unparsed_in, viewpoints
@@ -122,19 +122,22 @@ def _evaluate(parse: Parse, target: Phrase, reading: Reading, prior: float) -> _
     if quantifier is Quantifier.ANY and target.count and not target.arrangement:
         target = replace(target, count=None)
     match = reading.match(target)
-    likelihood, fits = match.likelihood, reading.presence(target, ABSENT_TARGET)
+    absence = absence_of(match, reading.layout)
+    likelihood, fits = match.likelihood, reading.presence(target, absence)
     if quantifier is not Quantifier.THE and not is_group(target):
         # That several fit is no fault of "a mug" or "the mugs", and the surest comes first.
-        fits = match.fits(ABSENT_TARGET)
+        fits = match.fits(absence)
         likelihood = meant(match.fit, ambiguous_speech=1) * fits**2
         likelihood *= (1 - match.nothing) / (likelihood.sum() + 1e-300)
-    return _Hypothesis(parse, target, reading, prior, likelihood, match.absent(ABSENT_TARGET), fits)
+    return _Hypothesis(parse, target, reading, prior, likelihood, match.absent(absence), fits)
 
 
 def _combine(hypotheses: list[_Hypothesis]) -> Belief:
     priors = np.array([one.prior for one in hypotheses])
     priors /= priors.sum()
     weights = priors @ [one.likelihood for one in hypotheses]
+    sharpened = (weights / (weights.max() + 1e-300)) ** hypotheses[0].reading.layout.calibration["sharpness"]["belief"]
+    weights = sharpened * weights.sum() / (sharpened.sum() + 1e-300)
     # A geometric mean, because a listener prefers a likely reading that fits to concluding that nothing does.
     absent = np.exp(priors @ np.log([max(one.absent, 1e-7) for one in hypotheses]))
     supports = np.array([one.support for one in hypotheses])
@@ -155,7 +158,6 @@ def _combine(hypotheses: list[_Hypothesis]) -> Belief:
         parse=best.parse,
         unparsed=unparsed,
         mismatch=mismatch,
-        misplaced=mismatch is not None and explaining.is_misplaced(best.target, best.reading),
         trace=steps,
         quantifier=_quantifier(said),
         count=said.count if (said.count or 1) > 1 else None,

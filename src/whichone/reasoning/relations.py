@@ -1,12 +1,14 @@
 """How well each relation holds between objects."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import expit
 
 from whichone.base.arrays import Floats
 from whichone.language.program import Degree, Relation, Scale
+from whichone.models.calibration import Calibration, shipped_calibration
 from whichone.perception import View
-from whichone.perception.factors import Factors
 from whichone.perception.pairs import Features, Pairs
 from whichone.reasoning.choice import Fit
 from whichone.reasoning.layout import Layout, Perspective
@@ -29,10 +31,6 @@ COMPARISONS = {
 }
 COMPARING = {*COMPARISONS, Relation.CLOSER_THAN, Relation.FURTHER_THAN}
 
-# The cost, in log weight, of each squared radian off the axis and of each e-fold of distance.
-_STRAIGHTNESS = {Degree.PLAIN: 2.0, Degree.JUST: 5.0, Degree.SLIGHTLY: 0.5, Degree.FAR: 1.0}
-_CLOSENESS = {Degree.PLAIN: 2.5, Degree.JUST: 4.0, Degree.SLIGHTLY: 4.0, Degree.FAR: -4.0}
-_NEXT_TO_CLOSENESS = 4.0
 _PICTURE_SENSE = 0.5
 """How often "above" with depth, or "on top of" without, is said of places in the picture and not of a stack."""
 _INSIDE_AS_ON = 0.6
@@ -62,8 +60,11 @@ def measure(relation: Relation, layout: Layout, pairs: Pairs, perspective: Persp
 class GeometricRelations:
     """The default `RelationModel`: fitted factors on measurements between the objects' shapes."""
 
+    def __init__(self, calibration: Calibration | None = None) -> None:
+        self._calibration = calibration or shipped_calibration()
+
     def layout(self, view: View, *, speaker: str, robot: str) -> Layout:
-        return Layout.from_view(view, speaker=speaker, robot=robot)
+        return replace(Layout.from_view(view, speaker=speaker, robot=robot), calibration=self._calibration)
 
     def relate(self, layout: Layout, relation: Relation, degree: Degree, perspective: Perspective) -> Fit:
         """As the function `relate`, but objects of a scene can also lie on one another."""
@@ -81,7 +82,9 @@ class GeometricRelations:
         if not layout.has_depth:
             return Fit(np.maximum(on, fit.truth * (_PICTURE_SENSE if relation in STACKING else 1)), fit.preference)
         on, on_one_level = np.maximum(on, over), ~(layout.geometry.higher | layout.geometry.higher.T)
-        straight = -_CLOSENESS[degree] * np.log(np.maximum(layout.pairs.separation, 0.5)) * ~on_one_level
+        straight = (
+            -layout.calibration["closeness"][degree] * np.log(np.maximum(layout.pairs.separation, 0.5)) * ~on_one_level
+        )
         return Fit(
             np.maximum(on, _PICTURE_SENSE * fit.truth * on_one_level), (1 - on) * (fit.preference - 3) + straight
         )
@@ -115,23 +118,25 @@ def relate(layout: Layout, relation: Relation, degree: Degree, pairs: Pairs, per
         features = features | {"gap": _JUST_NEXT_TO * features["gap"]}
     truth = layout.geometry.factors.truth(name, features)
     if relation in DIRECTIONS:
-        return _graded_direction(truth, features, degree, pairs)
+        return _graded_direction(truth, features, degree, pairs, layout.calibration)
     if relation in (Relation.NEXT_TO, Relation.TOUCHING):
-        closeness = _NEXT_TO_CLOSENESS * (2 if degree is Degree.JUST else 1)
+        closeness = layout.calibration["closeness"]["next to"] * (2 if degree is Degree.JUST else 1)
         return Fit(truth, -closeness * np.log(np.maximum(pairs.separation, 0.3)))
     if relation is Relation.FAR_FROM:
-        return Fit(truth, _NEXT_TO_CLOSENESS * np.log(pairs.separation))
+        return Fit(truth, layout.calibration["closeness"]["next to"] * np.log(pairs.separation))
     return Fit.plain(truth)
 
 
-def bearing(hour: float, pairs: Pairs, perspective: Perspective, factors: Factors) -> Fit:
+def bearing(hour: float, pairs: Pairs, perspective: Perspective, layout: Layout) -> Fit:
     features = pairs.direction(perspective.towards_hour(hour))
-    fit = _graded_direction(factors.truth("behind", features), features, Degree.PLAIN, pairs)
-    return fit & Fit.preferring(-_STRAIGHTNESS[Degree.JUST] * features["angle"] ** 2)
+    fit = _graded_direction(
+        layout.geometry.factors.truth("behind", features), features, Degree.PLAIN, pairs, layout.calibration
+    )
+    return fit & Fit.preferring(-layout.calibration["straightness"][Degree.JUST] * features["angle"] ** 2)
 
 
-def _graded_direction(truth: Floats, features: Features, degree: Degree, pairs: Pairs) -> Fit:
+def _graded_direction(truth: Floats, features: Features, degree: Degree, pairs: Pairs, calibration: Calibration) -> Fit:
     if degree is Degree.SLIGHTLY:
         truth = np.maximum(truth, expit(12 * features["cleared"] - 1.5))
-    off_axis = _STRAIGHTNESS[degree] * features["angle"] ** 2
-    return Fit(truth, -off_axis - _CLOSENESS[degree] * np.log(np.maximum(pairs.separation, 0.5)))
+    off_axis = calibration["straightness"][degree] * features["angle"] ** 2
+    return Fit(truth, -off_axis - calibration["closeness"][degree] * np.log(np.maximum(pairs.separation, 0.5)))

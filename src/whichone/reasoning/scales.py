@@ -20,10 +20,6 @@ SIDES = {Scale.LEFT, Scale.RIGHT}
 UPRIGHT = {Scale.TOP, Scale.BOTTOM}
 DIRECTED = SIDES | UPRIGHT | {Scale.FRONT, Scale.BACK}
 
-# Scores are in units, or e-folds of size; these turn them into log weights.
-_SUPERLATIVE_SHARPNESS = 7.0
-_PLAIN_SHARPNESS = 3.0
-_SIZE_GAIN = 3.0
 _HEIGHT_GAIN = 4.0
 
 _OFF_CENTRE = 0.7
@@ -98,7 +94,7 @@ class Comparison:
             score = self._score(scale, scales)
             beats_rival = 1 - (1 - self.rivals * expit(6 * (score[:, None] - score) - 3) * self._others).prod(axis=1)
             truth *= 1 - (1 - self._absolutely(scale, score)) * (1 - beats_rival)
-        return Fit(truth, _PLAIN_SHARPNESS * self._joint_score(scales))
+        return Fit(truth, self._sharpness["plain"] * self._joint_score(scales))
 
     def ranked(self, scales: tuple[Scale, ...], place: int = 1) -> Fit:
         if not scales:
@@ -110,9 +106,9 @@ class Comparison:
             and (fit := self.relations.first(self.layout, scales[0], self.rivals))
         ):
             return fit
-        score = _SUPERLATIVE_SHARPNESS * self._joint_score(scales)
+        score = self._sharpness["superlative"] * self._joint_score(scales)
         if place == 1 and self.plural:
-            tie = max(_SUPERLATIVE_SHARPNESS * _TIE, _END_SHARE * float(np.ptp(score[self._likely])))
+            tie = max(self._sharpness["superlative"] * _TIE, _END_SHARE * float(np.ptp(score[self._likely])))
             outdone = self.rivals * expit(score - score[:, None] - tie) * self._others
             return Fit.plain((1 - outdone).prod(axis=1))
         if place == 1:
@@ -126,7 +122,10 @@ class Comparison:
         ahead = self.rivals * expit(score - score[:, None]) * self._others
         in_place = count_distribution(ahead, place - 1)[:, -1]
         too_few = count_distribution(self.rivals * self._others, place - 2).sum(axis=1)
-        return Fit(np.clip(1 - too_few, 1e-6, 1) * (in_place if self.plural else 1), 1.5 * np.log(in_place + 1e-9))
+        return Fit(
+            np.clip(1 - too_few, 1e-6, 1) * (in_place if self.plural else 1),
+            self._sharpness["ordinal"] * np.log(in_place + 1e-9),
+        )
 
     def at_bearing(self, hour: float) -> Fit:
         offsets = (self.shapes.centre - self._middle) / self.layout.half_extent
@@ -162,6 +161,11 @@ class Comparison:
         return self.ranked((Scale.LEFT if across else Scale.NEAR,), place)
 
     @property
+    def _sharpness(self) -> dict[str, float]:
+        """Scores are in units, or e-folds of size; these turn them into log weights."""
+        return self.layout.calibration["sharpness"]
+
+    @property
     def _likely(self) -> Bools:
         return self.rivals >= self.rivals.max() / 2
 
@@ -193,7 +197,7 @@ class Comparison:
         sides = [direction_of(other, self.perspective) for other in together if other in DIRECTED]
         match scale:
             case _ if scale in SIZES:
-                return _SIZE_GAIN * log_size(scale, shapes, layout.has_depth)
+                return self._sharpness["size"] * log_size(scale, shapes, layout.has_depth)
             case Scale.NEAR | Scale.FAR:
                 return self._distance() * (1 if scale is Scale.FAR else -1)
             case Scale.MIDDLE if sides:
@@ -229,9 +233,9 @@ class Comparison:
         number = self.rivals.sum()
         of_rivals = 0.1 + 0.7 * np.exp(-((number - 3) ** 2) / 0.5) + 0.4 * expit(8 * (self.rivals.mean() - 0.8))
         of_rivals = min(of_rivals, 0.9)
-        senses = _PLAIN_SHARPNESS * np.stack([among_rivals, -np.linalg.norm(place * as_seen, axis=1)])
+        senses = self._sharpness["plain"] * np.stack([among_rivals, -np.linalg.norm(place * as_seen, axis=1)])
         senses -= logsumexp(senses, b=self.rivals + 1e-12, axis=1, keepdims=True)
-        return logsumexp(senses, b=[[of_rivals], [1 - of_rivals]], axis=0) / _PLAIN_SHARPNESS
+        return logsumexp(senses, b=[[of_rivals], [1 - of_rivals]], axis=0) / self._sharpness["plain"]
 
     def _outwardness(self, scale: Scale) -> Floats:
         layout = self.layout

@@ -23,15 +23,12 @@ from whichone.language.program import (
 from whichone.language.trees import Node, walk
 from whichone.reasoning.layout import Layout
 
-# Log odds that a word without "my" or "your" is meant from the robot's side of the table.
-_SIDEWAYS, _DEPTH, _DISTANCE, _PICTURE = 0.6, 0.8, 1.5, 0.2
-_FOR_THE_ROBOT = {
-    **dict.fromkeys([Scale.LEFT, Scale.RIGHT, Relation.LEFT_OF, Relation.RIGHT_OF], _SIDEWAYS),
-    **dict.fromkeys([Scale.FRONT, Scale.BACK, Relation.IN_FRONT_OF, Relation.BEHIND], _DEPTH),
-    **dict.fromkeys([Scale.NEAR, Scale.FAR, Relation.CLOSER_THAN, Relation.FURTHER_THAN], _DISTANCE),
-    **dict.fromkeys([Scale.TOP, Scale.BOTTOM, Relation.ABOVE, Relation.BELOW], _PICTURE),
+_AXES = {
+    **dict.fromkeys([Scale.LEFT, Scale.RIGHT, Relation.LEFT_OF, Relation.RIGHT_OF], "sideways"),
+    **dict.fromkeys([Scale.FRONT, Scale.BACK, Relation.IN_FRONT_OF, Relation.BEHIND], "depth"),
+    **dict.fromkeys([Scale.NEAR, Scale.FAR, Relation.CLOSER_THAN, Relation.FURTHER_THAN], "distance"),
+    **dict.fromkeys([Scale.TOP, Scale.BOTTOM, Relation.ABOVE, Relation.BELOW], "picture"),
 }
-_SAME_PERSON_AGAIN = 1.0
 
 _SIDE_OF_PERSON = {
     Relation.LEFT_OF: (Scale.LEFT,),
@@ -55,28 +52,29 @@ def unparsed_in(node: Node | None) -> tuple[str, ...]:
 def viewpoints(node: Node, layout: Layout) -> list[tuple[Person, float]]:
     """Whose side of the table the words that name no one are meant from, with its probability."""
     parts = [] if layout.speaker is layout.robot else list(walk(node))
-    leanings = [leaning for part in parts for leaning in _leanings(part)]
+    for_the_robot = layout.calibration["viewpoint"]
+    leanings = [for_the_robot[axis] for part in parts for axis in _open_axes(part)]
     if not leanings:
         return [(Person.SPEAKER, 1.0)]
     named = any(part is Person.ROBOT for part in parts) - any(part is Person.SPEAKER for part in parts)
-    robot = float(expit(np.mean(leanings) + _SAME_PERSON_AGAIN * named))
+    robot = float(expit(np.mean(leanings) + for_the_robot["same person"] * named))
     return [(Person.SPEAKER, 1 - robot), (Person.ROBOT, robot)]
 
 
-def _leanings(node: Node) -> list[float]:
+def _open_axes(node: Node) -> list[str]:
     words: tuple[Scale | Relation, ...] = ()
     match node:
         case Related(relation, landmarks, viewpoint=None) if not any(isinstance(one, Person) for one in landmarks):
             words = (relation,)
         case Ranked(scales=(), viewpoint=None):
-            return [_DISTANCE]
+            return ["distance"]
         case Toward(scales, None) | Ranked(scales, anchor=None, viewpoint=None):
             words = scales
         case Ranked(scales, viewpoint=None):
             words = tuple(scale for scale in scales if scale not in (Scale.NEAR, Scale.FAR))
         case Bearing(viewpoint=None):
-            return [_PICTURE]
-    return [_FOR_THE_ROBOT[word] for word in words if word in _FOR_THE_ROBOT]
+            return ["picture"]
+    return [_AXES[word] for word in words if word in _AXES]
 
 
 def without_people(constraint: Constraint) -> Constraint:

@@ -11,11 +11,13 @@ from whichone.language.adjectives import COLOURS, LOOSELY_SAID_OF, REPORTED, pla
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.prompts import noun_prompt
 from whichone.models import Models
+from whichone.models.calibration import Cues, load_calibration
 from whichone.models.encoder import DEFAULT_ENCODER, ImageTextEncoder
+from whichone.perception.detected import NO_BOX_LOGIT
 from whichone.perception.view import View
 from whichone.recognition import colour
 from whichone.recognition.crops import borders_on, crop_of
-from whichone.recognition.factors import Cues, Factors
+from whichone.recognition.factors import Factors
 from whichone.recognition.features import Embedding, ObjectFeatures
 from whichone.recognition.fixtures import by_label, to_be_looked_at
 from whichone.recognition.lexicon import Lexicon
@@ -24,15 +26,14 @@ from whichone.recognition.shape import shape_cues
 from whichone.recognition.unknown import unknown_probability
 
 HIGH_RES_CROPS = 2
-"""For one concept; each costs three at low resolution."""
+"""For one concept; each costs several at low resolution."""
 SETTLED_LOGIT = 1.5
 SETTLED_ALONE_LOGIT = 0.0
 HOPELESS_LOGIT = -3.0
 CLEAR_LEAD = 2.0
 PLAIN_TO_SEE_LOGIT = 3.5
 PERSON_SUSPICION, NEIGHBOUR_SUSPICION = 0.04, 0.2
-DETECTOR_WEIGHT, DETECTOR_EVEN_LOGIT = 0.8, -2.3
-"""The detector's scores are low: at this one it speaks neither for nor against a name."""
+_FAR_BEHIND = -6.0
 
 
 class Appearance:
@@ -40,6 +41,7 @@ class Appearance:
 
     def __init__(self, models: Models, encoder: Callable[[Models], ImageTextEncoder] = DEFAULT_ENCODER) -> None:
         self._models, self._make_encoder, self.factors = models, encoder, models.get(Factors)
+        self.calibration = models.get(load_calibration)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -77,6 +79,8 @@ class SceneEvidence:
         if scorer.from_encoder and concept.aspect is not Aspect.ATTRIBUTE:
             for index in _close_calls(logits):
                 logits[index] = self._logit(scorer, index, self.features_of(index).high_res) + second_opinion[index]
+        if scorer.factor in ("name", "new name") and among.any():
+            logits[among] += self._beside_the_best(np.flatnonzero(among).tolist(), logits[among])
         if concept.aspect is Aspect.ATTRIBUTE and (loose := LOOSELY_SAID_OF.get(plain_adjective(concept.words))):
             return np.maximum(expit(logits), loose[1] * self.probability(Concept(Aspect.ATTRIBUTE, loose[0]), among))
         return expit(logits)
@@ -96,7 +100,7 @@ class SceneEvidence:
     def names(self, index: int) -> list[str]:
         """A few plain nouns that are probably true of the object, the most telling first."""
         nouns = self._appearance.lexicon.vocabulary.nouns_for(self.features_of(index).low_res.things)
-        return [noun for noun, share in nouns[:12] if share >= 0.4]
+        return [noun for noun, share in nouns if share >= 0.4]
 
     def colours(self, index: int) -> list[str]:
         """The colours that the object would probably be called by, likeliest first."""
@@ -140,24 +144,44 @@ class SceneEvidence:
         view = self._view
         if view.detected is None or concept.aspect is not Aspect.NAME:
             return np.zeros(len(view.objects))
-        return DETECTOR_WEIGHT * (view.detected.logits(noun_prompt(concept.words), view.objects) - DETECTOR_EVEN_LOGIT)
+        prompt = noun_prompt(concept.words)
+        logits, best = view.detected.logits(prompt, view.objects), view.detected.logits_of_boxes(prompt).max()
+        cues = ({"logit": one, "no box": one <= NO_BOX_LOGIT, "behind its best": min(0, one - best)} for one in logits)
+        return np.array([self._appearance.calibration.logit("detector", one) for one in cues])
+
+    def _beside_the_best(self, indices: list[int], logits: Floats) -> Floats:
+        """What the best bearer of a name adds to the log-odds of the others: its twins gain, and the rest lose."""
+        looks = np.array([self.features_of(index).low_res.embedding for index in indices])
+        looks, best = self._appearance.lexicon.distinctive(looks), int(logits.argmax())
+        behind, alike = np.maximum(logits - logits[best], _FAR_BEHIND), 10 * (looks @ looks[best] - 0.4)
+        cues = ({"behind the best": gap, "like the best": like} for gap, like in zip(behind, alike, strict=True))
+        gains = np.array([self._appearance.calibration.logit("rivals", one) for one in cues]) * expit(logits[best])
+        return np.minimum(gains, logits[best] - logits) * (np.arange(len(logits)) != best)
 
     @cached_property
     def _gains(self) -> Floats:
         return colour.channel_gains(self._view.frame.rgb)
 
     def _as_seen(self, scorer: Scorer, index: int, seen: Embedding | None) -> float:
-        factor = scorer.factor if seen else scorer.quick_factor or scorer.factor
-        return float(expit(self._appearance.factors.logit(factor, self.cues(scorer, index, seen))))
+        cues, factors = self.cues(scorer, index, seen), self._appearance.factors
+        if (factor := _factor(scorer, seen)) in factors:
+            cues["simulated"] = factors.logit(factor, cues)
+        return float(expit(self._appearance.calibration.logit(scorer.family or factor, cues)))
 
     def _logit(self, scorer: Scorer, index: int, seen: Embedding | None) -> float:
-        """That a person would say so, which allows for more than that it is so."""
-        return float(logit(scorer.tempered(self._as_seen(scorer, index, seen), self.features_of(index))))
+        """That a person would say so: "heavy" cannot be seen, and now and then people misname a thing."""
+        blind = expit(self._appearance.calibration[scorer.family or _factor(scorer, seen)]["blind"])
+        probability = blind / 2 + (1 - blind) * self._as_seen(scorer, index, seen)
+        return float(logit(max(probability, scorer.at_least(self.features_of(index)))))
 
     def _first_logit(self, scorer: Scorer, index: int) -> float:
         if scorer.quick_factor and abs(quick := self._logit(scorer, index, None)) > PLAIN_TO_SEE_LOGIT:
             return quick
         return self._logit(scorer, index, self.features_of(index).low_res if scorer.from_encoder else None)
+
+
+def _factor(scorer: Scorer, seen: Embedding | None) -> str:
+    return scorer.factor if seen else scorer.quick_factor or scorer.factor
 
 
 def _close_calls(logits: Floats) -> list[int]:

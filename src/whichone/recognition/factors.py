@@ -1,4 +1,4 @@
-"""Log-linear factors: named cues in, calibrated probability out."""
+"""Log-linear factors that are fitted on renders: named cues in, log-odds out."""
 
 import json
 from collections.abc import Mapping
@@ -7,19 +7,14 @@ from whichone.base.errors import InputError
 from whichone.models import Models
 from whichone.models.store import SHIPPED_WEIGHTS
 
-NAME_FACTORS_FILE = "calibration.json"
 ATTRIBUTE_FACTORS_FILE = "attributes.json"
 LIKENESS_FACTORS_FILE = "likeness.json"
-
-Cues = dict[str, float]
-LOG_ODDS = "log odds"
-"""A cue that is evidence as it stands, and has no trained weight."""
 
 
 class Factors:
     def __init__(self, models: Models) -> None:
         self._weights: dict[str, dict[str, float]] = {}
-        for name in (NAME_FACTORS_FILE, ATTRIBUTE_FACTORS_FILE, LIKENESS_FACTORS_FILE):
+        for name in (ATTRIBUTE_FACTORS_FILE, LIKENESS_FACTORS_FILE):
             path = models.trained_file(name)
             try:
                 factors = dict(json.loads(path.read_bytes()))
@@ -29,6 +24,9 @@ class Factors:
                 raise InputError(f"{path} holds no factors; name the folder that `whichone train` wrote")
             self._weights |= factors
 
+    def __contains__(self, factor: str) -> bool:
+        return factor in self._weights
+
     def logit(self, factor: str, cues: Mapping[str, float]) -> float:
-        weights = self._weights[factor] | {LOG_ODDS: 1.0}
+        weights = self._weights[factor]
         return weights["bias"] + sum(weights.get(name, 0.0) * value for name, value in cues.items())

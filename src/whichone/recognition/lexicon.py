@@ -13,7 +13,6 @@ from whichone.language.prompts import ANY_OBJECT, noun_prompt
 from whichone.models import Models
 from whichone.models.encoder import ImageTextEncoder
 from whichone.models.minilm import MiniLM
-from whichone.models.siglip import SigLIP
 from whichone.models.store import SHIPPED_WEIGHTS
 
 LEXICON_FILE = "lexicon.npz"
@@ -31,9 +30,11 @@ class Lexicon:
                 self._rows = stored["embeddings"]
                 self._usual_image = stored["usual_image"]
                 self._purposes = unit(stored["purposes"].astype(np.float32))
-                made_with = str(stored.get("encoder", SigLIP.name))
+                made_with = str(stored["encoder"])
         except (ValueError, KeyError, EOFError, BadZipFile) as error:
-            raise InputError(f"{path} is damaged; make it again with `whichone train lexicon`") from error
+            raise InputError(
+                f"{path} is damaged, or of another version; make it again with `whichone train lexicon`"
+            ) from error
         if made_with != encoder.name:
             if path.parent != SHIPPED_WEIGHTS:
                 raise InputError(f"{path} is for the encoder {made_with}; make it again with `whichone train lexicon`")
@@ -41,7 +42,7 @@ class Lexicon:
         self.embedding = lru_cache(REMEMBERED_PHRASES)(self._embed)
         self.fit_of_purpose = lru_cache(REMEMBERED_PHRASES)(self._fit_of_purpose)
         self.known_noun = lru_cache(REMEMBERED_PHRASES)(self.vocabulary.known_noun)
-        self.things = np.array([self.embedding(noun_prompt(thing)) for thing in self.vocabulary.things])
+        self.things = np.array([self._embed(noun_prompt(thing)) for thing in self.vocabulary.things])
 
     def usual_logit(self, text_embedding: Floats) -> float:
         """How well the text fits an average object. Some texts fit everything, and that is no evidence."""

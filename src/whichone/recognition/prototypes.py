@@ -9,7 +9,7 @@ import numpy as np
 from typing_extensions import Self
 
 from whichone.base.arrays import Floats, unit
-from whichone.recognition.factors import Cues
+from whichone.models.calibration import Cues
 
 _CHROMA_CENTRES = np.linspace(-1, 1, 11)
 _LIGHTNESS_CENTRES = np.linspace(-2.4, 0, 4)

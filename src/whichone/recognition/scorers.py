@@ -11,12 +11,14 @@ from whichone.language.adjectives import COLOURS, FAMILIES, POSTURES, SHAPES, SI
 from whichone.language.colour_words import colour_words
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.prompts import ANY_OBJECT, adjective_prompt, noun_prompt, part_prompt, purpose_prompt
+from whichone.models.calibration import Cues
 from whichone.recognition import colour
-from whichone.recognition.factors import LOG_ODDS, Cues
 from whichone.recognition.features import Embedding, ObjectFeatures
 from whichone.recognition.lexicon import Lexicon
 
 SMALLEST_PART_SHARE = 0.03
+_USUAL_MATCH = 12.0
+"""The logit of a name that is true."""
 _CHROMATIC = np.array([word not in ("black", "white", "grey") for word in COLOURS])
 
 
@@ -33,11 +35,8 @@ class Scorer:
     quick_factor: str | None = None
     """Weighs the pixel cues alone; the encoder is asked only where that leaves doubt."""
     at_least: Callable[[ObjectFeatures], float] = field(default=lambda _: 0.0)
-    blind_share: float = 0.003
-    """How often the cues say nothing: "heavy" cannot be seen, and now and then people misname a thing."""
-
-    def tempered(self, probability: float, features: ObjectFeatures) -> float:
-        return max(probability + self.blind_share * (0.5 - probability), self.at_least(features))
+    family: str | None = None
+    """The factor of the calibration that adjusts this one, where that has another name."""
 
 
 def scorer_of(concept: Concept, lexicon: Lexicon) -> Scorer:
@@ -65,7 +64,7 @@ def adjective_scorer(prompt: str, lexicon: Lexicon) -> Scorer:
     """For any claim at all: how much better the prompt fits than "an object" does."""
     claim = lexicon.embedding(prompt) - lexicon.embedding(ANY_OBJECT)
     usual = lexicon.usual_logit(claim)
-    return Scorer("adjective", lambda seen: {"gain": seen.logit(claim), "usual gain": usual}, blind_share=0.25)
+    return Scorer("adjective", lambda seen: {"gain": seen.logit(claim), "usual gain": usual})
 
 
 def _new_name_scorer(words: str, lexicon: Lexicon) -> Scorer:
@@ -88,7 +87,7 @@ def _new_name_scorer(words: str, lexicon: Lexicon) -> Scorer:
             found |= {"has modifier": 1.0, "modifier": min(shares)}
         return found
 
-    return Scorer("new name", cues, blind_share=0.01)
+    return Scorer("new name", cues)
 
 
 def _kind_scorer(prompt: str, fit: Floats, lexicon: Lexicon) -> Scorer:
@@ -102,23 +101,23 @@ def _kind_scorer(prompt: str, fit: Floats, lexicon: Lexicon) -> Scorer:
 
 def _part_scorer(words: str, lexicon: Lexicon) -> Scorer:
     """A part with a colour also needs a patch of it. White, grey and black blur into print, so they count for less."""
-    looks = adjective_scorer(part_prompt(words), lexicon)
+    looks = replace(adjective_scorer(part_prompt(words), lexicon), factor="part")
     if (shade := colour.colour_within(words)) is None:
         return looks
     least = -4.0 if shade[0].hue else -0.5
 
     def patch(features: ObjectFeatures) -> Cues:
         share = features.share_of(shade)
-        return {LOG_ODDS: float(np.clip(1.5 * (_log(share) - _log(SMALLEST_PART_SHARE)), least, 1.5))}
+        return {"patch": float(np.clip(1.5 * (_log(share) - _log(SMALLEST_PART_SHARE)), least, 1.5))}
 
-    return replace(looks, from_pixels=patch, blind_share=0.05)
+    return replace(looks, from_pixels=patch)
 
 
 def _attribute_scorer(words: str, lexicon: Lexicon) -> Scorer:
     if shade := colour.colour_named(words):
         return _colour_scorer(words, shade, lexicon)
     if words in SIZES + POSTURES:
-        return Scorer(words, uses_shape=True)
+        return Scorer(words, uses_shape=True, family="size")
     if family := next((family for family in FAMILIES if words in family), None):
         rivals, usual = _against(words, family, lexicon), lexicon.vocabulary.fit_of_adjective[words]
 
@@ -126,7 +125,7 @@ def _attribute_scorer(words: str, lexicon: Lexicon) -> Scorer:
             return {"looks": rivals(seen), "usual": _log_share(seen, usual)}
 
         # Materials go without shape: it would only learn which shapes the simulator makes of what.
-        return Scorer(words, cues, uses_shape=family is SHAPES, blind_share=0.03)
+        return Scorer(words, cues, uses_shape=family is SHAPES, family="shape" if family is SHAPES else "material")
     return adjective_scorer(adjective_prompt(words), lexicon)
 
 
@@ -155,7 +154,6 @@ def _colour_scorer(words: str, shade: colour.Colour, lexicon: Lexicon) -> Scorer
         pixel_cues,
         quick_factor="colour by pixels",
         at_least=at_least,
-        blind_share=0.01,
     )
 
 
@@ -171,7 +169,7 @@ def _against(word: str, family: tuple[str, ...], lexicon: Lexicon) -> Callable[[
 
 def _direct_cues(seen: Embedding, text: Floats) -> Cues:
     logit = seen.logit(text)
-    return {"lead": logit - seen.familiarity, "match": logit - 10}
+    return {"lead": logit - seen.familiarity, "match": logit - _USUAL_MATCH, "close": float(seen.is_close)}
 
 
 def _log_share(seen: Embedding, fit: Floats) -> float:

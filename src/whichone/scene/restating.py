@@ -15,7 +15,7 @@ def restated(belief: Belief, earlier_ids: Sequence[int], ids: Sequence[int], *, 
     earlier = {id_: index for index, id_ in enumerate(earlier_ids)}
     targets = {earlier_ids[index] for index in belief.members} if found else set()
 
-    def reordered(scores: Sequence[float] | Floats) -> Floats:
+    def reordered(scores: Floats) -> Floats:
         return np.array([scores[earlier[id_]] if id_ in earlier else 0.0 for id_ in ids])
 
     if mismatch := belief.mismatch:
@@ -26,7 +26,10 @@ def restated(belief: Belief, earlier_ids: Sequence[int], ids: Sequence[int], *, 
         probabilities=reordered(belief.probabilities),
         fits=reordered(belief.fits),
         mismatch=mismatch,
-        trace=tuple(replace(step, scores=tuple(reordered(step.scores).tolist())) for step in belief.trace),
+        trace=tuple(
+            replace(step, scores=tuple(step.scores[earlier[id_]] if id_ in earlier else None for id_ in ids))
+            for step in belief.trace
+        ),
     )
     if targets <= set(ids):
         return belief

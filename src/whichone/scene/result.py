@@ -100,6 +100,17 @@ class Result(Generic[SceneT]):
         else:
             thing = reply if isinstance(reply, SceneObject) else object_at(self.scene.context.view, reply)
             agenda = self.agenda.shown(self._index_when_asked(thing) if thing else None)
+        return self._with(agenda)
+
+    def best_guess(self) -> Self:
+        """For a robot with nobody to ask: the result with each open question settled by what is likeliest.
+
+        It has no action where the object is likelier absent, or the request is prohibited or not understood. The
+        probabilities of its `candidates` still say how much of a guess it is.
+        """
+        return self._with(self.agenda.guessed())
+
+    def _with(self, agenda: Agenda) -> Self:
         is_of_this_frame = agenda.context.view.second_look is self.scene.context.view.second_look
         is_new = agenda.context is not self.agenda.context and (
             self.scene.context is self.agenda.context or is_of_this_frame

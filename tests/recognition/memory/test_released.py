@@ -52,7 +52,10 @@ def test_the_released_words_find_their_objects(released, how):
         result = scene.find(case["text"])
         assert result.status == case["status"]
         assert overlap(result.object.box, case["box"]) >= 0.8
-    assert (released.read_bytes() == (RELEASED / "memory.sqlite").read_bytes()) == (how == "as it is")
+    # The release had another encoder, so its pictures have been embedded again. They must all still be there.
+    untouched = Memory(shutil.copy(RELEASED / "memory.sqlite", released.with_name("untouched.sqlite")))
+    for word in untouched.words():
+        assert Memory(released).examples(word.text) == untouched.examples(word.text)
 
 
 def test_the_released_memory_exports_what_the_release_did(released, tmp_path):

@@ -39,9 +39,9 @@ class Setting:
     def shown(self, frame: Frame) -> Frame:
         return frame if self.depth else Frame(rgb=frame.rgb)
 
-    def look(self, scene: BenchmarkScene) -> Scene:
+    def look(self, scene: BenchmarkScene, change: Callable[[Frame], Frame] = lambda frame: frame) -> Scene:
         """Of the ground truth, the product gets at most the boxes."""
-        frame = self.shown(Frame.load(scene.folder))
+        frame = self.shown(change(Frame.load(scene.folder)))
         boxes = [thing.box for thing in scene.objects] if self.given else None
         return self.grounder().look(frame, boxes=boxes, speaker=scene.places.speaker, robot=scene.places.robot)
 

@@ -13,7 +13,7 @@ from scipy.special import expit
 from whichone.base.arrays import Floats
 from whichone.base.files import replacing
 from whichone.lab.evaluation.metrics import roc_auc
-from whichone.recognition.factors import Cues
+from whichone.models.calibration import Cues
 
 Weights = dict[str, float]
 DECAY = 3e-4

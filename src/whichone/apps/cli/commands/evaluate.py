@@ -24,6 +24,7 @@ def evaluate(
     attributes: Annotated[bool, typer.Option("--attributes", help="Score colours, shapes and materials.")] = False,
     describe: Annotated[bool, typer.Option("--describe", help="Score find(describe(object)).")] = False,
     dialogue: Annotated[bool, typer.Option("--dialogue", help="Let a simulated user answer the questions.")] = False,
+    stability: Annotated[bool, typer.Option("--stability", help="Count statuses that tiny changes upset.")] = False,
     wrong_answers: Annotated[float, typer.Option(min=0, max=1, help="With --dialogue: the share to try.")] = 0.1,
     scenes: Annotated[list[str] | None, typer.Option("--scene", help="Only scenes like this, as in 'osd-*'.")] = None,
     failures: Annotated[Path, typer.Option(help="Where the page of failures goes.")] = Path("whichone-failures.html"),
@@ -48,9 +49,10 @@ def evaluate(
     from whichone.lab.evaluation.failure_page import describe_failure, write_failure_page
     from whichone.lab.evaluation.grounding import Setting, figures_by_kind, run_benchmark
     from whichone.lab.evaluation.segmentation import score_segmentation
+    from whichone.lab.evaluation.stability import score_stability
 
-    if segmentation + attributes + describe + dialogue > 1:
-        raise InputError("choose one of --segmentation, --attributes, --describe and --dialogue")
+    if segmentation + attributes + describe + dialogue + stability > 1:
+        raise InputError("choose one of --segmentation, --attributes, --describe, --dialogue and --stability")
     setting = Setting(
         given=given, depth=not no_depth, preset=preset, device=device, weights=weights and weights.resolve()
     )
@@ -60,6 +62,8 @@ def evaluate(
         figures = score_attributes(load_benchmark(folder, scenes or ()), setting)
     elif describe:
         figures = score_descriptions(load_benchmark(folder, scenes or ()), setting)
+    elif stability:
+        figures = score_stability(load_benchmark(folder, scenes or ()), setting)
     elif dialogue:
         benchmark = load_benchmark(folder, scenes or ())
         figures = figures_of(talk_through_benchmark(benchmark, setting, wrong_share=wrong_answers, ray_address=ray))

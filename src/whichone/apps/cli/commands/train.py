@@ -38,13 +38,16 @@ def train(
         Path | None, typer.Option(help="For paper: a GloVe text file, in place of MiniLM's table.")
     ] = None,
     commands: Annotated[Path | None, typer.Option(help="For parser: a folder with ALFRED and HuRIC sentences.")] = None,
+    benchmarks: Annotated[
+        list[Path] | None, typer.Option("--benchmark", help="For calibration: a folder as for `eval`; may be repeated.")
+    ] = None,
     size: Annotated[Literal["full", "small"] | None, typer.Option(help="Of the segmenter's run.")] = None,
     quick: Annotated[bool, typer.Option("--quick", help="A run of seconds, to check the set-up.")] = False,
     overwrite: Overwrite = False,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Fit a module on simulated data, and print its held-out figures."""
+    """Fit a module, and print its held-out figures."""
     from whichone.lab.trainers import train_modules
 
     figures = train_modules(
@@ -57,6 +60,7 @@ def train(
         visual_genome=visual_genome,
         glove=glove,
         commands=commands,
+        benchmarks=benchmarks or None,
         size=size,
     )
     rows = {f"{name}: {figure}": {"held out": value} for name, own in figures.items() for figure, value in own.items()}

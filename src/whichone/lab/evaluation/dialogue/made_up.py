@@ -30,6 +30,7 @@ class Trial:
     found_again: bool | None = None
     """None unless it was resolved, and so learned."""
     look_alike_refused: bool | None = None
+    found_where_absent: bool | None = None
 
 
 def try_made_up_nouns(
@@ -49,6 +50,7 @@ def figures_of_trials(trials: list[Trial]) -> Figures:
         "resolved": percent([trial.resolved for trial in trials]),
         "mean_questions": round(float(np.mean([len(trial.lines) // 2 for trial in trials])), 2),
         "found_in_new_scene": percent([bool(trial.found_again) for trial in trials if trial.resolved]),
+        "found_where_absent": percent([bool(trial.found_where_absent) for trial in trials if trial.resolved]),
         "look_alike_refused": percent(refusals),
     }
     return {"made-up nouns, words only": row}
@@ -80,6 +82,7 @@ def _trial(grounder: Grounder, catalogue: Catalogue, rng: Rng, given: bool) -> T
     again, truth = ask_for(item)
     others = [other for other in kind if other is not item]
     refused = ask_for(pick(rng, others))[0].object is None if others else None
+    is_made_out = ask_for(bystanders(catalogue, rng, 1, unlike=item)[0])[0].object is not None
     for word in grounder.memory.words():
         grounder.memory.forget(word.text)
-    return Trial(lines, True, is_among(again.object, truth.objects[:1]), refused)
+    return Trial(lines, True, is_among(again.object, truth.objects[:1]), refused, is_made_out)

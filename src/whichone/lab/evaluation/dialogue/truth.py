@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,8 +12,8 @@ from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats
 from whichone.lab.evaluation.benchmark import TrueObject
-from whichone.language.concepts import Aspect
-from whichone.language.program import Constraint, Is, Phrase, Ranked, Related, Relation, Scale
+from whichone.language.nouns import singular
+from whichone.language.program import Relation, Scale
 
 if TYPE_CHECKING:
     from whichone.lab.sim import Shot
@@ -21,6 +22,33 @@ _LOOSELY_THE_SAME = ({"mug", "cup"}, {"can", "tin"}, {"box", "carton"}, {"block"
 _LOOKS = ("shape", "colour", "material")
 _SAYING_NOTHING = ("multicoloured", "irregular", "other")
 _OPPOSITE = {Scale.RIGHT: Scale.LEFT, Scale.BACK: Scale.FRONT, Scale.SMALL: Scale.BIG, Scale.BOTTOM: Scale.TOP}
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_SUPERLATIVES = {
+    "leftmost": Scale.LEFT,
+    "rightmost": Scale.RIGHT,
+    "frontmost": Scale.FRONT,
+    "rearmost": Scale.BACK,
+    "top": Scale.TOP,
+    "bottom": Scale.BOTTOM,
+    "middle": Scale.MIDDLE,
+    "biggest": Scale.BIG,
+    "smallest": Scale.SMALL,
+    "tallest": Scale.TALL,
+}
+_RELATIONS = {
+    "to the left of": Relation.LEFT_OF,
+    "to the right of": Relation.RIGHT_OF,
+    "in front of": Relation.IN_FRONT_OF,
+    "behind": Relation.BEHIND,
+    "next to": Relation.NEXT_TO,
+    "on top of": Relation.ON,
+    "inside": Relation.INSIDE,
+    "under": Relation.UNDER,
+}
+_RELATED = re.compile(rf" ({'|'.join(_RELATIONS)}) (.+)")
+_FROM_A_SIDE = re.compile(r" (?:from|furthest to) (?:the|your) (left|right|front|back|top|bottom)\b")
+_EMPTY = ("the", "one", "object", "objects", "thing", "things")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +110,26 @@ class Truth:
         words = [word for label in _LOOKS for word in self.words(index, label)[:1]]
         return [word for word in words if word not in _SAYING_NOTHING]
 
-    def fitting(self, phrase: Phrase, among: Sequence[int] | None = None) -> list[int]:
-        """The objects that the phrase is true of; ranks count among what its other constraints leave."""
+    def fitting(self, words: str, among: Sequence[int] | None = None, *, own_words: Collection[str] = ()) -> list[int]:
+        """The objects that a noun phrase is true of. `own_words` are taken to be true of all that it is `among`."""
         left = list(range(len(self.objects)) if among is None else among)
-        for constraint in sorted(phrase.constraints, key=lambda one: isinstance(one, Ranked)):
-            left = self._ranked(constraint, left) if isinstance(constraint, Ranked) else self._meeting(constraint, left)
-        return left
+        words = re.sub(r" from your point of view", "", words)
+        if related := _RELATED.search(words):
+            relation, words = _RELATIONS[related[1]], words[: related.start()]
+            landmarks = self.fitting(related[2])
+            left = [
+                one for one in left if relation in self.relations and self.relations[relation][one, landmarks].any()
+            ]
+        side = _FROM_A_SIDE.search(words)
+        place, scale = 0, Scale(side[1]) if side else None
+        for word in words[: side.start() if side else None].split():
+            if word in ORDINALS:
+                place = ORDINALS.index(word)
+            elif word in _SUPERLATIVES:
+                scale = _SUPERLATIVES[word]
+            elif word not in (*_EMPTY, *own_words):
+                left = [index for index in left if self._is_called(index, word)]
+        return self.in_order(scale, left)[place : place + 1] if scale else left
 
     def in_order(self, scale: Scale, among: Sequence[int]) -> list[int]:
         """From the named end; empty for a scale that is not known."""
@@ -98,20 +140,7 @@ class Truth:
             return []
         return sorted(among, key=values.__getitem__, reverse=scale not in _OPPOSITE)
 
-    def _ranked(self, rank: Ranked, among: Sequence[int]) -> list[int]:
-        return self.in_order(rank.scales[0], among)[rank.place - 1 : rank.place] if rank.scales else []
-
-    def _meeting(self, constraint: Constraint, among: Sequence[int]) -> list[int]:
-        match constraint:
-            case Is(concept) if concept.aspect is Aspect.NAME:
-                return [index for index in among if self._is_called(index, concept.words)]
-            case Is(concept):
-                return [index for index in among if any(concept.words in self.words(index, one) for one in _LOOKS)]
-            case Related(relation, (Phrase() as landmark,)) if relation in self.relations:
-                return [index for index in among if self.relations[relation][index, self.fitting(landmark)].any()]
-        return []
-
-    def _is_called(self, index: int, noun: str) -> bool:
-        own = {word.removesuffix("s") for name in self.words(index, "name") for word in name.split()}
-        own = own.union(*(group for group in _LOOSELY_THE_SAME if group & own))
-        return {word.removesuffix("s") for word in noun.split()} <= own
+    def _is_called(self, index: int, word: str) -> bool:
+        labels = (label for kind in ("name", *_LOOKS) for label in self.words(index, kind))
+        own = {singular(word) for label in labels for word in label.split()}
+        return singular(word) in own.union(*(group for group in _LOOSELY_THE_SAME if group & own))

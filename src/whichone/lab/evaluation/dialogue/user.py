@@ -1,17 +1,19 @@
-"""A person who knows which object they mean, and answers from the ground truth alone."""
+"""A person who knows which object they mean, and answers from a question's words and the ground truth alone."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from whichone.dialogue import Question, Topic
-from whichone.dialogue.ambiguity import names_in
-from whichone.lab.evaluation.dialogue.truth import Truth
+from whichone.lab.evaluation.dialogue.truth import ORDINALS, Truth
 from whichone.lab.evaluation.metrics import is_same_box
-from whichone.language.program import Phrase, Ranked, Scale, Toward
+from whichone.language.nouns import plural
+from whichone.language.program import Scale
 from whichone.scene.result import Result
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_ASKED = re.compile(r"(?:Do you mean|Is it|is it:?) (.+)\?$")
+_COUNTED = re.compile(r"I see \w+ (.+?)(?: like that)?\. Do")
+_REGIONS = re.compile(r"Among all the things here, is it \w+ \w+ (\w+)")
 _ENDS = (
     (Scale.LEFT, Scale.RIGHT),
     (Scale.FRONT, Scale.BACK),
@@ -50,15 +52,22 @@ class SimulatedUser:
     def __call__(self, result: Result) -> str | tuple[float, float]:
         if (question := result.question) is None:
             return "never mind"
-        errs = self._rng.random() < self._wrong_share
-        if question.topic is Topic.CONFIRM:
-            return "yes" if self._is_meant(question, result.text) != errs else "no"
-        right = self._answer(question, self._target)
+        errs, text = self._rng.random() < self._wrong_share, question.text
+        own_words = {form for word in re.findall(r"[\w'-]+", result.text.lower()) for form in (word, plural(word))}
+        offered = _ASKED.search(text)
+        options = re.split(r", | or ", offered[1].removeprefix("this one, ")) if offered else []
+        if len(options) == 1:
+            if self._points and question.object:
+                is_meant = is_same_box(question.object.box, self._truth.objects[self._target].box)
+            else:
+                is_meant = self._target in self._fitting(options[0], own_words)
+            return "yes" if is_meant != errs else "no"
+        right = self._answer(text, options, own_words, self._target)
         if not errs:
             return right
         others = self._alike if len(self._alike) > 1 else range(len(self._truth.objects))
-        wrong = [answer for index in others if (answer := self._answer(question, index)) != right]
-        wrong = wrong or [option for option in question.options if option not in right] or [right]
+        wrong = [answer for index in others if (answer := self._answer(text, options, own_words, index)) != right]
+        wrong = wrong or [option for option in options if option not in right] or [right]
         return wrong[self._rng.integers(len(wrong))]
 
     def describe(self, index: int) -> str:
@@ -70,49 +79,40 @@ class SimulatedUser:
             return place if place != "the one" else "I don't know"
         return place.replace(" one", f" {' '.join(looks)}" + " one" * (not self._truth.words(index, "name")), 1)
 
-    def _answer(self, question: Question, meant: int) -> str | tuple[float, float]:
+    def _answer(self, text: str, options: list[str], own_words: set[str], meant: int) -> str | tuple[float, float]:
         truth = self._truth
-        if question.group and isinstance(rank := question.meanings[0].constraints[0], Ranked):
-            group = truth.fitting(Phrase(question.group.narrowing), self._alike)
-            if meant not in group:
+        if not options:
+            x0, y0, x1, y1 = truth.objects[meant].box
+            return ((x0 + x1) / 2, (y0 + y1) / 2) if self._points else self.describe(meant)
+        if counted := _COUNTED.search(text):
+            if meant not in (group := self._fitting(counted[1], own_words, among=self._alike)):
                 return "none of them"
-            ends = next(pair for pair in _ENDS if rank.scales[0] in pair)
+            ends = next((pair for pair in _ENDS if pair[0] in options[0] or pair[1] in options[0]), _ENDS[0])
             return self._place(meant, group, ends) if len(group) > 1 else self._named(meant)
-        if question.topic is Topic.LOCATION and isinstance(side := question.meanings[0].constraints[0], Toward):
-            values = truth.orders[side.scales[0]]
-            return question.options[min(int(3 * (values.max() - values[meant]) / (np.ptp(values) or 1)), 2)]
-        if question.topic is Topic.COLOUR:
+        if region := _REGIONS.search(text):
+            values = truth.orders[Scale(region[1])]
+            return options[min(int(3 * (values.max() - values[meant]) / (np.ptp(values) or 1)), 2)]
+        if "What colour" in text:
             colours = truth.words(meant, "colour")
             return next((f"the {one} one" for one in colours[:1] if one != "multicoloured"), "I don't know")
-        true = [
-            one
-            for one, meaning in zip(question.options, question.meanings, strict=True)
-            if meant in truth.fitting(meaning)
-        ]
-        if len(true) == 1:
-            return true[0]
-        if question.topic is not Topic.DESCRIBE:
-            return self._named(meant) if question.topic is Topic.KIND else "I don't know"
-        x0, y0, x1, y1 = truth.objects[meant].box
-        return ((x0 + x1) / 2, (y0 + y1) / 2) if self._points else self.describe(meant)
+        true = [option for option in options if meant in self._fitting(option, own_words)]
+        return true[0] if len(true) == 1 else self.describe(meant)
 
-    def _is_meant(self, question: Question, request: str) -> bool:
-        if self._points and question.object:
-            return is_same_box(question.object.box, self._truth.objects[self._target].box)
-        # The user knows what its own noun covers, even where the labels use another.
-        said = question.meanings[0]
-        own = [name for name in names_in(said) if name.concept.words in request.lower()]
-        rest = Phrase(tuple(one for one in said.constraints if one not in own))
-        return self._target in self._truth.fitting(rest, self._alike if own else None)
+    def _fitting(self, words: str, own_words: set[str], among: Sequence[int] | None = None) -> list[int]:
+        """The person knows what their own noun covers, even where the labels use another."""
+        head = re.split(r" (?:from|furthest|to|in|on|next|behind|inside|under) ", words)[0].split()[-1]
+        if head in own_words and head not in ("one", "object", "thing"):
+            return self._truth.fitting(words, self._alike, own_words=[head])
+        return self._truth.fitting(words, among)
 
     def _place(self, index: int, group: Sequence[int], ends: tuple[Scale, Scale]) -> str:
         """Counted from the nearer end."""
         place, end = min(((self._truth.in_order(end, group).index(index), end) for end in ends), key=lambda one: one[0])
         if end in _SIZES:
-            return f"the {_ORDINALS[place] + ' ' if place else ''}{_SIZES[end]} one"
-        if place >= len(_ORDINALS):
+            return f"the {ORDINALS[place] + ' ' if place else ''}{_SIZES[end]} one"
+        if place >= len(ORDINALS):
             return "the one in the middle"
-        return f"the {_ORDINALS[place]} one from the {end}" if place else f"the {end} one"
+        return f"the {ORDINALS[place]} one from the {end}" if place else f"the {end} one"
 
     def _looks(self, index: int) -> list[str]:
         return self._truth.looks(index) + self._truth.words(index, "name")[:1]

@@ -63,6 +63,7 @@ class BoxPairRelations(GeometricRelations):
     """The nine relations of the box-pair module (equation 14); geometry judges the others."""
 
     def __init__(self, weights: Weights, vectors: WordVectors) -> None:
+        super().__init__()
         self._module, self._vectors = weights.spatial, vectors
 
     def layout(self, view: View, *, speaker: str, robot: str) -> Layout:

@@ -18,7 +18,7 @@ from whichone.recognition import Appearance
 
 def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None = None) -> dict[str, float]:
     """Run again after an interruption, it goes on from its last checkpoint."""
-    scenes, steps = (1, 1) if quick else (300, 800)
+    scenes, steps = (1, 1) if quick else (60, 240)
     work = out / f"adapter-{scenes}-{seed}.partial"
     work.mkdir(parents=True, exist_ok=True)
     # Scanned meshes look the most like real things, so they get half of the scenes to themselves.

@@ -10,7 +10,7 @@ from whichone.lab.train.loop import fast_precision
 from whichone.lab.train.published_siglip import published_siglip
 from whichone.models import Models
 from whichone.models.adapter import POSITION_SHIFTS
-from whichone.models.siglip import PATCH_PX, low_res_positions
+from whichone.models.siglip import LOW_RES_GRID, PATCH_PX, position_blend
 
 RANK = 16
 
@@ -36,7 +36,9 @@ class Student(nn.Module):
         for name, layer in list(self.named_modules()):
             if type(layer) in (nn.Linear, nn.Conv2d):
                 self.set_submodule(name, _Updated(layer))
-        self.positions = self.vision_model.embeddings.position_embedding.weight[low_res_positions()]
+        self.positions = (
+            torch.tensor(position_blend(LOW_RES_GRID)) @ self.vision_model.embeddings.position_embedding.weight
+        )
         self.shifts = nn.Parameter(torch.zeros_like(self.positions))
 
     @fast_precision()

@@ -54,7 +54,7 @@ export function showGrasp(segments, caption) {
 export function showScores(scores) {
   $("canvas").classList.toggle("scored", scores !== null);
   if (scores === null) return draw(marks);
-  const holes = outlined.map((thing) => svg("path", { d: pathOf(thing), opacity: scores.get(thing.id) }));
+  const holes = outlined.map((thing) => svg("path", { d: pathOf(thing), opacity: scores.get(thing.id) ?? 0 }));
   $("holes").replaceChildren(...holes);
   const labelled = [...scores].filter(([, score]) => score >= LABELLED_SCORE);
   draw(new Map(labelled.map(([id, score]) => [id, { kind: score >= 0.5 ? "found" : "plain", label: percent(score) }])));

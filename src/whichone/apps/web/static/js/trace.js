@@ -18,11 +18,11 @@ function wordOf({ text, role }) {
 }
 
 function buttonOf(step, ids) {
-  const scores = new Map(ids.map((id, index) => [id, Math.min(1, step.scores[index])]));
+  const scores = new Map(ids.map((id, index) => [id, step.scores[index]]));
   const show = () => showScores(scores);
   const hide = () => showScores(pinned?.scores ?? null);
   const on = { pointerenter: show, focus: show, pointerleave: hide, blur: hide, click: () => togglePin(button, scores) };
-  const bars = [...scores.values()].map((score) => html("i", { style: { "--score": score } }));
+  const bars = [...scores.values()].map((score) => html("i", { class: score === null ? "unseen" : "", style: { "--score": Math.min(1, score ?? 0) } }));
   const button = html(
     "button",
     { class: step.depth ? "of-landmark" : "", "aria-pressed": false, on },

@@ -1,4 +1,4 @@
-"""SigLIP in stock transformers and full precision, which stands in for the paper's CLIP and ALBEF."""
+"""SigLIP 2 in stock transformers and full precision, which stands in for the paper's CLIP and ALBEF."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,8 +19,7 @@ class StockSigLIP:
         folder = models.source(replace(CHECKPOINT, files=CHECKPOINT.files + _STOCK_FILES))
         self._model = published_siglip(models).eval()
         self._images = AutoImageProcessor.from_pretrained(folder)
-        # The model's own tokenizer class gives the same ids, but needs SentencePiece.
-        self._tokenizer = PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"), pad_token="</s>")
+        self._tokenizer = PreTrainedTokenizerFast(tokenizer_file=str(folder / "tokenizer.json"), pad_token="<pad>")
 
     @torch.inference_mode()
     def embed_image(self, rgb: Pixels) -> Floats:
@@ -29,5 +28,5 @@ class StockSigLIP:
 
     @torch.inference_mode()
     def embed_texts(self, texts: Sequence[str]) -> Floats:
-        tokens = self._tokenizer(list(texts), padding="max_length", max_length=TEXT_TOKENS, return_tensors="pt")
+        tokens = self._tokenizer([text.lower() for text in texts], padding="max_length", max_length=TEXT_TOKENS, return_tensors="pt")
         return unit(self._model.text_model(tokens["input_ids"]).pooler_output.numpy())
