@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whichone.base.errors import InputError
-from whichone.language.program import AnyOf, Not, Person, Quantifier, Ranked, Toward, Unparsed
+from whichone.language.program import AnyOf, Not, Person, Quantifier, Ranked, Related, Toward, Unparsed
 from whichone.language.program import Relation as R
 from whichone.language.program import Scale as S
 from whichone.reasoning import Belief, Layout, Status
@@ -83,7 +83,7 @@ def test_not_found_says_which_part_failed(ground, phrase, explanation):
 
 
 def test_a_relation_does_not_outvote_the_name(ground):
-    scene = table(({"mug": 0.95}, -0.3, 0), ({"box": 0.99}, 0, 0), ({"mug": 0.08}, 0.15, 0))
+    scene = table(({"mug": 0.95}, -30, 0), ({"box": 0.99}, 0, 0), ({"mug": 0.08}, 15, 0))
     assert ground(the("mug", related(R.RIGHT_OF, "box")), scene).status is not Status.FOUND
 
 
@@ -228,3 +228,10 @@ def test_the_trace_scores_each_step_landmarks_first(ground):
         ("behind the box", 0, 1),
         ("the mug behind the box", 0, 1),
     ]
+
+
+def test_closer_than_a_plural_is_closer_than_every_one(ground):
+    row = table(*(({"mug": 0.99}, 10 * place, 15 * place) for place in range(4)))
+    mugs = replace(the("mug"), quantifier=Quantifier.ALL)
+    belief = ground(the("mug", Related(R.CLOSER_THAN, (mugs,))), row)
+    assert (belief.status, belief.members) == (Status.FOUND, (0,))

@@ -16,7 +16,7 @@ WITHHELD = {
     "shift the red mug out from behind the box": "out from",
     "shift the bowl out of the back corner": "out of",
     "pick up the red mug together with the ball": "together with",
-    "put the ball out of the bowl": "out",
+    "put the ball outside": "outside",
     "put the ball under the bowl": "under the bowl",
     "put the ball in the bowl or next to the can": "or next to",
     "put the banana on the shelf": "not in view",
@@ -24,7 +24,7 @@ WITHHELD = {
     "take the banana home": "home",
     "put the red mug on the box upside down": "upside down",
     "pick up the ball with your left hand": "with your left hand",
-    "pick up the ball and throw it": "throw",
+    "pick up the ball and bounce it": "bounce",
     "open the can": "open",
 }
 OBEYED = {
@@ -65,3 +65,8 @@ def test_an_answer_does_not_revive_a_withheld_command(sample_scene):
     result = sample_scene.find("pick up the mug later").answer("the red one")
     assert result.object and result.action is None and result.unparsed == ("later",)
     assert result.answer("pick it up").action.verb == "pick"
+
+
+@pytest.mark.parametrize("text", ["put the ball out of the bowl", "pick up the ball and throw it"])
+def test_a_placing_with_no_place_is_no_action(sample_scene, text):
+    assert sample_scene.find(text).plan == ()

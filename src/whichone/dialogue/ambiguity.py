@@ -52,7 +52,7 @@ class Ambiguity:
     @property
     def is_in_doubt(self) -> bool:
         """Whether the question is not which of several is meant, but whether one is seen at all."""
-        return np.count_nonzero(self.bears_the_name & self.contending) < 2
+        return int((self.bears_the_name & self.contending).sum()) < 2
 
     def has_said(self, *scales: Scale) -> bool:
         """Whether the sentence has placed the object along one of these scales."""

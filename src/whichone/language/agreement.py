@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise, takewhile
 
 from whichone.language.nouns import singular
-from whichone.language.program import Relation, Verb
+from whichone.language.program import HOSTING, Relation, Verb
 from whichone.language.tags import DIRECTED_ROLES, Link, Mention, Role, Span, Tag, Use
 
 _DIRECTED = ("to", "into", "onto")
@@ -13,6 +13,7 @@ _DIRECTED = ("to", "into", "onto")
 def agree(spans: list[Span], words: Callable[[int], str]) -> None:
     """Changes the spans. `words` gives the text of one."""
     _start_lists_at_their_verbs(spans)
+    _keep_hosts_single(spans)
     _keep_names_apart(spans, words)
     _resolve_objects_that_are_pronouns(spans)
     _give_places_to_their_nouns(spans)
@@ -33,6 +34,15 @@ def _start_lists_at_their_verbs(spans: list[Span]) -> None:
             and spans[span.argument].antecedent is not None
         ):
             span.argument = spans[span.argument].antecedent  # A verb takes a list from its start.
+
+
+def _keep_hosts_single(spans: list[Span]) -> None:
+    """In "put the ball in the bowl and the banana on the box", the banana goes with the ball."""
+    goals = [(index, span) for index, span in enumerate(spans) if span.use is Use.DESTINATION]
+    moved = {goal.argument: goal.owner for _, goal in goals if goal.tag.meaning in HOSTING and goal.owner is not None}
+    for index, span in enumerate(spans):
+        if span.link is Link.AND and span.antecedent in moved and goals[-1][0] > index:
+            span.antecedent = moved[span.antecedent]
 
 
 def _keep_names_apart(spans: list[Span], words: Callable[[int], str]) -> None:

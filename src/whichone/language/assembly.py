@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from whichone.language.concepts import Aspect, Concept
 from whichone.language.phrases import PhraseBuilder
 from whichone.language.program import (
     HOSTING,
@@ -24,7 +23,7 @@ from whichone.language.program import (
     Unparsed,
     Verb,
 )
-from whichone.language.tags import FORBIDDEN, FOREIGN, Link, Logic, Mention, Role, Tagging, Use, plain
+from whichone.language.tags import FORBIDDEN, FOREIGN, Link, Logic, Mention, Role, Tagging, Use
 from whichone.language.trees import walk
 
 _HANDLING = (Verb.PICK, Verb.PLACE)
@@ -47,9 +46,7 @@ def assemble(tagging: Tagging, unknown: Sequence[str] = ()) -> Program:
     """`unknown` holds words that the tagger passed over without having met them."""
     act = tagging.act
     if act == FOREIGN:
-        as_a_product = Phrase((Is(Concept(Aspect.NAME, plain(tagging.text).strip(".!?"))),))
-        is_a_name = tagging.text.istitle() or len(tagging.text.split()) == 1
-        return Program(as_a_product) if is_a_name else Program(None, foreign=True)
+        return Program(None, foreign=True)
     assembler = _Assembler(tagging)
     program = replace(
         Program(None) if tagging.target is None else assembler.program(tagging.target),

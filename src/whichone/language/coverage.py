@@ -47,9 +47,7 @@ class Phrasebook:
 
     def __init__(self, path: Path) -> None:
         self._usages = frozenset(path.read_text(encoding="utf-8").splitlines())
-        self._words = (
-            idioms.words_of_idioms() | idioms.ARTICLES | set(re.findall(r"\b[a-z]+\b", " ".join(self._usages)))
-        )
+        self.words = idioms.words_of_idioms() | idioms.ARTICLES | set(re.findall(r"\b[a-z]+\b", " ".join(self._usages)))
 
     def unaccounted(self, tagging: Tagging) -> list[Characters]:
         """The stretches of the text that are neither idioms nor used as the grammar uses them."""
@@ -61,11 +59,11 @@ class Phrasebook:
     def _respelt(self, token: Token) -> str:
         """Only what is no English word can be a typo: "later" must not become "latter"."""
         word = token.word
-        if word in self._words or token.span.tag.role in _OPEN_ROLES or not word.isalpha():
+        if word in self.words or token.span.tag.role in _OPEN_ROLES or not word.isalpha():
             return word
         if word in dictionary():
             return word
-        return max(sorted(dictionary().edit_distance_1(word) & self._words), key=dictionary().__getitem__, default=word)
+        return max(sorted(dictionary().edit_distance_1(word) & self.words), key=dictionary().__getitem__, default=word)
 
 
 def tokens_of(tagging: Tagging) -> list[Token]:

@@ -1,15 +1,19 @@
 """Text in, its likeliest readings out."""
 
+import re
 import unicodedata
 from dataclasses import replace
 from typing import Protocol
 
 from whichone.base.errors import InputError
+from whichone.language import idioms
 from whichone.language.assembly import is_whole
+from whichone.language.concepts import Aspect, Concept
 from whichone.language.coverage import PHRASEBOOK, Phrasebook
 from whichone.language.decoding import Scores, taggings
+from whichone.language.dictionary import dictionary
 from whichone.language.follow_ups import with_follow_up
-from whichone.language.program import Parse, Program, Word
+from whichone.language.program import Is, Parse, Phrase, Program, Word
 from whichone.language.safety import checked_program, withheld
 from whichone.language.tagger import Tagger
 from whichone.language.tags import WORD, Mention, Role, Tagging, plain
@@ -54,13 +58,13 @@ class Parser:
         scores = Scores(text, [match.span() for match in matches], probabilities)
         rivals = taggings(scores, is_whole)
         first = rivals[0][0]
-        superlatives = [word for word in map(first.words, first.with_role(Role.ATTRIBUTE)) if word.endswith("est")]
-        unknown = self._unknown_words(first) + superlatives
+        adjectives = map(first.words, first.with_role(Role.ATTRIBUTE))
+        unknown = self._unknown_words(first) + [word for word in adjectives if word not in self._phrasebook.words]
         for tagging, weight in rivals:
             if weight < 1 and _guesses_at(unknown, tagging):
                 continue
             program = checked_program(tagging, self._unknown_words(tagging), scores, self._phrasebook)
-            program = with_follow_up(program, tagging)
+            program = with_follow_up(_or_a_product(program, text), tagging)
             odds[program] = odds.get(program, 0.0) + weight
             labelled.setdefault(program, tagging)
         best = sorted(odds, key=odds.__getitem__, reverse=True)[:MAX_READINGS]
@@ -86,13 +90,23 @@ class Parser:
         return unknown
 
 
+def _or_a_product(program: Program, text: str) -> Program:
+    """A lone name that is no English is a product's: "Cheez-Its, please", "Crème Fraîche"."""
+    if program not in (Program(None), Program(None, foreign=True)):
+        return program
+    match [part for part in re.split(r"[,.!?]", text) if not idioms.consists_of(idioms.bare_words(part), "courtesy")]:
+        case [name] if (name.istitle() or len(name.split()) == 1) and dictionary().unknown(idioms.bare_words(name)):
+            return Program(Phrase((Is(Concept(Aspect.NAME, plain(name))),)))
+    return program
+
+
 def _no_bolder_than(best: Program, rival: Program) -> Program:
     """The scene chooses among the readings, and must not choose one that explains away what the best could not."""
     return withheld(rival, best.unexplained) if best.unexplained else rival
 
 
 def _guesses_at(unknown: list[str], tagging: Tagging) -> bool:
-    """Whether a unknown word is given a fixed meaning, where it could only be quoted or handed to the encoder."""
+    """Whether an unknown word is given a fixed meaning, where it could only be quoted or handed to the encoder."""
     return any(
         span.tag.role not in _OPEN_ROLES and tagging.words(index) in unknown for index, span in enumerate(tagging.spans)
     )

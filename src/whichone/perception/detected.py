@@ -15,7 +15,7 @@ from whichone.perception.cloud import points_at
 from whichone.perception.objects import Box, SceneObject
 
 SAME_IOU = 0.5
-NO_BOX_LOGIT = -8.0
+_NO_BOX_LOGIT = -8.0
 _SEEN_LOGIT, _FAINT_LOGIT = -1.7, -3.0
 _GRIPPED = 0.2
 """The share of a hand's box that lies over what it holds."""
@@ -31,7 +31,7 @@ class Detected:
         """For each object, the log-odds of the phrase in the best of the detector's boxes round it."""
         boxes = np.array([thing.box for thing in objects], float).reshape(-1, 4)
         is_round_it = box_ious(boxes, self.detections.boxes) > SAME_IOU
-        return np.where(is_round_it, self.logits_of_boxes(phrase), -np.inf).max(axis=1, initial=NO_BOX_LOGIT)
+        return np.where(is_round_it, self.logits_of_boxes(phrase), -np.inf).max(axis=1, initial=_NO_BOX_LOGIT)
 
     def is_near_a_hand(self, thing: SceneObject, frame: Frame | None) -> bool:
         """Within a hand's breadth of one; without depth, touching one in the picture."""

@@ -20,17 +20,16 @@ def absence_of(match: Match, layout: Layout) -> float:
     looks = {one: fit.truth for one, fit in match.parts.items() if is_visual(one)}
     names = [truth for one, truth in looks.items() if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
     name, everything = (np.prod([np.ones(len(layout)), *some], axis=0) for some in (names, looks.values()))
+    relations = [one for one in match.parts if isinstance(one, Related)]
     cues: Cues = {
         "near miss": _log(match.near_miss),
-        "nothing fits": _log(match.nothing),
         "best name": logit(np.clip(name.max(), _LEAST, 1 - _LEAST)) if names else 0.0,
         # "The mug in the bowl" must not be whatever else is in the bowl.
         "outvoted name": _log(name[best] / (name.max() + 1e-12)),
         "adjectives": _log(everything[best] / (name[best] + 1e-12)),
         # In a heap, relations are often misjudged.
-        "misplaced": everything.max() * any(isinstance(one, Related) for one in match.parts),
-        "objects": np.log(len(layout) / 8),
-        "objectness": _log(layout.objectness[best]) * (not layout.geometry.is_fixture[best]),
+        "misplaced": everything.max() * bool(relations),
+        "weakest relation": _log(min((match.parts[one].truth[best] for one in relations), default=1.0)),
     }
     return float(np.exp(layout.calibration.logit("none", cues)))
 

@@ -53,7 +53,8 @@ class Fit:
 
     def for_every(self, presence: Floats) -> Fit:
         """As `for_any`, where it must hold with each landmark that there is."""
-        return Fit.plain((1 - presence * (1 - self.truth)).prod(axis=1) * (1 - (1 - presence).prod(axis=-1)))
+        holds = 1 - presence * (1 - self.truth)
+        return Fit(holds.min(axis=1) * presence.max(axis=-1), np.log(holds + 1e-12).sum(axis=1))
 
     def for_at_least(self, count: int, presence: Floats) -> Fit:
         """As `for_any`, where it must hold with `count` landmarks."""

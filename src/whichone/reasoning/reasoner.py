@@ -136,8 +136,6 @@ def _combine(hypotheses: list[_Hypothesis]) -> Belief:
     priors = np.array([one.prior for one in hypotheses])
     priors /= priors.sum()
     weights = priors @ [one.likelihood for one in hypotheses]
-    sharpened = (weights / (weights.max() + 1e-300)) ** hypotheses[0].reading.layout.calibration["sharpness"]["belief"]
-    weights = sharpened * weights.sum() / (sharpened.sum() + 1e-300)
     # A geometric mean, because a listener prefers a likely reading that fits to concluding that nothing does.
     absent = np.exp(priors @ np.log([max(one.absent, 1e-7) for one in hypotheses]))
     supports = np.array([one.support for one in hypotheses])

@@ -23,6 +23,8 @@ from whichone.language.program import (
 from whichone.language.trees import Node, walk
 from whichone.reasoning.layout import Layout
 
+_SIDEWAYS = 0.6
+"""Log odds for the robot's side. It is not fitted: a bare "left" from across the table is to be asked about."""
 _AXES = {
     **dict.fromkeys([Scale.LEFT, Scale.RIGHT, Relation.LEFT_OF, Relation.RIGHT_OF], "sideways"),
     **dict.fromkeys([Scale.FRONT, Scale.BACK, Relation.IN_FRONT_OF, Relation.BEHIND], "depth"),
@@ -53,7 +55,8 @@ def viewpoints(node: Node, layout: Layout) -> list[tuple[Person, float]]:
     """Whose side of the table the words that name no one are meant from, with its probability."""
     parts = [] if layout.speaker is layout.robot else list(walk(node))
     for_the_robot = layout.calibration["viewpoint"]
-    leanings = [for_the_robot[axis] for part in parts for axis in _open_axes(part)]
+    axes = [axis for part in parts for axis in _open_axes(part)]
+    leanings = [_SIDEWAYS if axis == "sideways" else for_the_robot[axis] for axis in axes]
     if not leanings:
         return [(Person.SPEAKER, 1.0)]
     named = any(part is Person.ROBOT for part in parts) - any(part is Person.SPEAKER for part in parts)

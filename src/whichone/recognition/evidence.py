@@ -13,7 +13,6 @@ from whichone.language.prompts import noun_prompt
 from whichone.models import Models
 from whichone.models.calibration import Cues, load_calibration
 from whichone.models.encoder import DEFAULT_ENCODER, ImageTextEncoder
-from whichone.perception.detected import NO_BOX_LOGIT
 from whichone.perception.view import View
 from whichone.recognition import colour
 from whichone.recognition.crops import borders_on, crop_of
@@ -146,7 +145,7 @@ class SceneEvidence:
             return np.zeros(len(view.objects))
         prompt = noun_prompt(concept.words)
         logits, best = view.detected.logits(prompt, view.objects), view.detected.logits_of_boxes(prompt).max()
-        cues = ({"logit": one, "no box": one <= NO_BOX_LOGIT, "behind its best": min(0, one - best)} for one in logits)
+        cues = ({"logit": one, "behind its best": min(0, one - best)} for one in logits)
         return np.array([self._appearance.calibration.logit("detector", one) for one in cues])
 
     def _beside_the_best(self, indices: list[int], logits: Floats) -> Floats:

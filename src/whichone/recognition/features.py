@@ -22,14 +22,13 @@ class Embedding:
     familiarity: float
     """Log of the summed evidence for all of them: what a new name has to beat."""
     logit_scale: float
-    is_close: bool
 
     @classmethod
-    def of(cls, embedding: Floats, lexicon: Lexicon, *, is_close: bool = False) -> "Embedding":
+    def of(cls, embedding: Floats, lexicon: Lexicon) -> "Embedding":
         # Not `@`: that would wake BLAS's threads between two runs of the encoder (see models/blas.py).
         logits = lexicon.encoder.logit_scale * np.einsum("tw,w->t", lexicon.things, embedding)
         familiarity = float(np.logaddexp.reduce(logits))
-        return cls(embedding, np.exp(logits - familiarity), familiarity, lexicon.encoder.logit_scale, is_close)
+        return cls(embedding, np.exp(logits - familiarity), familiarity, lexicon.encoder.logit_scale)
 
     def logit(self, text_embedding: Floats) -> float:
         return self.logit_scale * float(self.embedding @ text_embedding)
@@ -53,7 +52,7 @@ class ObjectFeatures:
     def high_res(self) -> Embedding:
         """From the full crop, with the small one as a second opinion."""
         embedding = self._encoder.embed_image(resized(self.crop, self._encoder.high_res_px))
-        return Embedding.of(unit(2 * embedding + self.low_res.embedding), self._lexicon, is_close=True)
+        return Embedding.of(unit(2 * embedding + self.low_res.embedding), self._lexicon)
 
     @cached_property
     def colour_shares(self) -> Floats:

@@ -43,6 +43,7 @@ class Lexicon:
         self.fit_of_purpose = lru_cache(REMEMBERED_PHRASES)(self._fit_of_purpose)
         self.known_noun = lru_cache(REMEMBERED_PHRASES)(self.vocabulary.known_noun)
         self.things = np.array([self._embed(noun_prompt(thing)) for thing in self.vocabulary.things])
+        self.usual_noun = self.things.mean(axis=0)
 
     def usual_logit(self, text_embedding: Floats) -> float:
         """How well the text fits an average object. Some texts fit everything, and that is no evidence."""

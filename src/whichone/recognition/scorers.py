@@ -17,7 +17,7 @@ from whichone.recognition.features import Embedding, ObjectFeatures
 from whichone.recognition.lexicon import Lexicon
 
 SMALLEST_PART_SHARE = 0.03
-_USUAL_MATCH = 12.0
+_TRUE_MATCH = 12.0
 """The logit of a name that is true."""
 _CHROMATIC = np.array([word not in ("black", "white", "grey") for word in COLOURS])
 
@@ -78,7 +78,7 @@ def _new_name_scorer(words: str, lexicon: Lexicon) -> Scorer:
     fits = lexicon.vocabulary.fit_of_noun
 
     def cues(seen: Embedding) -> Cues:
-        found = _direct_cues(seen, text) | {"usual match": lexicon.usual_logit(text)}
+        found = _direct_cues(seen, text, lexicon)
         if head:
             # What tells one screwdriver from another is what the whole name gains over "screwdriver".
             gain = seen.logit(text - lexicon.embedding(noun_prompt(head)))
@@ -91,10 +91,11 @@ def _new_name_scorer(words: str, lexicon: Lexicon) -> Scorer:
 
 
 def _kind_scorer(prompt: str, fit: Floats, lexicon: Lexicon) -> Scorer:
-    text = lexicon.embedding(prompt)
+    text, breadth = lexicon.embedding(prompt), math.log(1 + fit.sum())
 
     def cues(seen: Embedding) -> Cues:
-        return _direct_cues(seen, text) | {"kind": _log_share(seen, fit), "other kind": _log_share(seen, 1 - fit)}
+        shares = {"kind": _log_share(seen, fit), "other kind": _log_share(seen, 1 - fit), "breadth": breadth}
+        return _direct_cues(seen, text, lexicon) | shares
 
     return Scorer("name", cues)
 
@@ -167,9 +168,9 @@ def _against(word: str, family: tuple[str, ...], lexicon: Lexicon) -> Callable[[
     return log_probability
 
 
-def _direct_cues(seen: Embedding, text: Floats) -> Cues:
-    logit = seen.logit(text)
-    return {"lead": logit - seen.familiarity, "match": logit - _USUAL_MATCH, "close": float(seen.is_close)}
+def _direct_cues(seen: Embedding, text: Floats, lexicon: Lexicon) -> Cues:
+    logit, usual = seen.logit(text), lexicon.usual_logit(text - lexicon.usual_noun)
+    return {"lead": logit - seen.familiarity, "match": logit - _TRUE_MATCH, "usual match": usual}
 
 
 def _log_share(seen: Embedding, fit: Floats) -> float:

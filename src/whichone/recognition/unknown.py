@@ -8,7 +8,7 @@ from whichone.language.prompts import ANY_OBJECT, noun_prompt
 from whichone.recognition.features import ObjectFeatures
 from whichone.recognition.lexicon import Lexicon
 
-_LIKE_A_KNOWN_THING = 0.035
+_LIKE_A_KNOWN_THING = 0.055
 """By how much a brand's embedding is nearer to some everyday thing than to "an object"; nonsense is near both."""
 
 

@@ -27,7 +27,10 @@ def test_the_graph_computes_what_the_student_was_trained_to(models, tmp_path):
         values += 0 if name.endswith("down") else 0.04 * torch.randn_like(values)
     save_adapter({name: values.numpy() for name, values in student.learned().items()}, tmp_path / ADAPTER_FILE)
     prepare_low_res(
-        models.source(siglip.CHECKPOINT), tmp_path, load_adapter(tmp_path / ADAPTER_FILE), siglip.position_blend(siglip.LOW_RES_GRID)
+        models.source(siglip.CHECKPOINT),
+        tmp_path,
+        load_adapter(tmp_path / ADAPTER_FILE),
+        siglip.position_blend(siglip.LOW_RES_GRID),
     )
     [[ours]] = models.open(tmp_path / "glance.onnx").run(None, {"patches": siglip.patches_of(picture)[None]})
     theirs = student(torch.from_numpy(picture)[None])[0].numpy()

@@ -55,10 +55,8 @@ class OrderSampler:
         )
         if verb is Verb.GO_TO:
             return self._going()
-        if target is None and self._chance(0.015):
-            # "The lid on the table" is no part of the table.
-            on = Related(Relation.ON, (draw.furniture(2, bears=True),))
-            return Program(Phrase((Is(Concept(Aspect.NAME, self._lexicon.word("grips"))), on)), Verb.PICK)
+        if target is None and self._chance(0.1):
+            return Program(self._unlike_a_grip(), Verb.PICK)
         part = self._lexicon.word("grips") if self._chance(0.015 if verb is Verb.PLACE else 0.05) else None
         if verb is Verb.PLACE and not self._chance(0.08):
             first, *further = self._goals()
@@ -78,6 +76,14 @@ class OrderSampler:
                 else Person.SPEAKER
             )
         return Program(target or (draw.short() if part else draw.target()), verb, part=part, recipient=recipient)
+
+    def _unlike_a_grip(self) -> Phrase:
+        """ "The lid on the table" is no part of the table, and "the pen by the phone" is not held by it."""
+        if self._chance(0.15):
+            name, relation, other = self._lexicon.word("grips"), Relation.ON, self._draw.furniture(2, bears=True)
+        else:
+            name, relation, other = self._lexicon.countable(), Relation.NEXT_TO, self._draw.phrase(4)
+        return Phrase((Is(Concept(Aspect.NAME, name)), Related(relation, (other,))))
 
     def _going(self) -> Program:
         draw = self._draw

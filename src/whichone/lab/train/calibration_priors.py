@@ -5,9 +5,18 @@ from whichone.models.calibration import Calibration
 # "blind" is the log-odds that the cues say nothing, and "simulated" weighs a factor that was fitted on renders.
 PRIORS = Calibration(
     {
-        "name": {"bias": 2.4, "kind": 0.45, "other kind": -0.8, "lead": 0.25, "match": 0.1, "close": 0, "blind": -5.8},
+        "name": {
+            "bias": 3,
+            "kind": 0.6,
+            "other kind": -0.8,
+            "breadth": -0.2,
+            "lead": 0.15,
+            "match": 0.15,
+            "usual match": -0.3,
+            "blind": -5.8,
+        },
         "new name": {
-            "bias": 2.5,
+            "bias": 1,
             "lead": 0.15,
             "match": 0.35,
             "usual match": -0.4,
@@ -20,29 +29,27 @@ PRIORS = Calibration(
         },
         "adjective": {"bias": -1.1, "gain": 0.7, "usual gain": -0.2, "blind": -1.1},
         "part": {"bias": -1.1, "gain": 0.7, "usual gain": -0.2, "patch": 1, "blind": -2},
-        "colour": {"bias": 0, "simulated": 1, "looks": 0, "near share": 0, "no hue": 0, "blind": -4.6},
+        "colour": {"bias": 0, "simulated": 1, "blind": -4.6},
         "colour by pixels": {"bias": 0, "simulated": 1, "blind": -4.6},
         "shape": {"bias": 0, "simulated": 1, "blind": -3.5},
         "material": {"bias": 0, "simulated": 1, "blind": -3.5},
         "size": {"bias": 0, "simulated": 1, "blind": -5.8},
-        "detector": {"bias": 1.8, "logit": 0.8, "no box": 0, "behind its best": 0},
+        "detector": {"bias": 1.8, "logit": 0.8, "behind its best": 0},
         "rivals": {"bias": 0, "behind the best": 0, "like the best": 0},
         "none": {
             "bias": -1.8,
             "near miss": 0,
-            "nothing fits": 0,
             "best name": 0,
             "outvoted name": 0,
             "adjectives": 0,
             "misplaced": -0.5,
-            "objects": 0,
-            "objectness": 0,
+            "weakest relation": 0,
         },
         # Log odds that a word without "my" or "your" is meant from the robot's side of the table.
-        "viewpoint": {"sideways": 0.6, "depth": 0.8, "distance": 1.5, "picture": 0.2, "same person": 1},
+        "viewpoint": {"depth": 0.8, "distance": 1.5, "picture": 0.2, "same person": 1},
         # The cost, in log weight, of each squared radian off the axis and of each e-fold of distance.
         "straightness": {"plain": 2, "just": 5, "slightly": 0.5, "far": 1},
         "closeness": {"plain": 2.5, "just": 4, "slightly": 4, "far": -4, "next to": 4},
-        "sharpness": {"superlative": 7, "plain": 3, "size": 3, "ordinal": 1.5, "objectness": 1, "belief": 1},
+        "sharpness": {"superlative": 7, "plain": 3, "size": 3, "ordinal": 1.5, "objectness": 1},
     }
 )

@@ -53,7 +53,7 @@ def partial_labels(command: Command) -> list[list[int]]:
 
 
 def partial_loss(outputs: list[Tensor], labels: Tensor) -> Tensor:
-    """Summed over all taggings that agree with the labels: some verb has that object, and some goal that landmark."""
+    """Of the labels being borne out: a verb has that object, and a goal that landmark."""
     read = ("tag", "joins", "use", "act", "owner", "argument")
     tag, joins, use, act, owner, argument = (outputs[OUTPUTS.index(name)].float().softmax(2) for name in read)
     nouns = labels[..., :3].clamp(min=0).float()
@@ -64,15 +64,16 @@ def partial_loss(outputs: list[Tensor], labels: Tensor) -> Tensor:
     action, is_word = labels[:, 0, 3], (labels[..., 3] >= 0) & (torch.arange(labels.shape[1]) > 0)
     is_name, sentences = tag[..., TAGS.index(Tag(Role.NAME))], torch.arange(len(labels))
 
-    def some_word(is_it: Tensor, points_at: Tensor) -> Tensor:
-        return 1 - (1 - is_word * is_it * (argument @ points_at[..., None])[..., 0]).prod(dim=1)
+    def one_word(is_it: Tensor, points_at: Tensor) -> Tensor:
+        """The likeliest alone. A sum over the words would reward the network for calling each of them a goal."""
+        return (is_word * is_it * (argument @ points_at[..., None])[..., 0]).amax(dim=1)
 
     is_goal = tag[..., _RELATIONS].sum(dim=2) * use[..., CLASSES["use"].index(Use.DESTINATION)]
     is_goal = is_goal * (owner @ target_or_pronoun[..., None])[..., 0]
     agreements = (
         ((argument[:, 0] * target * is_name).sum(dim=1), target.any(dim=1)),
         (act[sentences, 0, action], action > 0),
-        (some_word(tag[sentences, :, torch.tensor(_VERBS)[action]], target_or_pronoun), action > 0),
-        (some_word(is_goal, destination * is_name), destination.any(dim=1)),
+        (one_word(tag[sentences, :, torch.tensor(_VERBS)[action]], target_or_pronoun), action > 0),
+        (one_word(is_goal, destination * is_name), destination.any(dim=1)),
     )
     return -torch.stack([(agrees + _WRONG_LABELS).log() * applies for agrees, applies in agreements]).sum()

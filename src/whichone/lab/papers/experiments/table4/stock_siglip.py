@@ -28,5 +28,7 @@ class StockSigLIP:
 
     @torch.inference_mode()
     def embed_texts(self, texts: Sequence[str]) -> Floats:
-        tokens = self._tokenizer([text.lower() for text in texts], padding="max_length", max_length=TEXT_TOKENS, return_tensors="pt")
+        tokens = self._tokenizer(
+            [text.lower() for text in texts], padding="max_length", max_length=TEXT_TOKENS, return_tensors="pt"
+        )
         return unit(self._model.text_model(tokens["input_ids"]).pooler_output.numpy())
