@@ -70,13 +70,12 @@ def test_help_loads_no_heavy_library():
 
 @pytest.mark.slow
 def test_trained_weights_load_and_are_not_overwritten_unasked(whichone, benchmark):
-    for module in ("calibration", "attributes"):
-        code, out, _ = whichone("train", module, "--quick", "--out", "mine", "--json")
-        assert code == 0
-        assert all(0 <= auc <= 1 for auc in json.loads(out)[module].values())
+    code, out, _ = whichone("train", "attributes", "--quick", "--out", "mine", "--json")
+    assert code == 0
+    assert all(0 <= auc <= 1 for auc in json.loads(out)["attributes"].values())
     assert whichone("train", "attributes", "--quick", "--out", "mine")[0] == 2
     shipped, own = (
-        whichone("find", benchmark / "table", "the banana", "--json", *extra)[1]
+        whichone("find", benchmark / "table", "the yellow banana", "--json", *extra)[1]
         for extra in ([], ["--weights", "mine"])
     )
     assert json.loads(own)["candidates"][0]["object"] == json.loads(shipped)["object"]

@@ -13,6 +13,7 @@ export function marksOf({ result, answer }) {
     for (const id of step.destination?.object_ids ?? []) marks.set(id, { kind: "landmark", label: "landmark" });
     marks.set(step.object_id, { kind: "found", label: `step ${at + 1}` });
   }
+  if (result.plan.length > 1) return marks;
   for (const { object, probability } of result.candidates) {
     const label = percent(probability);
     if (result.objects.some(({ id }) => id === object.id)) marks.set(object.id, { kind: "found", label });
