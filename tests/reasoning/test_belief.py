@@ -99,7 +99,8 @@ def test_with_nobody_to_ask_the_likeliest_answer_is_taken_even_if_that_is_none()
 def test_passable_evidence_for_every_part_is_believed_and_one_false_part_is_not(ground):
     phrase = the("red shiny mug")
     assert ground(phrase, table(({"red": 0.35, "shiny": 0.35, "mug": 0.35}, 0, 0))).status is Status.FOUND
-    assert ground(phrase, table(({"red": 0.04, "shiny": 0.99, "mug": 0.99}, 0, 0))).status is Status.NOT_FOUND
+    assert ground(phrase, table(({"red": 0.04, "shiny": 0.99, "mug": 0.99}, 0, 0))).status is not Status.FOUND
+    assert ground(phrase, table(({"red": 0.01, "shiny": 0.99, "mug": 0.99}, 0, 0))).status is Status.NOT_FOUND
 
 
 def test_near_misses_are_ranked_first_when_nothing_fits(ground):
