@@ -14,9 +14,9 @@ from whichone.lab.evaluation.grounding import Setting, figures, run_benchmark
 @pytest.mark.parametrize(
     ("name", "given", "top1", "answered", "wrong_pick", "rejects_absent"),
     [
-        ("tabletop", False, 90.5, 73.7, 4.1, 82.8),
-        ("workplaces", False, 69.0, 52.0, 8.5, 66.0),
-        ("blocks", True, 74.9, 55.4, 7.6, None),
+        ("tabletop", False, 90.5, 73.7, 3.5, 84.0),
+        ("workplaces", False, 69.0, 53.0, 7.0, 84.0),
+        ("blocks", True, 74.9, 55.4, 6.5, None),
     ],
 )
 def test_no_figure_falls(shared, name, given, top1, answered, wrong_pick, rejects_absent):
@@ -30,7 +30,7 @@ def test_no_figure_falls(shared, name, given, top1, answered, wrong_pick, reject
 @pytest.mark.slow
 def test_what_people_say_is_parsed(shared, grounder):
     scores = score_commands(grounder.parts.parser, shared / "data/commands")
-    floors = {"alfred_goals": 89, "alfred_steps": 87, "huric": 81, "gpsr": 87.5, "dukes": 89.5, "nr3d": 86.5}
+    floors = {"alfred_goals": 89, "alfred_steps": 87, "huric": 85, "gpsr": 87.5, "dukes": 89.5, "nr3d": 89}
     assert [name for name, floor in floors.items() if scores[name]["all_right"] < floor] == []
 
 
