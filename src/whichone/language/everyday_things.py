@@ -30,6 +30,9 @@ class FitsOfWords(Mapping[str, Floats]):
         fits[list(self.rows[word])] = list(self.rows[word].values())
         return fits
 
+    def __contains__(self, word: object) -> bool:
+        return word in self.rows
+
     def __iter__(self) -> Iterator[str]:
         return iter(self.rows)
 
@@ -58,7 +61,7 @@ class Vocabulary:
         container, _, contents = words.partition(" of ")
         forms = [words, words.replace(" ", ""), words.removesuffix("s"), words.removesuffix("es"), f"{words}s"]
         for form in (*forms, f"{contents} {container}", f"{contents.removesuffix('s')} {container}"):
-            if form in self.fit_of_noun.rows:
+            if form in self.fit_of_noun:
                 return form
         # Short words are one slip away from too many others.
         if len(words) < 5 or " " in words:

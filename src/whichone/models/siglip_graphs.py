@@ -39,7 +39,7 @@ def prepare_low_res(source: Path, out: Path, adapter: Mapping[str, Floats], blen
 
 
 def _latin_pieces(source: Path, out: Path) -> None:
-    """The tokenizer and the table of its pieces, less the two thirds that lower-case Latin text never meets."""
+    """The tokenizer and the table of its pieces, less the half that lower-case Latin text never meets."""
     tokenizer = json.loads((source / "tokenizer.json").read_bytes())
     model = tokenizer["model"]
     rows = dict(sorted((row, piece) for piece, row in model["vocab"].items() if _KEPT_PIECE.fullmatch(piece)))

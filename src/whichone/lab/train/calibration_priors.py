@@ -1,4 +1,4 @@
-"""What each number of the calibration is believed to be before any real scene is seen."""
+"""What each number of the calibration is believed to be before the fit. They are set by hand."""
 
 from whichone.models.calibration import Calibration
 
