@@ -30,7 +30,7 @@ class Tagger:
     def __init__(self, models: Models) -> None:
         self._encoder = models.get(MiniLM)
         path = models.trained_file(WEIGHTS)
-        self._session = models.open(path)
+        self._session = models.open(path, on_cpu=True)
         metadata = self._session.get_modelmeta().custom_metadata_map
         if metadata.get("tags") != str(len(TAGS)):
             raise SetupError(f"{path} was trained for another version of whichone; run `whichone train parser` again")

@@ -1,5 +1,6 @@
 """The image-text encoder: what recognition needs of one, and which one is the default."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from whichone.base.arrays import Floats, Pixels
@@ -20,11 +21,11 @@ class ImageTextEncoder(Protocol):
     high_res_px: int
     """The side of the crop for a close call."""
 
-    def embed_image(self, rgb: Pixels) -> Floats:
-        """The embedding of a square RGB crop of one of the two sides."""
+    def embed_images(self, pictures: Sequence[Pixels]) -> Floats:
+        """A row for each square RGB crop. All have the same one of the two sides, and none changes another's row."""
 
-    def embed_text(self, text: str) -> Floats:
-        """The embedding of a prompt."""
+    def embed_text(self, text: str, *, exact: bool = False) -> Floats:
+        """The embedding of a prompt. Unless it is to be `exact`, a quicker one that comes close will do."""
 
 
 DEFAULT_ENCODER = SigLIP

@@ -1,4 +1,4 @@
-"""Builds int8 ONNX transformers straight from a safetensors file, so that no PyTorch is needed."""
+"""Builds ONNX transformers straight from a safetensors file, so that no PyTorch is needed."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,13 +15,17 @@ from whichone.base.arrays import Floats
 # Without VNNI, x86 sums pairs of unsigned-by-signed byte products in 16 bits. Weights within +-64 cannot
 # overflow that sum, so every processor computes the same integers.
 WEIGHT_LIMIT = 64
+SIGNED_ZERO, ACTIVATED_ZERO = 128, 16
+"""The byte that stands for zero. After an activation little is negative, so the other values get twice the steps."""
 
 
 class Graph:
     """An ONNX graph under construction. Values are referred to by the names that its methods return."""
 
-    def __init__(self, safetensors_file: Path, adapter: Mapping[str, Floats] | None = None) -> None:
-        self._file = safetensors_file
+    def __init__(
+        self, safetensors_file: Path, adapter: Mapping[str, Floats] | None = None, *, int8: bool = True
+    ) -> None:
+        self._file, self._int8 = safetensors_file, int8
         self._adapter = adapter or {}
         self._nodes: list[onnx.NodeProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
@@ -67,38 +71,34 @@ class Graph:
         """A full-precision layer; `weight` is (outputs, inputs)."""
         return self.op("Add", self.op("MatMul", x, self.constant(weight.T)), self.constant(bias))
 
-    def linear_int8(self, x: str, weight: Floats, bias: Floats) -> str:
-        """As `linear`, with a scale for each output; `x` is quantised as a whole on each run."""
-        scale = np.maximum(np.abs(weight).max(axis=1), 1e-12) / WEIGHT_LIMIT
-        integers = self.constant(np.round(weight.T / scale), np.int8)
-        return self.op(
-            "DynamicQuantizeMatMul", x, integers, self.constant(scale), "", self.constant(bias), domain="com.microsoft"
-        )
+    def dense(self, x: str, weight: Floats, bias: Floats, *, zero: int = SIGNED_ZERO) -> str:
+        """As `linear`, but in int8 where the graph is.
 
-    def linear_blockwise(self, x: str, weight: Floats, bias: Floats, block: int = 128) -> str:
-        """As `linear_int8`, with scales for each token and block of inputs: slower, and proof against outliers."""
-        outputs, inputs = weight.shape
-        blocks = weight.reshape(outputs, inputs // block, block)
-        scale = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / 127
-        integers = self.constant(np.round(blocks / scale[..., None]) + 128, np.uint8)
-        layout = {"K": inputs, "N": outputs, "bits": 8, "block_size": block, "accuracy_level": 4}
-        return self.op(
-            "MatMulNBits",
-            x,
-            integers,
-            self.constant(scale),
-            "",
-            "",
-            self.constant(bias),
-            domain="com.microsoft",
-            **layout,
+        Each token has its own scale. So a few huge tokens cost the rest no precision, and a batch changes no result.
+        """
+        if not self._int8:
+            return self.linear(x, weight, bias)
+        weight_steps = np.maximum(np.abs(weight).max(axis=1), 1e-12) / WEIGHT_LIMIT
+        integers = self.constant(np.round(weight.T / weight_steps), np.int8)
+        last_axis, one, zero_byte = self.constant([-1], np.int64), self.constant(1), self.constant(zero, np.uint8)
+        above = self.op("Div", self.op("ReduceMax", x, last_axis), self.constant(255 - zero))
+        below = self.op("Div", self.op("ReduceMin", x, last_axis), self.constant(-zero))
+        steps = self.op("Max", above, below, self.constant(1e-12))
+        operands = self.op("QuantizeLinear", self.op("Div", x, steps), one, zero_byte), integers
+        product = self.op(
+            "MatMulIntegerToFloat", *operands, one, self.constant(weight_steps), zero_byte, domain="com.microsoft"
         )
+        return self.op("Add", self.op("Mul", product, steps), self.constant(bias))
+
+    def split(self, packed: str) -> list[str]:
+        """The queries, keys and values in (batch, tokens, 3 x width)."""
+        parts = [f"{packed}.{part}" for part in "qkv"]
+        self._nodes.append(helper.make_node("Split", [packed], parts, axis=-1, num_outputs=3))
+        return parts
 
     def attention(self, packed: str, heads: int, bias: str = "") -> str:
         """Self-attention over (batch, tokens, 3 x width) queries, keys and values."""
-        parts = [f"{packed}.{part}" for part in "qkv"]
-        self._nodes.append(helper.make_node("Split", [packed], parts, axis=-1, num_outputs=3))
-        return self.op("MultiHeadAttention", *parts, "", "", bias, num_heads=heads, domain="com.microsoft")
+        return self.op("MultiHeadAttention", *self.split(packed), "", "", bias, num_heads=heads, domain="com.microsoft")
 
     def save(self, path: Path, **outputs: str) -> None:
         """Write the graph; `outputs` gives each result its public name."""

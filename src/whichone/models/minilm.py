@@ -23,7 +23,7 @@ MAX_PIECES = 512
 
 class MiniLM:
     def __init__(self, models: Models) -> None:
-        folder = models.prepared(CHECKPOINT, "minilm-v2", _prepare)
+        folder = models.prepared(CHECKPOINT, "minilm-v3", _prepare)
         self._models, self._folder = models, folder
         self.table = np.load(folder / "pieces.npy", mmap_mode="r")
         """Each word piece's vector, without context."""
@@ -33,7 +33,7 @@ class MiniLM:
 
     @cached_property
     def _session(self) -> InferenceSession:
-        return self._models.open(self._folder / "encoder.onnx")
+        return self._models.open(self._folder / "encoder.onnx", on_cpu=True)
 
     def piece_vectors(self, ids: Sequence[int]) -> Floats:
         """Each word piece's vector in context."""
@@ -59,15 +59,15 @@ def _prepare(source: Path, out: Path) -> None:
     x = graph.layer_norm(graph.op("Add", pieces, positions), "embeddings.LayerNorm", 1e-12)
 
     def add_and_norm(residual: str, x: str, prefix: str) -> str:
-        update = graph.linear_blockwise(x, *graph.parameters(f"{prefix}.dense"))
+        update = graph.dense(x, *graph.parameters(f"{prefix}.dense"))
         return graph.layer_norm(graph.op("Add", residual, update), f"{prefix}.LayerNorm", 1e-12)
 
     for index in range(6):
         layer = f"encoder.layer.{index}"
         projections = graph.parameters(*(f"{layer}.attention.self.{part}" for part in ("query", "key", "value")))
-        attended = graph.attention(graph.linear_blockwise(x, *projections), heads=12)
+        attended = graph.attention(graph.dense(x, *projections), heads=12)
         x = add_and_norm(x, attended, f"{layer}.attention.output")
-        hidden = graph.op("Gelu", graph.linear_blockwise(x, *graph.parameters(f"{layer}.intermediate.dense")))
+        hidden = graph.op("Gelu", graph.dense(x, *graph.parameters(f"{layer}.intermediate.dense")))
         x = add_and_norm(x, hidden, f"{layer}.output")
     graph.save(out / "encoder.onnx", vectors=x)
     shutil.copyfile(source / "tokenizer.json", out / "tokenizer.json")

@@ -1,7 +1,8 @@
-"""OWL-ViT B/32 in int8: boxes with class embeddings for an image, and the embeddings of phrases to match them."""
+"""OWL-ViT B/32: boxes with class embeddings for an image, and the embeddings of phrases to match them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,7 +48,7 @@ class Detections:
 
 def prepared(models: Models) -> Path:
     """The folder of its graphs, which are fetched and built if need be."""
-    return models.prepared(CHECKPOINT, "owlvit-v1", _prepare)
+    return models.prepared(CHECKPOINT, f"owlvit-v2-{models.precision}", partial(_prepare, int8=models.int8))
 
 
 class OwlViT:
@@ -70,7 +71,6 @@ class OwlViT:
     def embed(self, phrases: Sequence[str]) -> Floats:
         """A unit vector for each phrase."""
         encodings = self._tokenizer.encode_batch(list(phrases))
-        # One at a time: a batch would share its quantisation scales, and each vector would depend on the others.
         return np.concatenate([self._embed(encoding.ids) for encoding in encodings])
 
     def _embed(self, ids: list[int]) -> Floats:
@@ -78,11 +78,11 @@ class OwlViT:
         return self._text.run(None, {"ids": np.array([ids], np.int64), "causal": causal})[0]
 
 
-def _prepare(source: Path, out: Path) -> None:
+def _prepare(source: Path, out: Path, *, int8: bool) -> None:
     from whichone.models.graph import Graph
 
-    _save_image_tower(Graph(source / "model.safetensors"), out / "image.onnx")
-    _save_text_tower(Graph(source / "model.safetensors"), out / "text.onnx")
+    _save_image_tower(Graph(source / "model.safetensors", int8=int8), out / "image.onnx")
+    _save_text_tower(Graph(source / "model.safetensors", int8=int8), out / "text.onnx")
     _tokenizer(source).save(str(out / "tokenizer.json"))
 
 
@@ -90,10 +90,10 @@ def _save_image_tower(graph: "Graph", path: Path) -> None:
     tower = "owlvit.vision_model"
     patches = graph.input("patches", np.float32, [1, GRID**2, 3 * PATCH**2])
     kernel = graph.weight(f"{tower}.embeddings.patch_embedding.weight")
-    x = graph.linear_blockwise(patches, kernel.reshape(len(kernel), -1), np.zeros(len(kernel), np.float32))
+    x = graph.dense(patches, kernel.reshape(len(kernel), -1), np.zeros(len(kernel), np.float32))
     x = graph.op("Concat", graph.constant(graph.weight(f"{tower}.embeddings.class_embedding")[None, None]), x, axis=1)
     x = graph.op("Add", x, graph.constant(graph.weight(f"{tower}.embeddings.position_embedding.weight")))
-    x = _encoder(graph, graph.layer_norm(x, f"{tower}.pre_layernorm", EPSILON), tower, heads=12)
+    x = _encoder(graph, graph.layer_norm(x, f"{tower}.pre_layernorm", EPSILON), tower, heads=12, fine_layers=3)
     x = graph.layer_norm(x, f"{tower}.post_layernorm", EPSILON)
     summary, cells = (
         graph.op("Gather", x, graph.constant(at, np.int64), axis=1) for at in ([0], range(1, GRID**2 + 1))
@@ -102,7 +102,7 @@ def _save_image_tower(graph: "Graph", path: Path) -> None:
 
     hidden = features
     for layer in ("dense0", "dense1"):
-        hidden = graph.op("Gelu", graph.linear_blockwise(hidden, *graph.parameters(f"box_head.{layer}")))
+        hidden = graph.op("Gelu", graph.dense(hidden, *graph.parameters(f"box_head.{layer}")))
     boxes = graph.op("Add", graph.linear(hidden, *graph.parameters("box_head.dense2")), graph.constant(_box_bias()))
     embeddings, shifts, scales = (
         graph.linear(features, *graph.parameters(f"class_head.{layer}"))
@@ -138,7 +138,7 @@ def _save_text_tower(graph: "Graph", path: Path) -> None:
     graph.save(path, embedding=graph.op("LpNormalization", embedding, axis=-1))
 
 
-def _encoder(graph: "Graph", x: str, tower: str, *, heads: int, attention_bias: str = "") -> str:
+def _encoder(graph: "Graph", x: str, tower: str, *, heads: int, attention_bias: str = "", fine_layers: int = 0) -> str:
     from whichone.models.transformer import encoder_layers
 
     return encoder_layers(
@@ -147,9 +147,8 @@ def _encoder(graph: "Graph", x: str, tower: str, *, heads: int, attention_bias: 
         f"{tower}.encoder.layers",
         activation=lambda hidden: graph.op("QuickGelu", hidden, alpha=1.702, domain="com.microsoft"),
         epsilon=EPSILON,
-        linear=graph.linear_blockwise,
-        attention_bias=attention_bias,
-        heads=heads,
+        attention=partial(graph.attention, heads=heads, bias=attention_bias),
+        fine_layers=fine_layers,
     )
 
 

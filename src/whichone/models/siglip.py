@@ -1,15 +1,17 @@
-"""SigLIP 2's image and text towers, in int8."""
+"""SigLIP 2's image and text towers."""
 
+import math
+from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 from onnxruntime import InferenceSession
 from PIL import Image
-from tokenizers import Tokenizer
 
 from whichone.base.arrays import Floats, Pixels, unit
 from whichone.models.adapter import ADAPTER_FILE, fingerprint, load_adapter
+from whichone.models.siglip_text import TextTower
 from whichone.models.store import Checkpoint, Models
 
 CHECKPOINT = Checkpoint(
@@ -19,7 +21,8 @@ CHECKPOINT = Checkpoint(
 )
 PATCH_PX = 16
 FULL_GRID, LOW_RES_GRID = 14, 6
-TEXT_TOKENS = 64
+_BATCH_TOKENS = 600
+"""More at once is no faster, and takes more memory."""
 
 
 class SigLIP:
@@ -31,11 +34,12 @@ class SigLIP:
 
     def __init__(self, models: Models) -> None:
         self._models = models
-        self._folder = models.prepared(CHECKPOINT, "siglip2-v1", _prepare)
+        self._folder = models.prepared(CHECKPOINT, f"siglip2-v2-{models.precision}", partial(_prepare, models))
         adapter_file = models.trained_file(ADAPTER_FILE)
         adapter = fingerprint(adapter_file)
-        self.version = f"2/{adapter}"  # raise the number when crops are cut or embedded differently
-        adapted = models.prepared(CHECKPOINT, f"siglip2-glance-{adapter}", partial(_prepare_low_res, adapter_file))
+        self.version = f"3/{adapter}"  # raise the number when crops are cut or embedded differently
+        name = f"siglip2-glance-{adapter}-{models.precision}"
+        adapted = models.prepared(CHECKPOINT, name, partial(_prepare_low_res, adapter_file, int8=models.int8))
         self._low_res_tower = models.open(adapted / "glance.onnx")
 
     @cached_property
@@ -43,28 +47,18 @@ class SigLIP:
         return self._models.open(self._folder / "image.onnx")
 
     @cached_property
-    def _text_tower(self) -> InferenceSession:
-        return self._models.open(self._folder / "text.onnx")
+    def _text_tower(self) -> TextTower:
+        return TextTower(self._models, self._folder)
 
-    @cached_property
-    def _tokenizer(self) -> Tokenizer:
-        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
-        tokenizer.enable_truncation(TEXT_TOKENS)
-        return tokenizer
+    def embed_images(self, pictures: Sequence[Pixels]) -> Floats:
+        """Embed square images of `FULL_GRID` patches a side, or at a fifth of the cost ones of `LOW_RES_GRID`."""
+        tower = self._low_res_tower if len(pictures[0]) == self.low_res_px else self._image_tower
+        patches = np.array([patches_of(rgb) for rgb in pictures])
+        batches = np.array_split(patches, math.ceil(len(patches) * patches.shape[1] / _BATCH_TOKENS))
+        return unit(np.concatenate([tower.run(None, {"patches": batch})[0] for batch in batches]))
 
-    @cached_property
-    def _pieces(self) -> Floats:
-        return np.load(self._folder / "pieces.npy", mmap_mode="r")
-
-    def embed_image(self, rgb: Pixels) -> Floats:
-        """Embed a square image of `FULL_GRID` patches a side, or at a fifth of the cost one of `LOW_RES_GRID`."""
-        tower = self._low_res_tower if len(rgb) == self.low_res_px else self._image_tower
-        return unit(tower.run(None, {"patches": patches_of(rgb)[None]})[0][0])
-
-    def embed_text(self, text: str) -> Floats:
-        # The padding cannot be left out: the model does much of its work in those tokens.
-        pieces = self._pieces[self._tokenizer.encode(text.lower()).ids].astype(np.float32)
-        return unit(self._text_tower.run(None, {"pieces": pieces[None]})[0][0])
+    def embed_text(self, text: str, *, exact: bool = False) -> Floats:
+        return self._text_tower.embed(text, exact=exact)
 
 
 def patches_of(rgb: Pixels) -> Floats:
@@ -81,13 +75,14 @@ def position_blend(grid: int) -> Floats:
     return np.kron(along, along)
 
 
-def _prepare(source: Path, out: Path) -> None:
+def _prepare(models: Models, source: Path, out: Path) -> None:
     from whichone.models.siglip_graphs import prepare
 
-    prepare(source, out)
+    prepare(source, out, int8=models.int8)
+    TextTower(models, out).save_padding()
 
 
-def _prepare_low_res(adapter_file: Path, source: Path, out: Path) -> None:
+def _prepare_low_res(adapter_file: Path, source: Path, out: Path, *, int8: bool) -> None:
     from whichone.models.siglip_graphs import prepare_low_res
 
-    prepare_low_res(source, out, load_adapter(adapter_file), position_blend(LOW_RES_GRID))
+    prepare_low_res(source, out, load_adapter(adapter_file), position_blend(LOW_RES_GRID), int8=int8)

@@ -17,6 +17,8 @@ from whichone.base.errors import InputError, SetupError
 
 SHIPPED_WEIGHTS = Path(__file__).parent.parent / "weights"
 
+_CPU = "CPUExecutionProvider"
+
 Network = TypeVar("Network")
 
 
@@ -47,12 +49,19 @@ class Models:
             # The variable comes too late for a program that imported ONNX Runtime before whichone.
             onnxruntime.disable_telemetry_events()
         self._providers = _providers(device)
+        self.int8 = self._providers == [_CPU]
+        """Other providers lack the int8 kernels, and would hand that work back to the CPU."""
         self._threads = _thread_count()
         self._pretrained = _existing_folder(pretrained or os.environ.get("WHICHONE_PRETRAINED"), "pretrained")
         self._weights = _existing_folder(weights, "weights")
         self._networks: dict[Callable[..., Any], Any] = {}
         self._loading = threading.RLock()
         self.cache = Path(os.environ.get("WHICHONE_CACHE") or user_cache_path("whichone"))
+
+    @property
+    def precision(self) -> str:
+        """Of the pretrained networks' graphs."""
+        return "int8" if self.int8 else "float"
 
     def get(self, load: Callable[["Models"], Network]) -> Network:
         """The one instance of a network class, such as `models.get(MiniLM)`."""
@@ -129,19 +138,37 @@ class Models:
             ) from error
         return Path(paths[0]).parent
 
-    def open(self, path: Path) -> onnxruntime.InferenceSession:
-        """A session for an ONNX file on the chosen device. Raises SetupError if the file is damaged."""
-        options = onnxruntime.SessionOptions()
+    def open(self, path: Path, *, on_cpu: bool = False) -> onnxruntime.InferenceSession:
+        """A session for an ONNX file, on the chosen device unless it is `on_cpu`.
+
+        Raises SetupError if the file is damaged, or the device does not take it.
+        """
+        options, providers = onnxruntime.SessionOptions(), [_CPU] if on_cpu else self._providers
         options.log_severity_level = 3
         options.intra_op_num_threads = self._threads
         # Several networks take turns on few cores: an idle one must not spin.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.add_session_config_entry("session.record_ep_graph_assignment_info", str(int(providers != [_CPU])))
         try:
-            return onnxruntime.InferenceSession(str(path), options, providers=self._providers)
+            session = onnxruntime.InferenceSession(str(path), options, providers=providers)
         except Exception as error:  # ONNX Runtime's errors share no base class.
             raise SetupError(
                 f"cannot load {path} ({type(error).__name__}); if it is in the cache, delete its folder and try again"
             ) from error
+        if providers != [_CPU] and providers[0] not in _providers_at_work(session):
+            raise SetupError(
+                f"{providers[0]} did not take {path.name}, which would run on the CPU; check that its driver and "
+                "libraries are installed (ONNX Runtime has printed any that it missed), or choose the device `cpu`"
+            )
+        session.disable_fallback()
+        return session
+
+
+def _providers_at_work(session: onnxruntime.InferenceSession) -> list[str]:
+    """Before release 1.24, ONNX Runtime tells only which providers it could load."""
+    if hasattr(session, "get_provider_graph_assignment_info"):
+        return [part.ep_name for part in session.get_provider_graph_assignment_info()]
+    return session.get_providers()
 
 
 def _providers(device: str) -> list[str]:
@@ -155,7 +182,7 @@ def _providers(device: str) -> list[str]:
             f"device {device!r} is not in this build of ONNX Runtime; choose one of {', '.join(available)}, "
             "or install the build for it (onnxruntime-gpu for cuda)"
         )
-    return list(dict.fromkeys([available[wanted], "CPUExecutionProvider"]))
+    return list(dict.fromkeys([available[wanted], _CPU]))
 
 
 def _thread_count() -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from whichone.base.arrays import Floats
+from whichone.base.arrays import Bools, Floats
 from whichone.base.boxes import box_areas, box_intersections, box_ious
 from whichone.frames import Frame
 from whichone.language.prompts import HAND, PERSON
@@ -17,6 +17,8 @@ from whichone.perception.objects import Box, SceneObject
 SAME_IOU = 0.5
 _NO_BOX_LOGIT = -8.0
 _SEEN_LOGIT, _FAINT_LOGIT = -1.7, -3.0
+SHORT_LIST = 8
+_CLEARLY_WORSE = 1.5
 _GRIPPED = 0.2
 """The share of a hand's box that lies over what it holds."""
 HANDS_BREADTH_M = 0.09
@@ -32,6 +34,12 @@ class Detected:
         boxes = np.array([thing.box for thing in objects], float).reshape(-1, 4)
         is_round_it = box_ious(boxes, self.detections.boxes) > SAME_IOU
         return np.where(is_round_it, self.logits_of_boxes(phrase), -np.inf).max(axis=1, initial=_NO_BOX_LOGIT)
+
+    def rules_out(self, phrase: str, objects: Sequence[SceneObject]) -> Bools:
+        """The objects that it has boxed, and that fit the phrase clearly worse than several others do."""
+        logits, boxes = self.logits(phrase, objects), np.array([thing.box for thing in objects], float)
+        is_boxed = (box_ious(boxes, self.detections.boxes) > SAME_IOU).any(axis=1)
+        return is_boxed & (logits < min(np.sort(logits)[-SHORT_LIST:][0], logits.max() - _CLEARLY_WORSE))
 
     def is_near_a_hand(self, thing: SceneObject, frame: Frame | None) -> bool:
         """Within a hand's breadth of one; without depth, touching one in the picture."""

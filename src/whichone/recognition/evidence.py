@@ -1,6 +1,6 @@
 """Judges concepts on the objects of one view, looking no closer than the sentence needs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,12 +13,14 @@ from whichone.language.prompts import noun_prompt
 from whichone.models import Models
 from whichone.models.calibration import Cues, load_calibration
 from whichone.models.encoder import DEFAULT_ENCODER, ImageTextEncoder
+from whichone.perception.detected import SHORT_LIST
 from whichone.perception.view import View
 from whichone.recognition import colour
 from whichone.recognition.crops import borders_on, crop_of
 from whichone.recognition.factors import Factors
 from whichone.recognition.features import Embedding, ObjectFeatures
 from whichone.recognition.fixtures import by_label, to_be_looked_at
+from whichone.recognition.kinship import SAME_KIND, kinship_cues
 from whichone.recognition.lexicon import Lexicon
 from whichone.recognition.scorers import Scorer, scorer_of
 from whichone.recognition.shape import shape_cues
@@ -33,6 +35,9 @@ CLEAR_LEAD = 2.0
 PLAIN_TO_SEE_LOGIT = 3.5
 PERSON_SUSPICION, NEIGHBOUR_SUSPICION = 0.1, 0.2
 _FAR_BEHIND = -6.0
+_RULED_OUT = 0.003
+_CROWD = 27
+"""Beyond so many objects, the detector and the crops of its short list cost less than all the crops."""
 
 
 class Appearance:
@@ -70,25 +75,37 @@ class SceneEvidence:
 
     def _by_looks(self, concept: Concept, among: Bools) -> Floats:
         scorer = scorer_of(concept, self._appearance.lexicon)
-        logits = np.full(len(among), -np.inf)
-        for index in np.flatnonzero(among).tolist():
-            logits[index] = self._first_logit(scorer, index)
-        second_opinion = self._second_opinion(concept)
-        logits += second_opinion
+        second_opinion, asked = self._second_opinion(concept), among
+        among = self._short_list(concept, among)
+        logits = self._first_logits(scorer, among) + second_opinion
         if scorer.from_encoder and concept.aspect is not Aspect.ATTRIBUTE:
-            for index in _close_calls(logits):
+            looked_at: list[int] = []
+            # One at a time, since the first often settles it.
+            while len(looked_at) < HIGH_RES_CROPS and (calls := _close_calls(logits, but=looked_at)):
+                looked_at.append(index := calls[0])
                 logits[index] = self._logit(scorer, index, self.features_of(index).high_res) + second_opinion[index]
         if scorer.factor in ("name", "new name") and among.any():
             logits[among] += self._beside_the_best(np.flatnonzero(among).tolist(), logits[among])
         if concept.aspect is Aspect.ATTRIBUTE and (loose := LOOSELY_SAID_OF.get(plain_adjective(concept.words))):
             return np.maximum(expit(logits), loose[1] * self.probability(Concept(Aspect.ATTRIBUTE, loose[0]), among))
-        return expit(logits)
+        return np.where(asked & ~among, _RULED_OUT, expit(logits))
 
     def colour_likeness(self) -> Floats:
         shares = np.array([self.features_of(index).colour_shares for index in range(len(self._view.objects))])
         shares = shares.reshape(-1, len(COLOURS)) ** 2
         shares /= np.linalg.norm(shares, axis=1, keepdims=True) + 1e-9
         return expit((shares @ shares.T - 0.65) / 0.08)
+
+    def same_kind(self, some: Sequence[int], others: Sequence[int]) -> Floats:
+        """For each pair, the log of how much likelier their likeness is if they are of one kind than if not."""
+        seen = [
+            [(one, self._view.objects[index]) for index, one in zip(indices, self.low_res(indices), strict=True)]
+            for indices in (some, others)
+        ]
+        return self._appearance.factors.logit(SAME_KIND, kinship_cues(seen[0], seen[1], self._appearance.lexicon))
+
+    def low_res(self, indices: Iterable[int]) -> list[Embedding]:
+        return ObjectFeatures.embed_together([self.features_of(index) for index in indices])
 
     def attributes(self, index: int) -> dict[str, float]:
         """The probability of each colour, shape, material and size."""
@@ -104,7 +121,8 @@ class SceneEvidence:
     def colours(self, index: int) -> list[str]:
         """The colours that the object would probably be called by, likeliest first."""
         scorers = {word: scorer_of(Concept(Aspect.ATTRIBUTE, word), self._appearance.lexicon) for word in COLOURS}
-        logits = {word: self._first_logit(scorer, index) for word, scorer in scorers.items()}
+        only = np.arange(len(self._view.objects)) == index
+        logits = {word: self._first_logits(scorer, only)[index] for word, scorer in scorers.items()}
         return [word for word in sorted(logits, key=logits.__getitem__, reverse=True) if logits[word] > -0.5]
 
     def unknown_probability(self, index: int) -> float:
@@ -118,9 +136,8 @@ class SceneEvidence:
             return True
         near = [other for other, thing in enumerate(objects) if other == index or borders_on(objects[index], thing)]
         return any(
-            self.features_of(other).low_res.things @ body_parts
-            > (PERSON_SUSPICION if other == index else NEIGHBOUR_SUSPICION)
-            for other in near
+            seen.things @ body_parts > (PERSON_SUSPICION if other == index else NEIGHBOUR_SUSPICION)
+            for other, seen in zip(near, self.low_res(near), strict=True)
         )
 
     def features_of(self, index: int) -> ObjectFeatures:
@@ -138,6 +155,17 @@ class SceneEvidence:
             cues |= self._shapes[index]
         return cues | scorer.from_encoder(seen) if scorer.from_encoder and seen else cues
 
+    def _short_list(self, concept: Concept, among: Bools) -> Bools:
+        """Among many objects, the detector chooses whose crops are worth embedding for a name."""
+        view, indices = self._view, np.flatnonzero(among)
+        if concept.aspect is not Aspect.NAME or len(indices) <= SHORT_LIST:
+            return among
+        detected = view.second_look.detected if view.second_look and len(indices) > _CROWD else None
+        if not (detected := view.detected or detected):
+            return among
+        ruled_out = detected.rules_out(noun_prompt(concept.words), [view.objects[index] for index in indices])
+        return np.isin(range(len(among)), indices[~ruled_out])
+
     def _second_opinion(self, concept: Concept) -> Floats:
         """What the detector, where it has looked, adds to each object's log-odds of a name."""
         view = self._view
@@ -150,9 +178,8 @@ class SceneEvidence:
 
     def _beside_the_best(self, indices: list[int], logits: Floats) -> Floats:
         """What the best bearer of a name adds to the log-odds of the others: its twins gain, and the rest lose."""
-        looks = np.array([self.features_of(index).low_res.embedding for index in indices])
-        looks, best = self._appearance.lexicon.distinctive(looks), int(logits.argmax())
-        behind, alike = np.maximum(logits - logits[best], _FAR_BEHIND), 10 * (looks @ looks[best] - 0.4)
+        best = int(logits.argmax())
+        behind, alike = np.maximum(logits - logits[best], _FAR_BEHIND), self.same_kind([indices[best]], indices)[0]
         cues = ({"behind the best": gap, "like the best": like} for gap, like in zip(behind, alike, strict=True))
         gains = np.array([self._appearance.calibration.logit("rivals", one) for one in cues]) * expit(logits[best])
         return np.minimum(gains, logits[best] - logits) * (np.arange(len(logits)) != best)
@@ -173,19 +200,22 @@ class SceneEvidence:
         probability = blind / 2 + (1 - blind) * self._as_seen(scorer, index, seen)
         return float(logit(max(probability, scorer.at_least(self.features_of(index)))))
 
-    def _first_logit(self, scorer: Scorer, index: int) -> float:
-        if scorer.quick_factor and abs(quick := self._logit(scorer, index, None)) > PLAIN_TO_SEE_LOGIT:
-            return quick
-        return self._logit(scorer, index, self.features_of(index).low_res if scorer.from_encoder else None)
+    def _first_logits(self, scorer: Scorer, among: Bools) -> Floats:
+        logits, indices = np.full(len(among), -np.inf), np.flatnonzero(among).tolist()
+        if scorer.quick_factor or not scorer.from_encoder:
+            logits[indices] = [self._logit(scorer, index, None) for index in indices]
+            indices = [index for index in indices if scorer.from_encoder and abs(logits[index]) <= PLAIN_TO_SEE_LOGIT]
+        logits[indices] = [self._logit(scorer, *one) for one in zip(indices, self.low_res(indices), strict=True)]
+        return logits
 
 
 def _factor(scorer: Scorer, seen: Embedding | None) -> str:
     return scorer.factor if seen else scorer.quick_factor or scorer.factor
 
 
-def _close_calls(logits: Floats) -> list[int]:
+def _close_calls(logits: Floats, *, but: Sequence[int]) -> list[int]:
     """The objects whose closer inspection could change the answer."""
     best = float(logits.max(initial=-np.inf))
     in_the_running = logits > max(HOPELESS_LOGIT, min(best, SETTLED_LOGIT) - CLEAR_LEAD)
     doubtful = in_the_running & (logits < (SETTLED_LOGIT if in_the_running.sum() > 1 else SETTLED_ALONE_LOGIT))
-    return [int(index) for index in np.argsort(-logits, kind="stable") if doubtful[index]][:HIGH_RES_CROPS]
+    return [int(index) for index in np.argsort(-logits, kind="stable") if doubtful[index] and index not in but]

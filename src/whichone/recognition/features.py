@@ -1,5 +1,6 @@
 """What has been worked out about one object's looks; each part is computed when first needed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
@@ -41,17 +42,28 @@ class ObjectFeatures:
         self.crop = crop
         self.hsv = hsv
         self._encoder, self._lexicon = lexicon.encoder, lexicon
+        self._low_res: Embedding | None = None
         self.share_of = lru_cache(64)(partial(colour.share_of, hsv=hsv))
 
-    @cached_property
+    @property
     def low_res(self) -> Embedding:
         """From a small crop, at a fraction of the cost."""
-        return Embedding.of(self._encoder.embed_image(resized(self.crop, self._encoder.low_res_px)), self._lexicon)
+        return self._low_res or self.embed_together([self])[0]
+
+    @staticmethod
+    def embed_together(objects: Sequence["ObjectFeatures"]) -> list[Embedding]:
+        """The `low_res` of each. A batch keeps several cores busier than one small crop can."""
+        if missing := [one for one in objects if one._low_res is None]:
+            encoder = missing[0]._encoder
+            embeddings = encoder.embed_images([resized(one.crop, encoder.low_res_px) for one in missing])
+            for one, embedding in zip(missing, embeddings, strict=True):
+                one._low_res = Embedding.of(embedding, one._lexicon)
+        return [one._low_res for one in objects if one._low_res]
 
     @cached_property
     def high_res(self) -> Embedding:
         """From the full crop, with the small one as a second opinion."""
-        embedding = self._encoder.embed_image(resized(self.crop, self._encoder.high_res_px))
+        (embedding,) = self._encoder.embed_images([resized(self.crop, self._encoder.high_res_px)])
         return Embedding.of(unit(2 * embedding + self.low_res.embedding), self._lexicon)
 
     @cached_property

@@ -7,25 +7,19 @@ from scipy.special import expit, logit
 
 from whichone.base.arrays import Bools, Floats
 from whichone.language.concepts import Aspect, Concept, Evidence
-from whichone.perception import View
 from whichone.recognition.evidence import SceneEvidence
 from whichone.recognition.lexicon import Lexicon
 
-_TWIN_LOGIT = 5.0
-"""What an object gains from a sure one of just its shape."""
-_UNLIKE = 0.9
-"""The sum of the log ratios of three sides at which two objects no longer vouch for each other."""
-_WITHOUT_DEPTH = 0.9
-_RESEMBLING = (0.4, 0.58)
 _SURE = 0.6
-_SET = 2
+_HOPELESS = 0.005
+_ROUNDS = 2
+"""A twin of a twin is one too."""
 
 
 @dataclass(frozen=True, eq=False)
 class LookAlikeEvidence:
     evidence: Evidence
     looks: SceneEvidence
-    view: View
     lexicon: Lexicon
 
     def is_cheap(self, concept: Concept) -> bool:
@@ -35,26 +29,13 @@ class LookAlikeEvidence:
         return self.evidence.colour_likeness()
 
     def probability(self, concept: Concept, among: Bools) -> Floats:
-        alone = self.evidence.probability(concept, among)
-        # Shape says nothing of a brand or a taught name, and one sure object makes no set.
-        if (
-            concept.aspect is not Aspect.NAME
-            or not self.lexicon.known_noun(concept.words)
-            or (alone >= _SURE).sum() < _SET
-        ):
+        vouched = alone = self.evidence.probability(concept, among)
+        # Being of one kind says nothing of a brand or a taught name.
+        if concept.aspect is not Aspect.NAME or not self.lexicon.known_noun(concept.words) or alone.max() < _SURE:
             return alone
-        vouching = (alone >= _SURE) & ~np.eye(len(alone), dtype=bool)
-        similarity = np.maximum(1 - self._unlikeness() / _UNLIKE, 0) * vouching * among[:, None]
-        for one, other in np.argwhere(similarity).tolist():
-            similarity[one, other] *= self._resemblance(one, other)
-        return np.where(among, expit(logit(alone.clip(1e-9, 1 - 1e-9)) + _TWIN_LOGIT * similarity.max(axis=1)), 0.0)
-
-    def _resemblance(self, *pair: int) -> float:
-        """From 0 to 1. Size alone would make a mug of every can."""
-        one, other = (self.lexicon.distinctive(self.looks.features_of(index).low_res.embedding) for index in pair)
-        return float(np.interp(one @ other, _RESEMBLING, (0, 1)))
-
-    def _unlikeness(self) -> Floats:
-        sizes_m = np.array([thing.size_m or (np.nan,) * 3 for thing in self.view.objects])
-        sides = np.log(np.sort(sizes_m, axis=1) + 0.01)
-        return np.nan_to_num(np.abs(sides[:, None] - sides).sum(axis=2), nan=_WITHOUT_DEPTH)
+        seen = np.flatnonzero(alone > _HOPELESS).tolist()
+        kinship = np.zeros((len(alone), len(alone)))
+        kinship[np.ix_(seen, seen)] = self.looks.same_kind(seen, seen).clip(0) * (1 - np.eye(len(seen)))
+        for _ in range(_ROUNDS):
+            vouched = expit(logit(alone) + (kinship * vouched * (vouched >= _SURE)).max(axis=1))
+        return vouched

@@ -29,7 +29,7 @@ class Recognition:
     evidence: Evidence
     """With what was taught."""
     lenient: Evidence
-    """For use once several objects are known to fit, when doubtful ones of their shape probably do too."""
+    """For use once several objects are known to fit, when doubtful ones of their kind probably do too."""
     is_novel: Callable[[Concept], bool]
     """Whether a noun is made up, and nothing in view bears it."""
 
@@ -61,4 +61,4 @@ class OpenVocabularyModel:
             is_recognised = appearance.probability(noun, np.ones(len(view.objects), bool)).max() > _RECOGNISED
             return not is_recognised and is_made_up(noun.words, self._lexicon)
 
-        return Recognition(appearance, taught, LookAlikeEvidence(taught, appearance, view, self._lexicon), is_novel)
+        return Recognition(appearance, taught, LookAlikeEvidence(taught, appearance, self._lexicon), is_novel)

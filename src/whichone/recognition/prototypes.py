@@ -21,7 +21,7 @@ SAME_THING, SAME_TRAIT = "same thing", "same trait"
 
 @dataclass(frozen=True, eq=False)
 class Prototype:
-    """The examples of one word, a row each."""
+    """The examples of one word, a row each. All embeddings here are `Lexicon.distinctive`."""
 
     low_res_embeddings: Floats
     high_res_embeddings: Floats
@@ -44,8 +44,8 @@ class Prototype:
         examples = self.high_res_embeddings if close else self.low_res_embeddings
         ratios = np.abs(np.log(self.lengths_m / length_m)) if length_m and len(self.lengths_m) else np.zeros(1)
         return {
-            "nearest": _steps((examples @ embedding).max()),
-            "typical": _steps(unit(examples.mean(axis=0)) @ embedding),
+            # One cue, or the fit would favour the mean, and lose a thing whose sides look different.
+            "looks": _steps(((examples @ embedding).max() + unit(examples.mean(axis=0)) @ embedding) / 2),
             "colour": _steps((self.palettes @ palette).max()),
             "size": float(np.clip(10 * ratios.min() - 1, 0, 6)),
         }

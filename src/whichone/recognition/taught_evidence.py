@@ -66,6 +66,7 @@ class TaughtEvidence:
 
     def _logits(self, word: Word, prototype: Prototype, among: Bools) -> Floats:
         logits = np.full(len(among), -np.inf)
+        self._looks.low_res(np.flatnonzero(among).tolist())
         for index in np.flatnonzero(among).tolist():
             logits[index] = self._logit(word, prototype, index, close=False)
         for index in np.argsort(-logits, kind="stable")[:_HIGH_RES_CROPS].tolist():
@@ -99,7 +100,7 @@ class TaughtEvidence:
         features = self._looks.features_of(index)
         if index not in self._palettes:
             self._palettes[index] = palette_of(features.hsv)
-        embedding = (features.high_res if close else features.low_res).embedding
+        embedding = self._lexicon.distinctive((features.high_res if close else features.low_res).embedding)
         cues = prototype.cues(embedding, self._palettes[index], length_of(self._view.objects[index]), close=close)
         logit = self._taught_words.appearance.factors.logit(SAME_THING, cues)
         if word.kind is Kind.ATTRIBUTE:

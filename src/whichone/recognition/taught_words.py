@@ -13,6 +13,7 @@ from whichone.language.spelling import key_of
 from whichone.recognition.evidence import Appearance
 from whichone.recognition.examples import TaughtView, embeddings_of, encoder_of, hsv_of, is_intact
 from whichone.recognition.gallery import Gallery
+from whichone.recognition.lexicon import Lexicon
 from whichone.recognition.memory import Example, Kind, Lesson, Memory, Word
 from whichone.recognition.memory.words import meanings_of
 from whichone.recognition.prototypes import Prototype
@@ -66,7 +67,7 @@ class TaughtWords:
         with self._lock:
             self._guesses.pop(key_of(text), None)
             if taught_view:
-                prototype = prototype_of([taught_view])
+                prototype = prototype_of([taught_view], self.appearance.lexicon)
                 self._guesses = dict([*self._guesses.items(), (key_of(text), (Word(text), prototype))][-_MOST_GUESSES:])
             self._revision = None
 
@@ -79,7 +80,7 @@ class TaughtWords:
         key = key_of(word.text)
         with self._lock:
             if key not in self._prototypes and (examples := self.memory.examples(word.text)):
-                self._prototypes[key] = _prototype(examples, self._vectors_of(word, examples))
+                self._prototypes[key] = _prototype(examples, self._vectors_of(word, examples), self.appearance.lexicon)
             return self._prototypes.get(key)
 
     def rival(self, word: Word, high_res: Floats) -> tuple[Word, float] | None:
@@ -135,10 +136,10 @@ def _by_key(words: Sequence[Word]) -> dict[str, Word]:
     return by_key | {key: replace(by_key[key], means=meanings_of(text, means.get)[-1]) for key, text in means.items()}
 
 
-def prototype_of(taught_views: Sequence[TaughtView]) -> Prototype:
-    return _prototype([one.example() for one in taught_views], [one.vector() for one in taught_views])
+def prototype_of(taught_views: Sequence[TaughtView], lexicon: Lexicon) -> Prototype:
+    return _prototype([one.example() for one in taught_views], [one.vector() for one in taught_views], lexicon)
 
 
-def _prototype(examples: Sequence[Example], vectors: Sequence[bytes]) -> Prototype:
-    embeddings = np.array([embeddings_of(vector) for vector in vectors])
+def _prototype(examples: Sequence[Example], vectors: Sequence[bytes], lexicon: Lexicon) -> Prototype:
+    embeddings = lexicon.distinctive(np.array([embeddings_of(vector) for vector in vectors]))
     return Prototype.of(embeddings, [hsv_of(one) for one in examples], [one.length_m for one in examples])

@@ -21,7 +21,10 @@ def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None
     models, vocabulary = Models(), Vocabulary()
     prompts = common_prompts(vocabulary)[: 10 if quick else None]
     exact = np.array(
-        [models.get(DEFAULT_ENCODER).embed_text(prompt) for prompt in tqdm(prompts, "lexicon", disable=None)]
+        [
+            models.get(DEFAULT_ENCODER).embed_text(prompt, exact=True)
+            for prompt in tqdm(prompts, "lexicon", disable=None)
+        ]
     )
     purposes = np.array([models.get(MiniLM).sentence_vector(words) for words in vocabulary.fit_of_purpose])
     scenes = simulated_scenes(objects, Split.TRAIN, 1 if quick else 30, seed)

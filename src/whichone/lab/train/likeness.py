@@ -1,4 +1,4 @@
-"""Fits how much a likeness to a few examples says: that it is the same thing, or shares their trait."""
+"""Fits how much a likeness says: that it is the same thing, is of the same kind, or shares a trait."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,9 +13,11 @@ from whichone.lab.sim.chance import Rng, shuffled
 from whichone.lab.train.cue_fitting import Example, fit_factors, held_out_auc, save_factors
 from whichone.lab.train.observations import LEAST_PIXELS, LEAST_VISIBLE_SHARE, appearance
 from whichone.models import Models
-from whichone.perception import Perceiver
+from whichone.perception import Perceiver, SceneObject
 from whichone.recognition.examples import TaughtView
 from whichone.recognition.factors import LIKENESS_FACTORS_FILE
+from whichone.recognition.features import Embedding
+from whichone.recognition.kinship import SAME_KIND, kinship_cues
 from whichone.recognition.prototypes import SAME_THING, SAME_TRAIT, Prototype, palette_of
 from whichone.recognition.taught_words import prototype_of
 
@@ -23,29 +25,32 @@ _KINDS, _OF_EACH_KIND, _LAYOUTS = 4, 2, 4
 _SAME_COLOURED = 2
 
 Views = list[tuple[Item, list[TaughtView]]]
+Sightings = list[tuple[Item, Embedding, SceneObject]]
 
 
 def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None = None) -> dict[str, float]:
     catalogues = Catalogue.procedural(), Catalogue.from_option(objects)
     examples = {}
-    for split, count in ((Split.TRAIN, 1 if quick else 10), (Split.TEST, 1 if quick else 2)):
+    for split, count in ((Split.TRAIN, 1 if quick else 16), (Split.TEST, 1 if quick else 2)):
         rng = np.random.default_rng([seed, split == Split.TEST])
+        sightings: Sightings = []
         sets = [
-            _views(catalogues[number % len(catalogues)].split(split), rng, 2 if quick else _LAYOUTS)
+            _views(catalogues[number % len(catalogues)].split(split), rng, 2 if quick else _LAYOUTS, sightings)
             for number in trange(count, desc=f"{split} sets", disable=None)
         ]
         everything = [pair for views in sets for pair in views]
         examples[split] = [
             *(one for views in sets for one in _same_thing(views, everything, rng)),
             *_same_trait(everything, rng),
+            *_same_kind(sightings, rng),
         ]
     factors = fit_factors(examples[Split.TRAIN])
     save_factors(factors, out / LIKENESS_FACTORS_FILE)
     return held_out_auc(factors, examples[Split.TEST])
 
 
-def _views(catalogue: Catalogue, rng: Rng, layouts: int) -> Views:
-    """Pairs of look-alikes, seen in several rooms."""
+def _views(catalogue: Catalogue, rng: Rng, layouts: int, sightings: Sightings) -> Views:
+    """Pairs of look-alikes, seen in several rooms. Each view is also added to `sightings`."""
     kinds = shuffled(rng, list(catalogue.by_category().values()))[:_KINDS]
     views: Views = [(item, []) for kind in kinds for item in shuffled(rng, kind)[:_OF_EACH_KIND]]
     perceiver = Perceiver(Models())
@@ -56,6 +61,7 @@ def _views(catalogue: Catalogue, rng: Rng, layouts: int) -> Views:
         for index, seen in enumerate(shot.objects):
             if seen.visible_share >= LEAST_VISIBLE_SHARE and seen.pixels >= LEAST_PIXELS:
                 views[seen.id - 1][1].append(TaughtView.of(view.objects[index], index, evidence))
+                sightings.append((views[seen.id - 1][0], evidence.features_of(index).low_res, view.objects[index]))
     return [pair for pair in views if pair[1]]
 
 
@@ -66,12 +72,24 @@ def _same_thing(views: Views, everything: Views, rng: Rng) -> Iterator[Example]:
         for count in range(1, len(own)):
             taught = shuffled(rng, own)[:count]
             flat = rng.random() < 0.5
-            prototype = prototype_of([replace(one, length_m=None) if flat else one for one in taught])
+            prototype = prototype_of(
+                [replace(one, length_m=None) if flat else one for one in taught], appearance().lexicon
+            )
             alike = [everything[row] for row in np.argsort(-palettes @ prototype.palettes[0], kind="stable")]
             strangers = [pair for pair in alike if pair[0].name != item.name and pair not in views][:_SAME_COLOURED]
             for other, taught_views in views + strangers:
                 for taught_view in [one for one in taught_views if one not in taught][: 3 if other is item else 1]:
                     yield _example(SAME_THING, prototype, taught_view, other is item)
+
+
+def _same_kind(sightings: Sightings, rng: Rng) -> Iterator[Example]:
+    """As many pairs that are as that are not, so that the factor's log-odds is a likelihood ratio."""
+    seen = [(embedding, thing) for _, embedding, thing in sightings]
+    cues, kinds = kinship_cues(seen, seen, appearance().lexicon), np.array([item.category for item, *_ in sightings])
+    alike, unlike = (np.argwhere(np.triu(pairs, 1)) for pairs in (kinds == kinds[:, None], kinds != kinds[:, None]))
+    for one, other in [*alike, *rng.permutation(unlike)[: len(alike)]]:
+        pair = {name: float(values[one, other]) for name, values in cues.items()}
+        yield Example(SAME_KIND, pair, float(kinds[one] == kinds[other]))
 
 
 def _same_trait(views: Views, rng: Rng) -> Iterator[Example]:
@@ -84,7 +102,7 @@ def _same_trait(views: Views, rng: Rng) -> Iterator[Example]:
         having = [pair for pair in views if trait in traits(pair[0])]
         for count in [count for count in (1, 2, 3, 4) * 3 if count < len(having)]:
             chosen = shuffled(rng, having)
-            prototype = prototype_of([taught_views[0] for _, taught_views in chosen[:count]])
+            prototype = prototype_of([taught_views[0] for _, taught_views in chosen[:count]], appearance().lexicon)
             lacking = shuffled(rng, [pair for pair in views if trait not in traits(pair[0])])
             for item, taught_views in chosen[count:][:4] + lacking[:10]:
                 yield _example(SAME_TRAIT, prototype, taught_views[-1], trait in traits(item))
@@ -92,6 +110,6 @@ def _same_trait(views: Views, rng: Rng) -> Iterator[Example]:
 
 def _example(factor: str, prototype: Prototype, taught_view: TaughtView, truth: bool) -> Example:
     features = taught_view.features
-    seen = features.high_res.embedding, palette_of(features.hsv), taught_view.length_m
+    seen = appearance().lexicon.distinctive(features.high_res.embedding), palette_of(features.hsv), taught_view.length_m
     cues = prototype.cues(*seen, close=True) if factor == SAME_THING else prototype.trait_cues(*seen[:2], close=True)
     return Example(factor, cues, float(truth))

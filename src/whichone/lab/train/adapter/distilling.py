@@ -25,7 +25,7 @@ def lessons_of(shard: Path, teacher: SigLIP, seed: int) -> tuple[Tensor, Tensor]
         large = (255 * pictures).round().byte().permute(0, 2, 3, 1).contiguous().numpy()
         small = [resized(picture, teacher.low_res_px) for picture in large]
         with replacing(path) as partial:
-            np.savez(partial, small=small, wanted=[teacher.embed_image(picture) for picture in large])
+            np.savez(partial, small=small, wanted=teacher.embed_images(list(large)))
     with np.load(path) as stored:
         return torch.from_numpy(stored["small"]), torch.from_numpy(stored["wanted"])
 

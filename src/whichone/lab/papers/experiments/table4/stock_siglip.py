@@ -9,7 +9,8 @@ from transformers import AutoImageProcessor, PreTrainedTokenizerFast
 from whichone.base.arrays import Floats, Pixels, unit
 from whichone.lab.train.published_siglip import published_siglip
 from whichone.models import Models
-from whichone.models.siglip import CHECKPOINT, TEXT_TOKENS
+from whichone.models.siglip import CHECKPOINT
+from whichone.models.siglip_text import TEXT_TOKENS
 
 _STOCK_FILES = ("config.json", "preprocessor_config.json")
 

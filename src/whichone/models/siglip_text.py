@@ -1,0 +1,80 @@
+"""SigLIP 2's text tower, run on half of its places.
+
+Every text is padded to 64 tokens, and the model does its work in the padding, so that cannot be left out. But many of
+those places hold much the same whatever the text. Their keys and values are computed once, and then only read.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from whichone.base.arrays import Floats, Ints, unit
+from whichone.models.store import Models
+
+TEXT_TOKENS = 64
+BUSY_PLACES = (
+    13,
+    14,
+    17,
+    19,
+    21,
+    24,
+    26,
+    29,
+    30,
+    34,
+    35,
+    36,
+    39,
+    42,
+    43,
+    45,
+    46,
+    48,
+    50,
+    53,
+    54,
+    55,
+    57,
+    58,
+    60,
+    61,
+    63,
+)
+"""What was left when, a few at a time, the places were dropped on which the embeddings of nouns depend least."""
+_SHORT = 13
+"""A longer text reaches the busy places and moves their work elsewhere, so it is run in full."""
+_USUAL_NOUNS = "mug, cereal box, hammer, green apple, roll of tape, toy car, sock, bottle of soap, phone charger, plant"
+_PADDING_FILE = "padding.npy"
+_NONE_GIVEN = np.zeros((24, 0, 768), np.float32)
+
+
+class TextTower:
+    def __init__(self, models: Models, folder: Path) -> None:
+        self._folder, self._session = folder, models.open(folder / "text.onnx")
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.enable_truncation(TEXT_TOKENS)
+        self._pieces = np.load(folder / "pieces.npy", mmap_mode="r")
+
+    def embed(self, text: str, *, exact: bool = False) -> Floats:
+        encoding = self._tokenizer.encode(text.lower())
+        length = sum(encoding.attention_mask)
+        if exact or length > _SHORT:
+            return self._run(encoding.ids, np.arange(TEXT_TOKENS), _NONE_GIVEN)[0]
+        places = np.r_[:length, BUSY_PLACES]
+        padding = np.load(self._folder / _PADDING_FILE, mmap_mode="r")
+        return self._run(encoding.ids, places, np.delete(padding, places, axis=1))[0]
+
+    def save_padding(self) -> None:
+        """The keys and values that each place usually has."""
+        texts = (self._tokenizer.encode(f"a photo of a {noun}") for noun in _USUAL_NOUNS.split(", "))
+        runs = [self._run(text.ids, np.arange(TEXT_TOKENS), _NONE_GIVEN)[1] for text in texts]
+        np.save(self._folder / _PADDING_FILE, np.mean(runs, axis=0))
+
+    def _run(self, ids: Sequence[int], places: Ints, given: Floats) -> tuple[Floats, Floats]:
+        pieces = self._pieces[np.take(ids, places)].astype(np.float32)
+        inputs = {"pieces": pieces[None], "places": places.astype(np.int64), "given": given[:, None]}
+        (embedding,), keys_and_values = self._session.run(None, inputs)
+        return unit(embedding), keys_and_values
