@@ -12,6 +12,7 @@ from whichone.dialogue import Context
 from whichone.export import from_detections
 from whichone.frames import Frame
 from whichone.models import Models
+from whichone.models.idle import idle_work
 from whichone.parts import Preset, preset_called
 from whichone.perception import View
 from whichone.reasoning import WRONG_PICK_COST, Layout, Reasoner, check_wrong_pick_cost
@@ -65,6 +66,7 @@ class Grounder:
         self.taught_words = self.parts.evidence.taught_words
         self._reasoner = Reasoner(self.parts.relations)
 
+    @idle_work.giving_way()
     def look(
         self,
         frame: Frame,
@@ -103,13 +105,24 @@ class Grounder:
             given["robot_mask"] = robot_mask
         return self.scene_of(self.parts.finder.look(frame, **given, workspace=workspace), speaker=speaker, robot=robot)
 
-    def watch(self, *, workspace: ArrayLike | None = None, speaker: str = "camera", robot: str = "camera") -> Watch:
+    def watch(
+        self,
+        *,
+        workspace: ArrayLike | None = None,
+        speaker: str = "camera",
+        robot: str = "camera",
+        work_ahead: bool = True,
+    ) -> Watch:
         """For the successive frames of one camera: ids stay the same, and only what changed is looked at again.
 
-        The arguments are those of `look`.
+        Args:
+            work_ahead: whether each new scene does `Scene.work_ahead`. The other arguments are those of `look`.
         """
-        return Watch(self.parts.finder, partial(self.scene_of, speaker=speaker, robot=robot), workspace)
+        return Watch(
+            self.parts.finder, partial(self.scene_of, speaker=speaker, robot=robot), workspace, work_ahead=work_ahead
+        )
 
+    @idle_work.giving_way()
     def teach(self, shown: Shown | Iterable[Shown], words: str, *, attribute: bool = False) -> Word:
         """Learn a name at once. Teaching it again adds views; `memory.words()` lists and `memory.forget` removes.
 

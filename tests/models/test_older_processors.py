@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from whichone.models.graph import Graph
+from whichone.models.graph import ACTIVATED_ZERO, Graph
 
 RUN = """
 import json, sys, numpy, onnxruntime
@@ -26,7 +26,7 @@ def test_int8_layers_do_not_saturate_without_vnni(tmp_path):
     x, weight = random.uniform(0.95, 1, (1, 8, 256)).astype(np.float32), random.uniform(0.95, 1, (16, 256))
     graph = Graph(tmp_path / "unused.safetensors")
     layer = graph.input("x", np.float32, [1, 8, 256]), weight, np.zeros(16)
-    graph.save(tmp_path / "layers.onnx", plain=graph.linear_int8(*layer), blockwise=graph.linear_blockwise(*layer))
+    graph.save(tmp_path / "layers.onnx", signed=graph.dense(*layer), activated=graph.dense(*layer, zero=ACTIVATED_ZERO))
     np.save(tmp_path / "x.npy", x)
     command = [sys.executable, "-c", RUN, tmp_path / "layers.onnx", tmp_path / "x.npy"]
     here, haswell = (

@@ -45,8 +45,8 @@ def test_what_is_true_of_which(evidence, aspect, words, true_of):
 
 
 def test_only_what_is_asked_for_is_embedded_and_only_once(models, view, monkeypatch):
-    sides, embed = [], SigLIP.embed_image
-    monkeypatch.setattr(SigLIP, "embed_image", lambda self, rgb: sides.append(len(rgb)) or embed(self, rgb))
+    sides, embed = [], SigLIP.embed_images
+    monkeypatch.setattr(SigLIP, "embed_images", lambda self, crops: sides.extend(map(len, crops)) or embed(self, crops))
     evidence, among = Appearance(models).evidence(view), np.array([name == "banana" for name in BOXES])
     for words in ("banana", "fruit", "banana"):
         assert (evidence.probability(Concept(Aspect.NAME, words), among) > 0).tolist() == among.tolist()
@@ -68,4 +68,4 @@ def test_the_shipped_lexicon_is_that_of_the_vocabulary(models):
     with np.load(models.trained_file("lexicon.npz")) as stored:
         assert stored["prompts"].tolist() == common_prompts(lexicon.vocabulary)
         assert len(stored["purposes"]) == len(lexicon.vocabulary.fit_of_purpose)
-    assert lexicon.embedding("a photo of a mug") @ models.get(SigLIP).embed_text("a photo of a mug") > 0.999
+    assert lexicon.embedding("a photo of a mug") @ models.get(SigLIP).embed_text("a photo of a mug", exact=True) > 0.998

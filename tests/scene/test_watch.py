@@ -139,8 +139,8 @@ def test_a_question_is_answered_on_a_later_frame(table):
 @pytest.mark.slow
 def test_only_changed_objects_are_embedded_again(grounder, table, monkeypatch):
     encoder, calls = grounder.taught_words.appearance.lexicon.encoder, []
-    embed = encoder.embed_image
-    monkeypatch.setattr(encoder, "embed_image", lambda crop: calls.append(crop) or embed(crop))
+    embed = encoder.embed_images
+    monkeypatch.setattr(encoder, "embed_images", lambda crops: calls.extend(crops) or embed(crops))
 
     def embeddings():
         table.look()

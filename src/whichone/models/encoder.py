@@ -21,6 +21,9 @@ class ImageTextEncoder(Protocol):
     high_res_px: int
     """The side of the crop for a close call."""
 
+    def load(self) -> None:
+        """Open now whatever would be opened at its first use."""
+
     def embed_images(self, pictures: Sequence[Pixels]) -> Floats:
         """A row for each square RGB crop. All have the same one of the two sides, and none changes another's row."""
 

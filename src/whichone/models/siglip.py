@@ -11,6 +11,7 @@ from PIL import Image
 
 from whichone.base.arrays import Floats, Pixels, unit
 from whichone.models.adapter import ADAPTER_FILE, fingerprint, load_adapter
+from whichone.models.idle import run_options
 from whichone.models.siglip_text import TextTower
 from whichone.models.store import Checkpoint, Models
 
@@ -34,7 +35,7 @@ class SigLIP:
 
     def __init__(self, models: Models) -> None:
         self._models = models
-        self._folder = models.prepared(CHECKPOINT, f"siglip2-v2-{models.precision}", partial(_prepare, models))
+        self._folder = models.prepared(CHECKPOINT, f"siglip2-v3-{models.precision}", partial(_prepare, models))
         adapter_file = models.trained_file(ADAPTER_FILE)
         adapter = fingerprint(adapter_file)
         self.version = f"3/{adapter}"  # raise the number when crops are cut or embedded differently
@@ -50,12 +51,15 @@ class SigLIP:
     def _text_tower(self) -> TextTower:
         return TextTower(self._models, self._folder)
 
+    def load(self) -> None:
+        _ = self._text_tower, self._image_tower
+
     def embed_images(self, pictures: Sequence[Pixels]) -> Floats:
         """Embed square images of `FULL_GRID` patches a side, or at a fifth of the cost ones of `LOW_RES_GRID`."""
         tower = self._low_res_tower if len(pictures[0]) == self.low_res_px else self._image_tower
         patches = np.array([patches_of(rgb) for rgb in pictures])
         batches = np.array_split(patches, math.ceil(len(patches) * patches.shape[1] / _BATCH_TOKENS))
-        return unit(np.concatenate([tower.run(None, {"patches": batch})[0] for batch in batches]))
+        return unit(np.concatenate([tower.run(None, {"patches": batch}, run_options.get())[0] for batch in batches]))
 
     def embed_text(self, text: str, *, exact: bool = False) -> Floats:
         return self._text_tower.embed(text, exact=exact)

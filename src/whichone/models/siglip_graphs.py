@@ -39,13 +39,10 @@ def prepare_low_res(source: Path, out: Path, adapter: Mapping[str, Floats], blen
 
 
 def _latin_pieces(source: Path, out: Path) -> None:
-    """The tokenizer and the table of its pieces, less the half that lower-case Latin text never meets."""
-    tokenizer = json.loads((source / "tokenizer.json").read_bytes())
-    model = tokenizer["model"]
-    rows = dict(sorted((row, piece) for piece, row in model["vocab"].items() if _KEPT_PIECE.fullmatch(piece)))
-    model["vocab"] = kept = {piece: row for row, piece in enumerate(rows.values())}
-    model["merges"] = [pair for pair in model["merges"] if "".join(pair) in kept and all(one in kept for one in pair)]
-    (out / "tokenizer.json").write_text(json.dumps(tokenizer | {"added_tokens": []}), encoding="utf-8")
+    """The tokenizer's pieces and their table, less the half that lower-case Latin text never meets."""
+    vocabulary = json.loads((source / "tokenizer.json").read_bytes())["model"]["vocab"]
+    rows = dict(sorted((row, piece) for piece, row in vocabulary.items() if _KEPT_PIECE.fullmatch(piece)))
+    (out / "pieces.txt").write_text("\n".join(rows.values()), encoding="utf-8")
     pieces = []
     for block in np.array_split(list(rows), _BLOCKS):
         with safe_open(source / "model.safetensors", "numpy") as tensors:

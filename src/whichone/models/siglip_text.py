@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers.models import BPE
 
 from whichone.base.arrays import Floats, Ints, unit
+from whichone.models.idle import run_options
 from whichone.models.store import Models
 
 TEXT_TOKENS = 64
@@ -47,6 +48,7 @@ BUSY_PLACES = (
 _SHORT = 13
 """A longer text reaches the busy places and moves their work elsewhere, so it is run in full."""
 _USUAL_NOUNS = "mug, cereal box, hammer, green apple, roll of tape, toy car, sock, bottle of soap, phone charger, plant"
+_LONGEST_PIECE = 16
 _PADDING_FILE = "padding.npy"
 _NONE_GIVEN = np.zeros((24, 0, 768), np.float32)
 
@@ -54,27 +56,37 @@ _NONE_GIVEN = np.zeros((24, 0, 768), np.float32)
 class TextTower:
     def __init__(self, models: Models, folder: Path) -> None:
         self._folder, self._session = folder, models.open(folder / "text.onnx")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.enable_truncation(TEXT_TOKENS)
+        pieces = (folder / "pieces.txt").read_text(encoding="utf-8").split("\n")
+        self._id_of_piece = {piece: id_ for id_, piece in enumerate(pieces)}
         self._pieces = np.load(folder / "pieces.npy", mmap_mode="r")
 
     def embed(self, text: str, *, exact: bool = False) -> Floats:
-        encoding = self._tokenizer.encode(text.lower())
-        length = sum(encoding.attention_mask)
-        if exact or length > _SHORT:
-            return self._run(encoding.ids, np.arange(TEXT_TOKENS), _NONE_GIVEN)[0]
-        places = np.r_[:length, BUSY_PLACES]
+        ids = self.tokenize(text)
+        if exact or len(ids) > _SHORT:
+            return self._run(ids, np.arange(TEXT_TOKENS), _NONE_GIVEN)[0]
+        places = np.r_[: len(ids), BUSY_PLACES]
         padding = np.load(self._folder / _PADDING_FILE, mmap_mode="r")
-        return self._run(encoding.ids, places, np.delete(padding, places, axis=1))[0]
+        return self._run(ids, places, np.delete(padding, places, axis=1))[0]
+
+    def tokenize(self, text: str) -> list[int]:
+        """Without the padding. The published tokenizer loads slowly, so one is made of this text's own pieces."""
+        text = text.lower().replace(" ", "\u2581")
+        parts = {text[start : start + size] for start in range(len(text)) for size in range(1, _LONGEST_PIECE + 1)}
+        parts |= {f"<0x{byte:02X}>" for byte in text.encode()}
+        ids = {piece: id_ for piece, id_ in ((part, self._id_of_piece.get(part)) for part in parts) if id_ is not None}
+        # Pairs are joined in the order of the pieces that they make.
+        pairs = ((piece[:cut], piece[cut:]) for piece in sorted(ids, key=ids.__getitem__) for cut in range(len(piece)))
+        model = BPE(ids, [pair for pair in pairs if pair[0] in ids and pair[1] in ids], byte_fallback=True)
+        return [*(token.id for token in model.tokenize(text)[: TEXT_TOKENS - 1]), self._id_of_piece["<eos>"]]
 
     def save_padding(self) -> None:
         """The keys and values that each place usually has."""
-        texts = (self._tokenizer.encode(f"a photo of a {noun}") for noun in _USUAL_NOUNS.split(", "))
-        runs = [self._run(text.ids, np.arange(TEXT_TOKENS), _NONE_GIVEN)[1] for text in texts]
+        texts = (self.tokenize(f"a photo of a {noun}") for noun in _USUAL_NOUNS.split(", "))
+        runs = [self._run(ids, np.arange(TEXT_TOKENS), _NONE_GIVEN)[1] for ids in texts]
         np.save(self._folder / _PADDING_FILE, np.mean(runs, axis=0))
 
     def _run(self, ids: Sequence[int], places: Ints, given: Floats) -> tuple[Floats, Floats]:
-        pieces = self._pieces[np.take(ids, places)].astype(np.float32)
+        pieces = self._pieces[np.pad(ids, (0, TEXT_TOKENS - len(ids)))[places]].astype(np.float32)
         inputs = {"pieces": pieces[None], "places": places.astype(np.int64), "given": given[:, None]}
-        (embedding,), keys_and_values = self._session.run(None, inputs)
+        (embedding,), keys_and_values = self._session.run(None, inputs, run_options.get())
         return unit(embedding), keys_and_values

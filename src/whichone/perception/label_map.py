@@ -57,6 +57,10 @@ class LabelMap:
             (columns[some] + thing.box[0]) * self.level.shape[1] // width,
         )
 
+    def cells_in(self, area: Bools) -> Bools:
+        """Of a mask of the frame."""
+        return cv2.resize(area.view(np.uint8) * 255, self.level.shape[::-1], interpolation=cv2.INTER_AREA) > 0
+
     def looks_clear(self, thing: SceneObject) -> bool:
         return bool(self.clear[self.cells_of(thing)].mean() > 0.5)
 

@@ -21,6 +21,7 @@ from whichone.perception.explanation import ENOUGH, explained_share, is_a_plain_
 from whichone.perception.factors import WEIGHTS_FILE, Factors, shipped_factors
 from whichone.perception.fixtures import find_fixtures, is_a_fixture
 from whichone.perception.given import checked_boxes, checked_masks, checked_robot_mask
+from whichone.perception.labels import Label
 from whichone.perception.objects import Box, SceneObject, relinked
 from whichone.perception.occlusion import merge_occluded_parts
 from whichone.perception.outliner import Outliner
@@ -30,6 +31,7 @@ from whichone.perception.proposals import Proposer
 from whichone.perception.regions import Region, distinct
 from whichone.perception.second_look import SecondLook, as_furniture
 from whichone.perception.segmenter import CoarsePass, Segmenter
+from whichone.perception.stale import stale_area
 from whichone.perception.support_search import find_support
 from whichone.perception.view import View
 from whichone.perception.workspace import Workspace
@@ -39,6 +41,8 @@ ADDED_OBJECTNESS = 0.8
 BACKGROUND_DOUBT = 12
 """A power of the objectness, which leaves only what the segmenter is sure of."""
 _PLAINLY_AN_OBJECT = 0.95
+_MOST_STALE = 0.4
+_RAISED = Label.CONTAINER, Label.SHELF, Label.FURNITURE
 NO_READINGS = (
     "the depth image has no readings, so there are no 3D positions or grasps; check that the sensor is streaming "
     "and within range, and that metres were not rounded to whole numbers"
@@ -79,15 +83,47 @@ class Perceiver:
         if boxes is not None:
             regions = self._outlined(checked_boxes(boxes, frame.shape), frame)
         empty, coarse = self.surroundings(frame, space, robot)
-        second_look = SecondLook(frame, self._detect, partial(self._added, empty, space) if regions is None else None)
-        empty = replace(empty, detected=second_look.detected if empty.bodies.may_show_a_person else None)
         if regions is None:
-            view = self._found(empty, coarse, space, second_look)
-        else:
-            view = replace(empty, objects=tuple(self._objects(regions, empty)))
-        numbered = relinked({thing: replace(thing, id=index) for index, thing in enumerate(view.objects)})
-        second_look.object_ids, second_look.fixture_ids = count(len(numbered)), count(-1 - len(view.fixtures), -1)
-        return replace(view, objects=tuple(numbered.values()), second_look=second_look)
+            return self._found(empty, coarse, space, self.segmented(empty, coarse))
+        second_look = SecondLook(frame, self._detect, None)
+        empty = _checked_for_people(empty, second_look)
+        return _numbered(replace(empty, objects=tuple(self._objects(regions, empty))), second_look)
+
+    @single_threaded_blas()
+    def look_again(
+        self,
+        frame: Frame,
+        earlier: View,
+        changed: Bools,
+        *,
+        workspace: ArrayLike | None = None,
+        robot_mask: ArrayLike | None = None,
+    ) -> tuple[View, Bools] | None:
+        """The view of a stream's next frame, which differs only in the `changed` cells, and the area that is new.
+
+        None where that is no shortcut: much has changed, or the frame takes more than the segmenter.
+        """
+        area, stale = stale_area(changed, earlier.objects, frame.shape)
+        kept = [thing for thing in earlier.objects if thing not in stale]
+        # Where most objects seem to have moved, the camera may have.
+        if earlier.detected or not earlier.support or area.mean() > _MOST_STALE or len(kept) < max(len(stale), 1):
+            return None
+        space = None if workspace is None else Workspace.from_corners(workspace, frame)
+        robot = None if robot_mask is None else checked_robot_mask(robot_mask, frame.shape)
+        coarse = self._models.get(Segmenter).coarse_pass(frame)
+        bodies, cells = Bodies(coarse.labels, robot), coarse.labels.cells_in(area)
+        moves_a_fixture = coarse.labels.shows(*_RAISED)[cells].mean() > 0.1 or any(
+            one.label in _RAISED and area[one.window][one.mask_in_box].any() for one in earlier.fixtures
+        )
+        if moves_a_fixture or bodies.may_show_a_person:
+            return None
+        empty = View(frame, earlier.support, (), self._factors, None, earlier.fixtures, bodies)
+        fresh = [
+            thing
+            for thing in self.segmented(empty, coarse.within(area), kept=kept)
+            if area[thing.window][thing.mask_in_box].any()
+        ]
+        return self._found(empty, coarse, space, [*kept, *fresh]), area
 
     def surroundings(
         self, frame: Frame, space: Workspace | None = None, robot_mask: Bools | None = None
@@ -102,12 +138,17 @@ class Perceiver:
         fixtures = find_fixtures(coarse.labels, support) if support else ()
         return View(frame, support, (), self._factors, None, fixtures, Bodies(coarse.labels, robot_mask)), coarse
 
-    def segmented(self, empty: View, coarse: CoarsePass | None) -> list[SceneObject]:
-        """The objects that the segmenter finds alone."""
+    def segmented(
+        self, empty: View, coarse: CoarsePass | None, *, kept: Sequence[SceneObject] = ()
+    ) -> list[SceneObject]:
+        """The objects that the segmenter finds alone, but for those that are `kept` from an earlier frame."""
         frame, support = empty.frame, empty.support
         if not (coarse and support):
             return []
-        objects = self._objects(_without_bodies(self._models.get(Segmenter).regions(frame, coarse), empty), empty)
+        regions = self._models.get(Segmenter).regions(frame, coarse)
+        if kept:
+            regions = distinct(regions, frame.shape, taken=[Region(one.box, one.mask_in_box) for one in kept])
+        objects = self._objects(_without_bodies(regions, empty), empty)
         if (rejoined := merge_occluded_parts(objects, frame, support)) is not None:
             objects = self._objects(rejoined, empty)
         weighed = {}
@@ -116,9 +157,12 @@ class Perceiver:
             weighed[thing] = replace(thing, objectness=doubted * plausibility(thing, frame, support))
         return list(relinked({old: new for old, new in weighed.items() if new.objectness > MIN_OBJECTNESS}).values())
 
-    def _found(self, empty: View, coarse: CoarsePass | None, space: Workspace | None, second_look: SecondLook) -> View:
+    def _found(
+        self, empty: View, coarse: CoarsePass | None, space: Workspace | None, objects: list[SceneObject]
+    ) -> View:
         """From left to right. The detector looks only where the segmenter leaves the frame unexplained."""
-        frame, objects = empty.frame, self.segmented(empty, coarse)
+        frame, second_look = empty.frame, SecondLook(empty.frame, self._detect, partial(self._added, empty, space))
+        empty = _checked_for_people(empty, second_look)
         prints: list[SceneObject] = []
         explained, is_enough = None, False
         if coarse and empty.support:
@@ -142,7 +186,7 @@ class Perceiver:
                 things = without_patterns([*objects, *prints], coarse.labels, empty.support)
                 objects = [one for one in objects if one in things]
         objects = sorted((thing for thing in objects if _is_inside(thing, space)), key=lambda thing: thing.box)
-        return replace(empty, objects=tuple(objects), explained=explained)
+        return _numbered(replace(empty, objects=tuple(objects), explained=explained), second_look)
 
     def _added(self, empty: View, space: Workspace | None, box: Box, is_furniture: bool) -> SceneObject | None:
         regions = _without_bodies([replace(*self._outlined([box], empty.frame), objectness=ADDED_OBJECTNESS)], empty)
@@ -172,6 +216,16 @@ class Perceiver:
             holder = bodies.holder_of(thing, empty.detected)
             judged[thing] = replace(thing, held_by=holder, position_reliable=thing.position_reliable and not is_glass)
         return list(relinked(judged).values())
+
+
+def _checked_for_people(empty: View, second_look: SecondLook) -> View:
+    return replace(empty, detected=second_look.detected) if empty.bodies.may_show_a_person else empty
+
+
+def _numbered(view: View, second_look: SecondLook) -> View:
+    numbered = relinked({thing: replace(thing, id=index) for index, thing in enumerate(view.objects)})
+    second_look.object_ids, second_look.fixture_ids = count(len(numbered)), count(-1 - len(view.fixtures), -1)
+    return replace(view, objects=tuple(numbered.values()), second_look=second_look)
 
 
 def _without_bodies(regions: Iterable[Region], view: View) -> list[Region]:

@@ -1,6 +1,6 @@
 """Objects as pixels only: what every way of finding them produces."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -27,12 +27,12 @@ class Region:
         return cls((x0, y0, x0 + width, y0 + height), mask[y : y + height, x : x + width].copy(), objectness)
 
 
-def distinct(regions: Iterable[Region], frame_shape: tuple[int, int]) -> list[Region]:
-    """Without those whose pixels mostly belong to likelier ones."""
-    taken, kept = np.zeros(frame_shape, bool), []
-    for region in sorted(regions, key=lambda one: -one.objectness):
+def distinct(regions: Iterable[Region], frame_shape: tuple[int, int], *, taken: Sequence[Region] = ()) -> list[Region]:
+    """Without those whose pixels mostly belong to likelier ones, or to those that are `taken` already."""
+    claimed, kept = np.zeros(frame_shape, bool), []
+    for region in (*taken, *sorted(regions, key=lambda one: -one.objectness)):
         x0, y0, x1, y1 = region.box
-        if taken[y0:y1, x0:x1][region.mask_in_box].mean() <= _MOST_SHARED:
-            taken[y0:y1, x0:x1] |= region.mask_in_box
+        if claimed[y0:y1, x0:x1][region.mask_in_box].mean() <= _MOST_SHARED:
+            claimed[y0:y1, x0:x1] |= region.mask_in_box
             kept.append(region)
-    return kept
+    return [region for region in kept if region not in taken]

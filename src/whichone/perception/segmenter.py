@@ -1,7 +1,7 @@
 """Instance segmentation by a small network: a coarse pass over the whole frame, then a fine one over the objects."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -43,6 +43,11 @@ class CoarsePass:
     def solid(self) -> Bools:
         """The pixels of the patch that may show an object."""
         return _without_specks(self.foreground > -1, 5)
+
+    def within(self, area: Bools) -> "CoarsePass":
+        """As if there were no objects outside that area of the frame."""
+        inside = cv2.resize(area.view(np.uint8), self.foreground.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
+        return replace(self, foreground=np.where(inside, self.foreground, self.foreground.min()))
 
     @property
     def object_px(self) -> float:

@@ -1,7 +1,7 @@
 """Judges concepts on the objects of one view, looking no closer than the sentence needs."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.special import expit, logit
@@ -13,6 +13,7 @@ from whichone.language.prompts import noun_prompt
 from whichone.models import Models
 from whichone.models.calibration import Cues, load_calibration
 from whichone.models.encoder import DEFAULT_ENCODER, ImageTextEncoder
+from whichone.models.idle import Step
 from whichone.perception.detected import SHORT_LIST
 from whichone.perception.view import View
 from whichone.recognition import colour
@@ -36,6 +37,7 @@ PLAIN_TO_SEE_LOGIT = 3.5
 PERSON_SUSPICION, NEIGHBOUR_SUSPICION = 0.1, 0.2
 _FAR_BEHIND = -6.0
 _RULED_OUT = 0.003
+_MOST_AHEAD = 24
 _CROWD = 27
 """Beyond so many objects, the detector and the crops of its short list cost less than all the crops."""
 
@@ -106,6 +108,13 @@ class SceneEvidence:
 
     def low_res(self, indices: Iterable[int]) -> list[Embedding]:
         return ObjectFeatures.embed_together([self.features_of(index) for index in indices])
+
+    def steps_ahead(self) -> list[Step]:
+        """What any sentence may need, the likeliest first."""
+        indices, encoder = range(len(self._view.objects)), self._appearance.lexicon.encoder
+        glances = [partial(self.low_res, [index]) for index in indices]
+        close_looks = [partial(lambda index: self.features_of(index).high_res, index) for index in indices]
+        return [*glances, encoder.load, *close_looks[:_MOST_AHEAD]]
 
     def attributes(self, index: int) -> dict[str, float]:
         """The probability of each colour, shape, material and size."""

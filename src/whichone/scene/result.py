@@ -20,6 +20,7 @@ from whichone.export.records import Candidate, Record, Trace
 from whichone.language import messages
 from whichone.language.program import Quantifier
 from whichone.manipulation.actions import Action
+from whichone.models.idle import idle_work
 from whichone.perception import Fixture, SceneObject
 from whichone.reasoning import Belief, Status
 from whichone.scene.planning import actions_of
@@ -86,6 +87,7 @@ class Result(Generic[SceneT]):
         """What to ask; None unless the status is `ambiguous`."""
         return self.conversation.question if self.status is Status.AMBIGUOUS else None
 
+    @idle_work.giving_way()
     def answer(self, reply: str | SceneObject | ArrayLike) -> Self:
         """The result after the person's reply: words, a pixel (x, y) that they pointed at, or one of the objects.
 

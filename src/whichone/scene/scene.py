@@ -1,5 +1,6 @@
 """The objects of one frame, and all that can be asked about them."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -31,6 +32,7 @@ from whichone.manipulation import (
 )
 from whichone.manipulation.actions import Place
 from whichone.manipulation.placement import plan_placement_on_level
+from whichone.models.idle import idle_work
 from whichone.perception import Fixture, FixtureKind, SceneObject, View
 from whichone.reasoning import Belief
 from whichone.scene.result import Result
@@ -74,10 +76,18 @@ class Scene:
         """The surfaces, containers and furniture in view. They need depth."""
         return (*self.view.fixtures, *(one for one in self.added if isinstance(one, Fixture)))
 
+    @idle_work.giving_way()
     def find(self, text: str) -> "Result[Scene]":
         """Which object the sentence means. One that gives a name, as in "the red one is my mug", also teaches it."""
         agenda = Agenda.begun(self.context, self.context.parse(text))
         return Result(self.after(agenda.context), text, agenda)
+
+    def work_ahead(self) -> Future[None]:
+        """Embed the objects on another thread, so that a later sentence is answered sooner. No answer changes.
+
+        The work stops while any request runs, and for good when another scene's begins. The future ends with it.
+        """
+        return idle_work.begin(self.context.appearance.steps_ahead())
 
     def after(self, context: Context) -> "Scene":
         """This scene as a sentence left it, whose conversation has that context."""
@@ -86,6 +96,7 @@ class Scene:
         seen = {*self.objects, *self.fixtures}
         return replace(self, context=context, added=(*self.added, *(one for one in context.objects if one not in seen)))
 
+    @idle_work.giving_way()
     def ask(self, question: str | Result) -> Answer:
         """Answer a question about the scene: how many, whether, what colour, where or what.
 
@@ -96,6 +107,7 @@ class Scene:
         context, belief = grounded(self.context, self.context.parse(question))
         return Answerer(context).answer(belief)
 
+    @idle_work.giving_way()
     def describe(self, thing: SceneObject) -> str:
         """The shortest natural phrase that picks out just this object, or else the nearest to that."""
         (context, index), tried = self._where(thing), []
@@ -112,11 +124,13 @@ class Scene:
         context, index = self._where(thing)
         return context.appearance.unknown_probability(index) > 0.5
 
+    @idle_work.giving_way()
     def attributes(self, thing: SceneObject) -> dict[str, float]:
         """The probability of each colour, shape, material and size."""
         context, index = self._where(thing)
         return context.appearance.attributes(index)
 
+    @idle_work.giving_way()
     def grasps(self, thing: SceneObject, *, gripper: Gripper | None = None) -> Grasps:
         """Grasps of the object, best first; if there are none, `.reason` and `.explanation` say why.
 
@@ -135,6 +149,7 @@ class Scene:
         view = context.view.for_planning(thing)
         return self.grasp_planner.grasps(view, view.index_of(thing), gripper)
 
+    @idle_work.giving_way()
     def placements(self, thing: SceneObject, where: Place | str, *, grasp: Grasp | None = None) -> Placements:
         """Free poses for the object, best first; if there are none, `.reason` says why.
 

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from threading import RLock
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from whichone.base.errors import InputError
 from whichone.dialogue.second_look import grounded, with_fixtures
 from whichone.frames import Frame
-from whichone.perception import Fixture, ObjectFinder, SceneObject, View
+from whichone.models.idle import idle_work
+from whichone.perception import Fixture, ObjectFinder, Perceiver, SceneObject, View
 from whichone.perception.tracking.change_detection import Thumbnail
 from whichone.perception.tracking.tracker import Tracker
 from whichone.reasoning import Status
@@ -26,12 +28,16 @@ class Watch:
         finder: ObjectFinder,
         scene_of: Callable[[View, Mapping[int, ObjectFeatures]], Scene],
         workspace: ArrayLike | None = None,
+        *,
+        work_ahead: bool = False,
     ) -> None:
+        self._work_ahead = work_ahead
         self._finder, self._scene_of, self._workspace = finder, scene_of, workspace
         self._lock = RLock()
         self._tracker = Tracker()
         self._perceived: Thumbnail | None = None
-        """Of the last frame whose objects were found anew, so that slow drift adds up to a change."""
+        """Each part as it was when its objects were last found anew, so that slow drift adds up to a change."""
+        self._found: View | None = None
         self._scene: Scene | None = None
         self._request: Result | None = None
         self._others: set[int] = set()
@@ -45,7 +51,7 @@ class Watch:
         masks: Iterable[ArrayLike] | None = None,
         robot_mask: ArrayLike | None = None,
     ) -> Scene:
-        """The next frame's scene. If nothing has moved, the objects are the last frame's and cost nothing.
+        """The next frame's scene. Objects that have not moved are the last frame's, and cost next to nothing.
 
         The arguments and errors are those of `Grounder.look`.
         """
@@ -53,15 +59,26 @@ class Watch:
             raise InputError(f"look() needs a Frame, not {type(frame).__name__}; from a recording, pass capture.frame")
         with self._lock:
             thumbnail = Thumbnail.of(frame) if boxes is None and masks is None else None
-            if self._scene and thumbnail and self._perceived and thumbnail.shows_the_same_as(self._perceived):
+            changed = thumbnail.changes_since(self._perceived) if thumbnail and self._perceived else None
+            if self._scene and changed is not None and not changed.any():
                 context = replace(self._scene.context, view=replace(self._scene.view, frame=frame))
                 self._scene = replace(self._scene, context=context)
                 return self._scene
-            masked = {} if robot_mask is None else {"robot_mask": robot_mask}
-            found = self._finder.look(frame, boxes=boxes, masks=masks, workspace=self._workspace, **masked)
-            view, unchanged = self._tracker.update(self._looked_again(found))
-            self._scene = self._scene_of(view, self._known_features(view, unchanged))
-            self._perceived = thumbnail
+            options: dict[str, Any] = {"workspace": self._workspace}
+            if robot_mask is not None:
+                options["robot_mask"] = robot_mask
+            with idle_work.giving_way():
+                in_part = None
+                if self._found and changed is not None and isinstance(self._finder, Perceiver):
+                    in_part = self._finder.look_again(frame, self._found, changed, **options)
+                found = in_part[0] if in_part else self._finder.look(frame, boxes=boxes, masks=masks, **options)
+                view, unchanged = self._tracker.update(self._looked_again(found))
+                self._scene = self._scene_of(view, self._known_features(view, unchanged))
+                if in_part and thumbnail and self._perceived:
+                    thumbnail = self._perceived.renewed(thumbnail, in_part[1])
+                self._found, self._perceived = found, thumbnail
+                if self._work_ahead:
+                    self._scene.work_ahead()
             return self._scene
 
     @property

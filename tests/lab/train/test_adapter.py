@@ -31,6 +31,7 @@ def test_the_graph_computes_what_the_student_was_trained_to(models, tmp_path):
         tmp_path,
         load_adapter(tmp_path / ADAPTER_FILE),
         siglip.position_blend(siglip.LOW_RES_GRID),
+        int8=True,
     )
     [[ours]] = models.open(tmp_path / "glance.onnx").run(None, {"patches": siglip.patches_of(picture)[None]})
     theirs = student(torch.from_numpy(picture)[None])[0].numpy()

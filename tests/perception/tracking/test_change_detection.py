@@ -12,7 +12,7 @@ FRAME = Frame.sample()
 
 
 def is_still(frame, earlier=FRAME):
-    return Thumbnail.of(frame).shows_the_same_as(Thumbnail.of(earlier))
+    return not Thumbnail.of(frame).changes_since(Thumbnail.of(earlier)).any()
 
 
 def test_sensor_noise_is_no_change():

@@ -21,12 +21,15 @@ from whichone.apps.ros.protocol import Request, Settings
 from whichone.apps.ros.subscriptions import MatchingSubscription
 from whichone.base.errors import InputError, WhichoneError
 from whichone.base.terminal import printable
+from whichone.frames import Frame
 from whichone.frames.calibration import read_calibration
 from whichone.frames.recordings import Capture, Decoder, LiveCamera
 from whichone.frames.recordings.messages import is_rectified
 from whichone.grounder import Grounder
 from whichone.language.follow_ups import is_cue
 from whichone.manipulation import Gripper
+from whichone.models.idle import idle_work
+from whichone.perception.tracking.change_detection import Thumbnail
 from whichone.reasoning import WRONG_PICK_COST
 from whichone.scene.result import Result
 
@@ -52,13 +55,16 @@ class WhichoneNode(Node):
             device=device,
             weights=weights,
         )
-        self._watch = self._grounder.watch(speaker=settings.speaker, robot=settings.robot)
+        self._watch = self._grounder.watch(
+            speaker=settings.speaker, robot=settings.robot, work_ahead=settings.work_ahead
+        )
         self._outputs = Outputs(self)
         self._requests: queue.Queue[Request] = queue.Queue(_MAX_WAITING_REQUESTS)
         self._numbers = itertools.count(1)
         self._request_id: str | None = None
         """Of the request whose target is being followed."""
         self._answerable_until = 0.0
+        self._last_seen: Thumbnail | None = None
         self.create_subscription(String, "~/request", self._on_text, 10)
         self.create_timer(_HEALTH_PERIOD_S, self._check_camera)
         self.get_logger().info(f"ready: send text to {self.resolve_topic_name('~/request')}")
@@ -157,6 +163,7 @@ class WhichoneNode(Node):
         is_in_time = time.monotonic() < self._answerable_until
         return is_cue(request.text, last.waiting_for) or (is_in_time and last.agenda.is_continued_by(request.text))
 
+    @idle_work.giving_way()
     def _respond(self, request: Request) -> None:
         self._request_id = None
         capture = self._newest(wait_s=_WAIT_FOR_FRAME_S)
@@ -168,18 +175,25 @@ class WhichoneNode(Node):
         self.get_logger().info(printable(f"{request.id}: {result.status}: {result.message}"))
 
     def _keep_track(self) -> None:
-        """Objects are followed only while someone needs their ids to last, so an idle node costs nothing."""
-        if not (self._question_is_open or self._request_id is not None):
+        """Follows the objects while someone needs their ids to last. Otherwise it only works ahead."""
+        is_needed = self._question_is_open or self._request_id is not None
+        if not (is_needed or self._settings.work_ahead):
             return
         try:
             capture = self._newest()
-            self._watch.look(capture.frame)
+            if is_needed or self._is_at_rest(capture.frame):
+                self._watch.look(capture.frame)
         except WhichoneError as error:
             if self._request_id is not None:
                 self._outputs.refuse(str(error), self._request_id)
             return
         if self._request_id is not None and (result := self._watch.result):
             self._publish(result, capture, self._request_id, ask=False)
+
+    def _is_at_rest(self, frame: Frame) -> bool:
+        """Work on a moving scene would be out of date by the next request, and keep that waiting."""
+        earlier, self._last_seen = self._last_seen, Thumbnail.of(frame)
+        return earlier is not None and not self._last_seen.changes_since(earlier).any()
 
     def _publish(self, result: Result, capture: Capture, request_id: str, *, ask: bool) -> None:
         grasps = result.scene.grasps(result.object, gripper=self._gripper) if result.object else None

@@ -23,6 +23,7 @@ class Settings(BaseModel):
     max_age_s: Positive = 1.0
     answer_within_s: Positive = 60.0
     track_rate_hz: Annotated[float, Field(ge=0.1, le=100)] = 5.0
+    work_ahead: bool = True
     follow: bool = False
     speaker: Side = "camera"
     robot: Side = "camera"

@@ -18,6 +18,7 @@ from whichone.apps.web.problems import busy
 from whichone.apps.web.scenes import SceneStore
 from whichone.frames import Frame
 from whichone.grounder import Grounder
+from whichone.models.idle import idle_work
 
 Reply = TypeVar("Reply")
 
@@ -43,7 +44,7 @@ class Service:
         return self.loading.result()
 
     async def run(self, job: Callable[[], Reply]) -> Reply:
-        submitted = self._thread.submit(job)
+        submitted = self._thread.submit(idle_work.giving_way()(job))
         reply = asyncio.wrap_future(submitted)
         await asyncio.wait([reply], timeout=self._limits.wait_s)
         if submitted.cancel():

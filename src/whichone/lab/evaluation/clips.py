@@ -1,4 +1,4 @@
-"""Simulated streams of frames: one in which all moves, and one in which nothing does."""
+"""Simulated streams of frames: in which all moves, one object does, or nothing."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -71,6 +71,18 @@ def moving_clip(catalogue: Catalogue, seed: int | Sequence[int]) -> Iterator[Cli
             world.move(0, _UNDER_THE_FLOOR)
         shot = world.render(viewpoint, sensor=sensor, seed=int(rng.integers(2**31)))
         yield ClipFrame(replace(shot.frame, camera_to_base=None), shot.instances * (shot.instances <= count + 1))
+
+
+def clip_of_one_mover(catalogue: Catalogue, seed: int | Sequence[int]) -> Iterator[ClipFrame]:
+    """One of eight objects slides and turns under a fixed camera."""
+    rng = np.random.default_rng(seed)
+    placements = lay_out(draw_items(catalogue, rng, 8), Clutter.SPREAD, rng, tipped_share=0, area_m=_AREA_M)
+    world, viewpoint = World(placements, room=Room.random(rng, clear_radius_m=0.55)), next(_camera_path(rng))
+    sensor, step_m = Sensor.random(rng, harsh=False), rng.normal(0, 0.009, 2)
+    for _ in range(CLIP_FRAMES):
+        step_m = _slide(world, 0, step_m, rng)
+        shot = world.render(viewpoint, sensor=sensor, seed=int(rng.integers(2**31)))
+        yield ClipFrame(replace(shot.frame, camera_to_base=None), shot.instances)
 
 
 def _camera_path(rng: Rng) -> Iterator[Viewpoint]:

@@ -7,12 +7,15 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from PIL import Image
 from tqdm import tqdm
 
@@ -21,17 +24,24 @@ from whichone.frames import Camera, Frame
 from whichone.grounder import Grounder
 from whichone.lab.evaluation import peer
 from whichone.lab.evaluation.benchmark import load_benchmark
+from whichone.lab.evaluation.clips import clip_of_one_mover
 from whichone.lab.evaluation.tracking import time_still_scene
+from whichone.lab.sim import Catalogue
+from whichone.language.concepts import Aspect
+from whichone.language.program import Is
+from whichone.language.trees import walk
 from whichone.models import owlvit
 
-FIRST, FURTHER, KNOWN = "new frame to first answer", "further sentence, new words", "further sentence, known words"
+FIRST, FURTHER, KNOWN = "new frame to first answer", "further sentence, new noun", "further sentence, known words"
+GRASP, RUNNING = "new frame to first grasp", "sentence while a camera runs"
+MOVING, CROWD = "frame in which one object moves", "new frame, 150 boxes given"
 _SAMPLE_SENTENCES = (
     "the mug behind the red box",
     "pick up the banana",
     "the bowl in front of the tin of soup",
     "the leftmost mug",
     "something to drink from",
-    "the mustard",
+    "the jar of Dijon mustard",
     "the tennis ball",
     "the can with the red and white label",
 )
@@ -42,7 +52,9 @@ _SIZES = {
     "photo at 640x480": (640, 480, False),
     "photo at 4000x3000": (4000, 3000, False),
 }
-_PROCESS_RUNS, _SIZE_RUNS = 3, 5
+_PROCESS_RUNS, _SIZE_RUNS = 3, 3
+_CLIPS, _CLIP_FRAMES = 5, 8
+_INSTRUCTIONS = ("avx2", "avx512_f", "avx_vnni", "avx512_vnni", "amx_int8", "neon", "dot", "i8mm")
 _PEER_SETTLING_S = 0.25
 
 Figures = dict[str, dict[str, float | None]]
@@ -53,6 +65,8 @@ class Case:
     frame: Frame
     first: str
     further: str
+    others: Sequence[str] = ()
+    """If there are any, the slower measurements are made on this frame too."""
 
 
 class _Stopwatch:
@@ -93,42 +107,79 @@ def benchmark(folder: Path | None, *, device: str = "cpu", weights: Path | None 
         _time_peer(clock, "stock", stock.look, stock.find, case)
         time.sleep(_PEER_SETTLING_S)  # PyTorch's threads spin for a while after their work.
     _time_sizes(watch, grounder)
-    peak_mb = _time_processes(watch, cases[0], stock_folder)
+    _time_moving(watch, grounder, seed)
+    peak_mb = _time_processes(watch, cases[0], stock_folder, grounder)
     return {
         FIRST: watch.row(FIRST),
         "  95th percentile": watch.row(FIRST, percentile=95),
+        "  slowest": watch.row(FIRST, percentile=100),
+        GRASP: watch.row(GRASP, FIRST),
+        RUNNING: watch.row(RUNNING, FIRST),
         FURTHER: watch.row(FURTHER),
         KNOWN: watch.row(KNOWN, FURTHER),
         "finding the objects": watch.row("look", FIRST),
         "grasps for one object": watch.row("grasps", FIRST),
         "frame of a still stream": watch.row("still", FIRST),
-        **{name: watch.row(name, FIRST) for name in _SIZES},
+        **{name: watch.row(name, FIRST) for name in (MOVING, CROWD, *_SIZES)},
         **{name: watch.row(name, FURTHER) for name in ("15 objects, known words", "150 objects, known words")},
         "whole process": watch.row("process") | {"whichone_peak_mb": peak_mb},
+        "  its answer alone": watch.row("answer"),
     }
+
+
+def processor() -> str:
+    """Its name, the cores, and those of its instructions that decide how fast int8 is."""
+    capabilities = torch.cpu.get_capabilities()
+    instructions = ", ".join(name for name in _INSTRUCTIONS if capabilities.get(name))
+    return f"{capabilities['cpu_name']}, {os.cpu_count()} cores: {instructions}"
 
 
 def _cases(folder: Path | None, random: np.random.Generator) -> Iterator[Case]:
     if folder is None:
         for first, further in zip(_SAMPLE_SENTENCES, np.roll(_SAMPLE_SENTENCES, 3), strict=True):
-            yield Case(Frame.sample(), first, str(further))
+            yield Case(Frame.sample(), first, str(further), [str(further)])
         return
     for scene in load_benchmark(folder):
         frame, texts = Frame.load(scene.folder), random.permutation([query.text for query in scene.queries]).tolist()
-        yield from (
-            Case(frame, texts[start], texts[(start + 1) % len(texts)]) for start in range(0, min(4, len(texts)), 2)
-        )
+        for start in range(0, min(4, len(texts)), 2):
+            yield Case(frame, texts[start], texts[(start + 1) % len(texts)], () if start else texts[1:])
 
 
 def _time_whichone(watch: _Stopwatch, grounder: Grounder, case: Case) -> None:
     time_ours = partial(watch.time, "whichone")
-    grounder.taught_words.appearance.lexicon.forget_phrases()
+    lexicon = grounder.taught_words.appearance.lexicon
+    lexicon.forget_phrases()
     result = time_ours(FIRST, lambda: time_ours("look", partial(grounder.look, case.frame)).find(case.first))
-    grounder.taught_words.appearance.lexicon.forget_phrases()
-    time_ours(FURTHER, partial(result.scene.find, case.further))
-    time_ours(KNOWN, partial(result.scene.find, case.further))
     if result.object and result.object.position_m:
         time_ours("grasps", partial(result.scene.grasps, result.object))
+        watch.ms["whichone", GRASP].append(watch.ms["whichone", FIRST][-1] + watch.ms["whichone", "grasps"][-1])
+    result.scene.find(case.further)
+    time_ours(KNOWN, partial(result.scene.find, case.further))
+    for text in [text for text in case.others if _has_a_new_noun(grounder, text)][:1]:
+        lexicon.forget_phrases()
+        time_ours(FURTHER, partial(result.scene.find, text))
+    if case.others:
+        stream = grounder.watch()
+        stream.look(case.frame).work_ahead().result()
+        lexicon.forget_phrases()
+        time_ours(RUNNING, lambda: stream.look(case.frame).find(case.first))
+
+
+def _has_a_new_noun(grounder: Grounder, text: str) -> bool:
+    said = (one.concept for one in walk(grounder.parts.parser.parse(text)[0].program.target) if isinstance(one, Is))
+    known_noun = grounder.taught_words.appearance.lexicon.known_noun
+    return any(one.aspect is Aspect.NAME and not known_noun(one.words) for one in said)
+
+
+def _time_moving(watch: _Stopwatch, grounder: Grounder, seed: int) -> None:
+    """On renders, so the row stays empty without OpenGL."""
+    with suppress(SetupError):
+        for number in range(_CLIPS):
+            first, *rest = islice(clip_of_one_mover(Catalogue.procedural(), [seed, number]), _CLIP_FRAMES)
+            stream = grounder.watch(work_ahead=False)
+            stream.look(first.frame)
+            for each in rest:
+                watch.time("whichone", MOVING, partial(stream.look, each.frame))
 
 
 def _time_peer(watch: _Stopwatch, who: str, look: Callable[..., Any], find: Callable[..., Any], case: Case) -> None:
@@ -152,6 +203,7 @@ def _time_sizes(watch: _Stopwatch, grounder: Grounder) -> None:
     for clock in [_Stopwatch(), *[watch] * _SIZE_RUNS]:
         for name, frame in frames.items():
             clock.time("whichone", name, partial(lambda each: grounder.look(each).find(sentence), frame))
+        clock.time("whichone", CROWD, lambda: grounder.look(sample, boxes=boxes).find("the mug"))
         for name, crowd in crowds.items():
             clock.time("whichone", name, partial(crowd.find, "the second red thing from the left that is behind a box"))
 
@@ -169,7 +221,7 @@ def _enlarged(frame: Frame, width: int, height: int, with_depth: bool) -> Frame:
     return Frame(rgb=rgb, depth_m=depth_m, camera=camera)
 
 
-def _time_processes(watch: _Stopwatch, case: Case, stock_folder: str) -> float:
+def _time_processes(watch: _Stopwatch, case: Case, stock_folder: str, grounder: Grounder) -> float:
     """From start to exit, with warm caches. Returns whichone's peak memory in MB."""
     with tempfile.TemporaryDirectory() as scratch:
         frame = Path(scratch, "frame")
@@ -184,6 +236,7 @@ def _time_processes(watch: _Stopwatch, case: Case, stock_folder: str) -> float:
         ]
         for _ in range(_PROCESS_RUNS):
             watch.time("whichone", "process", partial(_run_python, ours, scratch))
+            watch.time("whichone", "answer", lambda: grounder.look(case.frame).find(case.first))
             watch.time("stock", "process", partial(_run_python, stock, scratch))
         # A child forked from this large process would start with its peak; one of a small launcher does not.
         peak = float(_run_python(["-c", _PEAK_OF_CHILD, *ours], scratch).split()[-1])

@@ -10,7 +10,7 @@ from tqdm import trange
 from whichone.base.arrays import Ints
 from whichone.frames import Frame
 from whichone.grounder import Grounder
-from whichone.lab.evaluation.clips import SWAP_FRAME, moving_clip, still_frames
+from whichone.lab.evaluation.clips import SWAP_FRAME, clip_of_one_mover, moving_clip, still_frames
 from whichone.lab.sim import Catalogue
 from whichone.perception import SceneObject
 
@@ -20,19 +20,26 @@ def score_tracking(grounder: Grounder, *, clips: int = 20, seed: int = 0) -> dic
     catalogue = Catalogue.procedural()
     found: list[list[dict[int, int]]] = []
     given: list[list[dict[int, int]]] = []
+    one_mover: list[list[dict[int, int]]] = []
     for number in trange(clips, unit="clip", disable=None):
-        finder, follower = grounder.watch(), grounder.watch()
+        finder, follower = grounder.watch(work_ahead=False), grounder.watch(work_ahead=False)
         found.append([])
         given.append([])
         for each in moving_clip(catalogue, [seed, number]):
             found[-1].append(ids_by_truth(finder.look(each.frame).objects, each.instances))
             given[-1].append(ids_by_truth(follower.look(each.frame, masks=each.masks).objects, each.instances))
-    return {"end to end": score_ids(found), "given": score_ids(given)}
+        finder, frames = grounder.watch(work_ahead=False), clip_of_one_mover(catalogue, [seed, number])
+        one_mover.append([ids_by_truth(finder.look(each.frame).objects, each.instances) for each in frames])
+    return {
+        "end to end": score_ids(found),
+        "given": score_ids(given),
+        "one object moves": score_ids(one_mover, swap=False),
+    }
 
 
 def time_still_scene(grounder: Grounder, frame: Frame, text: str, *, count: int = 60) -> float:
     """Mean seconds a frame to look at a still, noisy scene and find `text` afresh, after the first frame."""
-    watch = grounder.watch()
+    watch = grounder.watch(work_ahead=False)
     first, *rest = still_frames(frame, count + 1)
     watch.look(first).find(text)
     start = time.perf_counter()
@@ -51,7 +58,7 @@ def ids_by_truth(objects: Sequence[SceneObject], instances: Ints) -> dict[int, i
     return ids
 
 
-def score_ids(clips: Iterable[Sequence[dict[int, int]]]) -> dict[str, float]:
+def score_ids(clips: Iterable[Sequence[dict[int, int]]], *, swap: bool = True) -> dict[str, float]:
     """An object's id is right while it is the one that the object had when first found, and no other had it before."""
     tally: Counter[str] = Counter()
     for clip in clips:
@@ -63,7 +70,7 @@ def score_ids(clips: Iterable[Sequence[dict[int, int]]]) -> dict[str, float]:
                 for truth, id_ in ids.items()
             ]
             tally.update(frames=1, frames_right=all(right), sightings=len(right), sightings_right=sum(right))
-        if 1 in clip[SWAP_FRAME - 1]:
+        if swap and 1 in clip[SWAP_FRAME - 1]:
             tally.update(swaps=1, swaps_noticed=clip[SWAP_FRAME - 1][1] not in clip[SWAP_FRAME].values())
     return {
         "frames": tally["frames"],

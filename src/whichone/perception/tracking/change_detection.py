@@ -1,7 +1,7 @@
 """Telling a still scene from a changed one, through sensor noise, in a millisecond or two."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -46,18 +46,28 @@ class Thumbnail:
             depth = shrink(depth) / np.where(coverage > 0.7, coverage, np.float32(np.nan))
         return cls(frame.shape, frame.camera, frame.camera_to_base, shrink(frame.rgb).astype(np.float32), depth)
 
-    def shows_the_same_as(self, earlier: Self) -> bool:
+    def changes_since(self, earlier: Self) -> Bools:
+        """For each cell; all of them if the camera has changed."""
+        everything = np.ones(self.rgb.shape[:2], bool)
         if (self.shape, self.camera, self.depth_m is None) != (earlier.shape, earlier.camera, earlier.depth_m is None):
-            return False
+            return everything
         if not _same_extrinsics(self.camera_to_base, earlier.camera_to_base):
-            return False
+            return everything
         changed = _colour_changes(earlier.rgb, self.rgb)
         if self.depth_m is not None and earlier.depth_m is not None:
             if abs(np.isnan(self.depth_m).mean() - np.isnan(earlier.depth_m).mean()) > 0.1:  # the sensor woke or failed
-                return False
+                return everything
             changed |= _depth_changes(earlier.depth_m, self.depth_m)
-        areas = cv2.connectedComponentsWithStats(changed.view(np.uint8))[2][1:, cv2.CC_STAT_AREA]
-        return bool(areas.max(initial=0) < _MIN_CHANGED_CELLS)
+        _, parts, stats, _ = cv2.connectedComponentsWithStats(changed.view(np.uint8))
+        return changed & (stats[:, cv2.CC_STAT_AREA] >= _MIN_CHANGED_CELLS)[np.asarray(parts, np.int32)]
+
+    def renewed(self, later: Self, area: Bools) -> Self:
+        """With the later one's cells in that area of the frame."""
+        cells = cv2.resize(area.view(np.uint8), self.rgb.shape[1::-1], interpolation=cv2.INTER_NEAREST) > 0
+        depth_m = (
+            None if self.depth_m is None or later.depth_m is None else np.where(cells, later.depth_m, self.depth_m)
+        )
+        return replace(self, rgb=np.where(cells[..., None], later.rgb, self.rgb), depth_m=depth_m)
 
 
 def _same_extrinsics(one: Floats | None, other: Floats | None) -> bool:

@@ -32,4 +32,4 @@ def test_the_baseline_embeds_as_our_own_graphs_do(models):
     stock, ours = StockSigLIP(models), models.get(SigLIP)
     text, crop = "a photo of the red mug", Frame.sample().rgb[120:344, 230:454].copy()
     assert stock.embed_texts([text, "a longer text beside it in the batch"])[0] @ ours.embed_text(text) > 0.98
-    assert stock.embed_image(crop) @ ours.embed_image(crop) > 0.9
+    assert stock.embed_image(crop) @ ours.embed_images([crop])[0] > 0.9

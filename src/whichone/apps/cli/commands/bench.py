@@ -23,6 +23,7 @@ def bench(
     as_json: AsJson = False,
 ) -> None:
     """Time whichone beside OWL-ViT B/32, in one run."""
-    from whichone.lab.evaluation.speed import benchmark
+    from whichone.lab.evaluation.speed import benchmark, processor
 
+    typer.echo(processor(), err=as_json)
     print_figures(benchmark(folder, device=device, weights=weights, seed=seed), as_json=as_json)

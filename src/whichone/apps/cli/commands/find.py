@@ -66,7 +66,9 @@ def find(
     elif out:
         raise InputError("--out draws one frame, and a recording has many; leave it out")
     else:
-        found = _follow(opened, grounder.watch(workspace=corners, speaker=speaker, robot=robot), text, grasps)
+        found = _follow(
+            opened, grounder.watch(workspace=corners, speaker=speaker, robot=robot, work_ahead=False), text, grasps
+        )
     raise typer.Exit(0 if found else 1)
 
 

@@ -93,4 +93,7 @@ def object_grasps(
 
 def _kept(service: Service, frame: Frame, look: Callable[[Frame], Scene]) -> SceneJson:
     scene_id = service.scenes.add(frame, look)
-    return SceneJson.of(scene_id, service.scenes.chat(scene_id).scene)
+    scene = service.scenes.chat(scene_id).scene
+    reply = SceneJson.of(scene_id, scene)
+    scene.work_ahead()
+    return reply
