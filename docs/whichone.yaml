@@ -12,6 +12,7 @@ whichone:
     max_age_s: 1.0              # an older frame is refused
     answer_within_s: 60.0       # after this, text is a new request and no answer
     track_rate_hz: 5.0          # while a question is open, or a target is followed
+    work_ahead: true            # embed a scene at rest before the request comes; false: an idle node costs nothing
     follow: false               # true: go on publishing the found target until the next request
 
     speaker: camera             # where the person stands: camera, opposite, left or right

@@ -8,7 +8,7 @@ from whichone.language.prompts import common_prompts
 from whichone.models.siglip import SigLIP
 from whichone.perception import Perceiver, SceneObject
 from whichone.recognition import Appearance
-from whichone.recognition.crops import BLANK, crop_of
+from whichone.recognition.crops import BLANK, FADING, crop_of
 
 EVERY_OBJECT = np.ones(len(BOXES), bool)
 
@@ -53,14 +53,14 @@ def test_only_what_is_asked_for_is_embedded_and_only_once(models, view, monkeypa
     assert len(sides) == len(set(sides)) > 0
 
 
-def test_a_crop_hides_the_neighbours_and_keeps_the_object():
+def test_a_crop_fades_the_neighbours_and_keeps_the_object():
     rgb = np.zeros((100, 100, 3), np.uint8)
     bowl_mask = np.ones((80, 80), bool)
     bowl_mask[20:60, 20:60] = False
     bowl = SceneObject(0, (10, 10, 90, 90), bowl_mask, (100, 100))
     ball = SceneObject(1, (30, 30, 70, 70), np.ones((40, 40), bool), (100, 100))
-    assert crop_of(rgb, bowl, [bowl, ball])[[112, 40], [112, 40], 0].tolist() == [BLANK, 0]
-    assert crop_of(rgb, ball, [bowl, ball])[[112, 2], [112, 2], 0].tolist() == [0, BLANK]
+    assert crop_of(rgb, bowl, [bowl, ball])[[112, 40], [112, 40], 0].tolist() == [FADING * BLANK, 0]
+    assert crop_of(rgb, ball, [bowl, ball])[[112, 2], [112, 2], 0].tolist() == [0, FADING * BLANK]
 
 
 def test_the_shipped_lexicon_is_that_of_the_vocabulary(models):

@@ -23,7 +23,7 @@ class Table:
         spots = [(RED, -0.2, 0), (RED, 0.1, -0.1), (BLUE, -0.05, 0.15), (GREEN, 0.25, 0.1), (YELLOW, 0, 0)]
         self.world = World([Placement.upright(_block(colour), x, y) for colour, x, y in spots])
         self.world.move(SPARE, AWAY)
-        self.watch, self.depth, self.seed = grounder.watch(), depth, 0
+        self.watch, self.depth, self.seed = grounder.watch(work_ahead=False), depth, 0
 
     def look(self, **viewpoint):
         """The id that each block has now, by its index."""
@@ -187,3 +187,14 @@ def test_frames_of_any_size_and_emptiness_may_follow_one_another(grounder):
 def test_asking_before_looking(grounder):
     with pytest.raises(InputError, match="no frame yet"):
         grounder.watch().find("the mug")
+
+
+@pytest.mark.slow
+def test_a_change_in_one_corner_keeps_the_other_objects_and_agrees_with_a_fresh_look(grounder, table):
+    before, masks = table.look(), {one.id: one.mask_in_box for one in table.watch.scene.objects}
+    table.world.move(GREEN_BLOCK, (0.22, 0.07, 0))
+    assert table.look() == before
+    scene = table.watch.scene
+    assert [one.id for one in scene.objects if one.mask_in_box is not masks[one.id]] == [before[GREEN_BLOCK]]
+    fresh = np.array([one.position_m for one in grounder.look(scene.frame).objects])
+    assert np.array([one.position_m for one in scene.objects]) == pytest.approx(fresh, abs=0.004)

@@ -12,11 +12,13 @@ MARGIN = 0.08
 MAX_STRETCH = 1.5
 """A narrow box gets more context, or a pen would be stretched into a can."""
 BLANK = 200
+FADING = 0.5
+"""Of other objects: left as they are they would be named too, but in a heap their masks take in parts of this one."""
 SIDE_PX = 224
 
 
 def crop_of(rgb: Pixels, thing: SceneObject, objects: Sequence[SceneObject] = ()) -> Pixels:
-    """A square picture of the object with a little context; other objects are blanked, or they would be named too."""
+    """A square picture of the object with a little context, in which other objects are faded."""
     x0, y0, x1, y1 = thing.box
     sides = np.array([x1 - x0, y1 - y0])
     across, down = (
@@ -28,7 +30,7 @@ def crop_of(rgb: Pixels, thing: SceneObject, objects: Sequence[SceneObject] = ()
     for other in objects:
         _paint(foreign, other, left, top, 255)
     _paint(foreign, thing, left, top, 0)
-    cover = cv2.blur(resized(foreign, SIDE_PX), (7, 7))[..., None] / np.float32(255)
+    cover = cv2.blur(resized(foreign, SIDE_PX), (7, 7))[..., None] * np.float32(FADING / 255)
     return (resized(picture, SIDE_PX) * (1 - cover) + BLANK * cover).astype(np.uint8)
 
 

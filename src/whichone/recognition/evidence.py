@@ -110,11 +110,11 @@ class SceneEvidence:
         return ObjectFeatures.embed_together([self.features_of(index) for index in indices])
 
     def steps_ahead(self) -> list[Step]:
-        """What any sentence may need, the likeliest first."""
-        indices, encoder = range(len(self._view.objects)), self._appearance.lexicon.encoder
-        glances = [partial(self.low_res, [index]) for index in indices]
-        close_looks = [partial(lambda index: self.features_of(index).high_res, index) for index in indices]
-        return [*glances, encoder.load, *close_looks[:_MOST_AHEAD]]
+        """What any sentence may need, the likeliest first. They hold the crops, and not the frame."""
+        objects = [self.features_of(index) for index in range(len(self._view.objects))]
+        glances = [partial(getattr, one, "low_res") for one in objects]
+        close_looks = [partial(getattr, one, "high_res") for one in objects[:_MOST_AHEAD]]
+        return [*glances, self._appearance.lexicon.encoder.load, *close_looks]
 
     def attributes(self, index: int) -> dict[str, float]:
         """The probability of each colour, shape, material and size."""

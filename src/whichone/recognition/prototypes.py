@@ -1,6 +1,6 @@
 """Whether an object is one that was seen before, from a few examples."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,19 +21,29 @@ SAME_THING, SAME_TRAIT = "same thing", "same trait"
 
 @dataclass(frozen=True, eq=False)
 class Prototype:
-    """The examples of one word, a row each. All embeddings here are `Lexicon.distinctive`."""
+    """The examples of one word, a row each."""
 
     low_res_embeddings: Floats
     high_res_embeddings: Floats
     palettes: Floats
     lengths_m: Floats
     """Of those examples that had depth."""
+    distinctive: Callable[[Floats], Floats]
+    """What sets an embedding apart from the average object's. That tells things apart, but blurs their traits."""
 
     @classmethod
-    def of(cls, embeddings: Floats, colours: Sequence[Floats], lengths_m: Sequence[float | None]) -> Self:
+    def of(
+        cls,
+        embeddings: Floats,
+        colours: Sequence[Floats],
+        lengths_m: Sequence[float | None],
+        distinctive: Callable[[Floats], Floats],
+    ) -> Self:
         """`embeddings` is (examples, 2, width): at low and at high resolution."""
         known = np.array([length for length in lengths_m if length])
-        return cls(embeddings[:, 0], embeddings[:, 1], np.array([palette_of(hsv) for hsv in colours]), known)
+        return cls(
+            embeddings[:, 0], embeddings[:, 1], np.array([palette_of(hsv) for hsv in colours]), known, distinctive
+        )
 
     @cached_property
     def colour_agreement(self) -> float:
@@ -41,7 +51,8 @@ class Prototype:
         return float((self.palettes @ self.palettes.T).min()) if len(self.palettes) > 1 else 0.5
 
     def cues(self, embedding: Floats, palette: Floats, length_m: float | None, *, close: bool) -> Cues:
-        examples = self.high_res_embeddings if close else self.low_res_embeddings
+        examples = self.distinctive(self.high_res_embeddings if close else self.low_res_embeddings)
+        embedding = self.distinctive(embedding)
         ratios = np.abs(np.log(self.lengths_m / length_m)) if length_m and len(self.lengths_m) else np.zeros(1)
         return {
             # One cue, or the fit would favour the mean, and lose a thing whose sides look different.

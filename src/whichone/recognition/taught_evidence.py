@@ -100,7 +100,7 @@ class TaughtEvidence:
         features = self._looks.features_of(index)
         if index not in self._palettes:
             self._palettes[index] = palette_of(features.hsv)
-        embedding = self._lexicon.distinctive((features.high_res if close else features.low_res).embedding)
+        embedding = (features.high_res if close else features.low_res).embedding
         cues = prototype.cues(embedding, self._palettes[index], length_of(self._view.objects[index]), close=close)
         logit = self._taught_words.appearance.factors.logit(SAME_THING, cues)
         if word.kind is Kind.ATTRIBUTE:

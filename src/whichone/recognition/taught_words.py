@@ -141,5 +141,7 @@ def prototype_of(taught_views: Sequence[TaughtView], lexicon: Lexicon) -> Protot
 
 
 def _prototype(examples: Sequence[Example], vectors: Sequence[bytes], lexicon: Lexicon) -> Prototype:
-    embeddings = lexicon.distinctive(np.array([embeddings_of(vector) for vector in vectors]))
-    return Prototype.of(embeddings, [hsv_of(one) for one in examples], [one.length_m for one in examples])
+    embeddings = np.array([embeddings_of(vector) for vector in vectors])
+    return Prototype.of(
+        embeddings, [hsv_of(one) for one in examples], [one.length_m for one in examples], lexicon.distinctive
+    )

@@ -110,6 +110,6 @@ def _same_trait(views: Views, rng: Rng) -> Iterator[Example]:
 
 def _example(factor: str, prototype: Prototype, taught_view: TaughtView, truth: bool) -> Example:
     features = taught_view.features
-    seen = appearance().lexicon.distinctive(features.high_res.embedding), palette_of(features.hsv), taught_view.length_m
+    seen = features.high_res.embedding, palette_of(features.hsv), taught_view.length_m
     cues = prototype.cues(*seen, close=True) if factor == SAME_THING else prototype.trait_cues(*seen[:2], close=True)
     return Example(factor, cues, float(truth))
