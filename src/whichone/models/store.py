@@ -134,7 +134,7 @@ class Models:
         except Exception as error:  # The Hub client passes on the errors of whichever HTTP library it uses.
             raise SetupError(
                 f"{checkpoint.repository} is not in the cache and could not be downloaded "
-                f"({type(error).__name__}); run `whichone fetch` once with a network connection"
+                f"({type(error).__name__}: {_root_cause(error)}); run `whichone fetch` once with a network connection"
             ) from error
         return Path(paths[0]).parent
 
@@ -162,6 +162,11 @@ class Models:
             )
         session.disable_fallback()
         return session
+
+
+def _root_cause(error: BaseException) -> str:
+    """The Hub client's own message is the same for a full disk, a proxy and a certificate."""
+    return _root_cause(error.__cause__) if error.__cause__ else f"{' '.join(str(error).split()):.200}"
 
 
 def _providers_at_work(session: onnxruntime.InferenceSession) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from whichone.base.arrays import Floats
 from whichone.base.errors import InputError
@@ -36,4 +36,4 @@ class Factors:
 
     def logit(self, factor: str, cues: Mapping[str, Cue]) -> Cue:
         weights = self._weights[factor]
-        return weights["bias"] + sum(weights.get(name, 0.0) * value for name, value in cues.items())
+        return cast(Cue, weights["bias"] + sum(weights.get(name, 0.0) * value for name, value in cues.items()))

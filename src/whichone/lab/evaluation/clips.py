@@ -78,7 +78,8 @@ def clip_of_one_mover(catalogue: Catalogue, seed: int | Sequence[int]) -> Iterat
     rng = np.random.default_rng(seed)
     placements = lay_out(draw_items(catalogue, rng, 8), Clutter.SPREAD, rng, tipped_share=0, area_m=_AREA_M)
     world, viewpoint = World(placements, room=Room.random(rng, clear_radius_m=0.55)), next(_camera_path(rng))
-    sensor, step_m = Sensor.random(rng, harsh=False), rng.normal(0, 0.009, 2)
+    sensor = Sensor.random(rng, harsh=False)
+    step_m: Floats = rng.normal(0, 0.009, 2)
     for _ in range(CLIP_FRAMES):
         step_m = _slide(world, 0, step_m, rng)
         shot = world.render(viewpoint, sensor=sensor, seed=int(rng.integers(2**31)))
