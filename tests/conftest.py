@@ -63,3 +63,8 @@ def pytest_ignore_collect(collection_path, config):
 def pytest_itemcollected(item):
     if _is_slow(item.path):
         item.add_marker("slow")
+
+
+def pytest_collection_modifyitems(items):
+    # They take minutes each. Left to the end, they would keep one process busy after the other has finished.
+    items.sort(key=lambda item: item.path.name != "test_regression.py")

@@ -135,7 +135,7 @@ def placed_box(thing: Thing, footprint: Footprint, bottom_m: float, top_m: float
     """The thing with this upright box, which is given on the support's axes."""
     height = max(top_m - bottom_m, MIN_SIDE_M)
     position = support.to_camera(np.array([*footprint.centre_m, bottom_m + height / 2]))
-    rotation = Rotation.from_matrix(support.camera_to_table[:3, :3].T) * Rotation.from_rotvec([0, 0, footprint.yaw])
+    rotation = support.orientation * Rotation.from_rotvec([0, 0, footprint.yaw])
     return replace(
         thing,
         position_m=tuple(position.tolist()),

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -19,6 +18,7 @@ from whichone.perception.support import Support
 MAX_LENGTH_M = 0.42
 MAX_GAP_M = 0.2
 TOLERANCE_M = 0.008
+_NEIGHBOURS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ def merge_occluded_parts(objects: Sequence[SceneObject], frame: Frame, support: 
             points = support.to_table(thing.points_m[::3])
             pieces[index] = _Piece(points, float(np.quantile(points[:, 2], 0.98)), points.mean(axis=0))
     links = np.zeros((len(objects), len(objects)), bool)
-    for first, second in combinations(pieces, 2):
+    for first, second in _neighbours(pieces):
         links[first, second] = _are_one_bar(pieces[first], pieces[second], frame, support)
     if not links.any():
         return None
@@ -49,11 +49,21 @@ def merge_occluded_parts(objects: Sequence[SceneObject], frame: Frame, support: 
     ]
 
 
+def _neighbours(pieces: dict[int, _Piece]) -> set[tuple[int, int]]:
+    """Each piece with the nearest few of its height."""
+    indices, tops_m = list(pieces), np.array([piece.top_m for piece in pieces.values()])
+    centres_m = np.array([piece.centre_m for piece in pieces.values()]).reshape(-1, 3)
+    apart_m = np.where(np.abs(tops_m[:, None] - tops_m) <= TOLERANCE_M, cdist(centres_m, centres_m), np.inf)
+    return {
+        (indices[min(row, column)], indices[max(row, column)])
+        for row, nearest in enumerate(np.argsort(apart_m, kind="stable")[:, 1 : _NEIGHBOURS + 1].tolist())
+        for column in nearest
+        if apart_m[row, column] <= 0.8 * MAX_LENGTH_M
+    }
+
+
 def _are_one_bar(first: _Piece, second: _Piece, frame: Frame, support: Support) -> bool:
-    """Of one height and width, in line, square at both ends, and with nothing but cover between them."""
-    apart = np.linalg.norm(first.centre_m - second.centre_m)
-    if abs(first.top_m - second.top_m) > TOLERANCE_M or apart > 0.8 * MAX_LENGTH_M:
-        return False
+    """Of one width, in line, square at both ends, and with nothing but cover between them."""
     if not _is_covered_between(first, second, frame, support):  # the cheaper test, and few pairs pass it
         return False
     whole = Footprint.enclosing(np.concatenate([first.points_m, second.points_m]))

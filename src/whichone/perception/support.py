@@ -1,9 +1,11 @@
 """A surface that objects stand on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from whichone.base.arrays import Floats
 
@@ -24,6 +26,11 @@ class Support:
     """False where the depth shows no fit surface: the plane is then a level guess through the lowest point."""
     walls: tuple[Floats, ...] = ()
     """The room's upright surfaces, each (a, b, c, d): a x + b y + c z + d is the distance in the optical frame."""
+
+    @cached_property
+    def orientation(self) -> Rotation:
+        """Of the table's axes, in the optical frame."""
+        return Rotation.from_matrix(self.camera_to_table[:3, :3].T)
 
     def to_table(self, points_m: Floats) -> Floats:
         return points_m @ self.camera_to_table[:3, :3].T + self.camera_to_table[:3, 3]

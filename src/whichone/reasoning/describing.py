@@ -61,6 +61,7 @@ class Describer:
     ) -> None:
         self._layout, self._voice = layout, voice
         self._names, self._attributes = cache(names), cache(attributes)
+        self._plain_names: dict[int, Phrase | None] = {}
         self._readings: dict[Person, Reading] = reasoner.readings_by_viewpoint(layout, evidence)
         self._viewpoint = None if layout.speaker is layout.robot else Person.SPEAKER
 
@@ -129,8 +130,11 @@ class Describer:
                     yield cost, Related(relation, (landmark,), viewpoint=viewpoint)
 
     def _plain_name(self, index: int) -> Phrase | None:
-        named = (Phrase(head) for cost, head in self._heads(index) if cost < _NAMELESS)
-        return next((phrase for phrase in named if self._tried(phrase, index).probability >= _SURE), None)
+        if index not in self._plain_names:
+            named = (Phrase(head) for cost, head in self._heads(index) if cost < _NAMELESS)
+            sure = (phrase for phrase in named if self._tried(phrase, index).probability >= _SURE)
+            self._plain_names[index] = next(sure, None)
+        return self._plain_names[index]
 
 
 def _words(aspect: Aspect, words: Sequence[str], cost: float) -> list[_Option]:

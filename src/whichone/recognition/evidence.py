@@ -37,6 +37,7 @@ PLAIN_TO_SEE_LOGIT = 3.5
 PERSON_SUSPICION, NEIGHBOUR_SUSPICION = 0.1, 0.2
 _FAR_BEHIND = -6.0
 _RULED_OUT = 0.003
+_MOST_FOR_A_COLOUR = 12
 _MOST_AHEAD = 24
 _CROWD = 27
 """Beyond so many objects, the detector and the crops of its short list cost less than all the crops."""
@@ -213,7 +214,8 @@ class SceneEvidence:
         logits, indices = np.full(len(among), -np.inf), np.flatnonzero(among).tolist()
         if scorer.quick_factor or not scorer.from_encoder:
             logits[indices] = [self._logit(scorer, index, None) for index in indices]
-            indices = [index for index in indices if scorer.from_encoder and abs(logits[index]) <= PLAIN_TO_SEE_LOGIT]
+            doubtful = (index for index in indices if scorer.from_encoder and abs(logits[index]) <= PLAIN_TO_SEE_LOGIT)
+            indices = sorted(doubtful, key=lambda index: abs(logits[index]))[:_MOST_FOR_A_COLOUR]
         logits[indices] = [self._logit(scorer, *one) for one in zip(indices, self.low_res(indices), strict=True)]
         return logits
 
