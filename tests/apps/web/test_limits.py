@@ -5,11 +5,12 @@ from functools import partial
 
 import httpx
 import pytest
-from starlette.exceptions import HTTPException
 
 from whichone import SetupError
+from whichone.apps.serving.errors import ServingError
+from whichone.apps.serving.scenes import SceneStore
 from whichone.apps.web import Limits, create_app
-from whichone.apps.web.scenes import SceneStore
+from whichone.apps.web.problems import response_to
 
 pytestmark = pytest.mark.anyio
 
@@ -104,9 +105,9 @@ class Clock:
 
 
 def status_of(action):
-    with pytest.raises(HTTPException) as caught:
+    with pytest.raises(ServingError) as caught:
         action()
-    return caught.value.status_code
+    return response_to(caught.value).status_code
 
 
 @pytest.mark.parametrize("limit", [{"scenes": 2}, {"scene_bytes": 5 * 2**20}], ids=["count", "bytes"])

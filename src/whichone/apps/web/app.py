@@ -11,12 +11,12 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
+from whichone.apps.serving.service import Service
 from whichone.apps.web.access import API_PREFIX, Access, AccessGuard
 from whichone.apps.web.admission import Admission
 from whichone.apps.web.limits import Limits
 from whichone.apps.web.problems import DOCUMENTED, handle_errors
 from whichone.apps.web.routes import health, scenes, talk, words
-from whichone.apps.web.service import Service
 from whichone.grounder import Grounder
 
 _STATIC = Path(__file__).parent / "static"

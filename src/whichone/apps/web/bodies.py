@@ -7,12 +7,9 @@ from fastapi import UploadFile
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, model_validator
 from typing_extensions import Self
 
-from whichone.apps.web.scenes import object_of
+from whichone.apps.serving.service import Line
 from whichone.frames import Frame
-from whichone.grounder import Grounder
-from whichone.perception import SceneObject
 from whichone.reasoning.layout import Perspective
-from whichone.scene import Scene
 
 
 def _text_as_file(value: Any) -> Any:
@@ -53,9 +50,6 @@ class FrameForm(Body):
             camera_to_base=_content(self.camera_to_base),
         )
 
-    def look(self, grounder: Grounder, frame: Frame) -> Scene:
-        return grounder.look(frame, speaker=self.speaker, robot=self.robot)
-
 
 class FindForm(FrameForm):
     text: Text = Field(examples=["the mug behind the red box"])
@@ -87,8 +81,8 @@ class ReplyBody(Body):
             raise ValueError("give exactly one of text, pixel and object_id")
         return self
 
-    def reply(self, scene: Scene) -> str | tuple[float, float] | SceneObject:
-        return self.text or self.pixel or object_of(scene, self.object_id or 0)
+    def line(self) -> Line:
+        return self.text or self.pixel or self.object_id or 0
 
 
 class AnswerBody(ReplyBody):

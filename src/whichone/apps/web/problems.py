@@ -10,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
+from whichone.apps.serving import errors
 from whichone.base.errors import InputError, SetupError, TooLargeError
 
 _MEANINGS = {
@@ -36,8 +37,8 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
 }
 
 
-def busy(detail: str, *, retry_after_s: int = 1, status: int = HTTPStatus.TOO_MANY_REQUESTS) -> HTTPException:
-    return HTTPException(status, detail, {"Retry-After": str(retry_after_s)})
+def busy(detail: str) -> HTTPException:
+    return HTTPException(HTTPStatus.TOO_MANY_REQUESTS, detail, {"Retry-After": "1"})
 
 
 def response_to(error: Exception) -> Response:
@@ -46,6 +47,17 @@ def response_to(error: Exception) -> Response:
             return _problem(error.status_code, error.detail, error.headers)
         case RequestValidationError():
             return _problem(HTTPStatus.UNPROCESSABLE_ENTITY, "; ".join(map(_fault, error.errors()[:3])))
+        case errors.UnknownSceneError():
+            return _problem(HTTPStatus.NOT_FOUND, f"{error}; upload the frame again")
+        case errors.UnknownObjectError():
+            return _problem(HTTPStatus.NOT_FOUND, str(error))
+        case errors.NothingAskedError():
+            return _problem(HTTPStatus.CONFLICT, str(error))
+        case errors.FullError():
+            detail = f"{error}; DELETE one of yours, or try later"
+            return _problem(HTTPStatus.TOO_MANY_REQUESTS, detail, {"Retry-After": str(error.retry_after_s)})
+        case errors.BusyError():
+            return _problem(HTTPStatus.SERVICE_UNAVAILABLE, str(error), {"Retry-After": "5"})
         case TooLargeError():
             return _problem(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, str(error))
         case InputError():
@@ -57,7 +69,7 @@ def handle_errors(app: FastAPI) -> None:
     async def handle(_: Request, error: Exception) -> Response:
         return response_to(error)
 
-    for kind in (HTTPException, RequestValidationError, InputError, SetupError):
+    for kind in (HTTPException, RequestValidationError, errors.ServingError, InputError, SetupError):
         app.add_exception_handler(kind, handle)
 
 

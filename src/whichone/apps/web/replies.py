@@ -7,13 +7,11 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from typing_extensions import Self
 
-from whichone.dialogue import Answer
+from whichone.apps.serving.replies import AnswerJson
 from whichone.export import GraspsJson, ObjectJson, ResultJson
 from whichone.export.parts import Json, Number
 from whichone.manipulation import Grasps
 from whichone.perception import SceneObject
-from whichone.reasoning import Status
-from whichone.recognition.memory import Kind
 from whichone.scene import Scene
 
 Pixel = tuple[Number, Number]
@@ -85,36 +83,12 @@ class OutlinedGraspsJson(GraspsJson):
         return cls(**dict(GraspsJson.model_validate(grasps)), outlines_px=outlines)
 
 
-class AnswerJson(Json):
-    text: str
-    value: bool | int | str | None
-    """Yes or no, a count, a colour, a name or a place; null unless the status is `found`."""
-    object_ids: list[int]
-    probability: Number
-    status: Status
-
-    @classmethod
-    def of(cls, answer: Answer) -> Self:
-        ids = [thing.id for thing in answer.objects]
-        return cls(
-            text=answer.text, value=answer.value, object_ids=ids, probability=answer.probability, status=answer.status
-        )
-
-
 class TurnJson(Json):
     message: str
     """What the robot says."""
     result: ResultJson
     answer: AnswerJson | None
     """If the line was a question about the scene."""
-
-
-class TaughtJson(Json):
-    text: str
-    kind: Kind
-    means: str | None
-    """What a synonym stands for."""
-    views: int
 
 
 def _outline_px(thing: SceneObject) -> list[list[Pixel]]:

@@ -5,8 +5,9 @@ from importlib.util import find_spec
 
 from fastapi import APIRouter, Response
 
+from whichone.apps.serving.service import LOADING_STEPS
 from whichone.apps.web.replies import HealthJson
-from whichone.apps.web.service import LOADING_STEPS, Served
+from whichone.apps.web.service import Served
 
 router = APIRouter(tags=["server"])
 

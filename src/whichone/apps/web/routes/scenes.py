@@ -1,23 +1,20 @@
 """Making scenes, and looking at their objects."""
 
 import secrets
-from collections.abc import Callable
-from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, File, Query, Response
 
+from whichone.apps.serving.service import Service
 from whichone.apps.web.bodies import FrameForm
 from whichone.apps.web.replies import LooksJson, OutlinedGraspsJson, SceneJson
 from whichone.apps.web.routes import JPEG, JpegResponse
-from whichone.apps.web.scenes import object_of
-from whichone.apps.web.service import Served, Service, queued
+from whichone.apps.web.service import Served, queued
 from whichone.base.errors import naming_missing_extras
 from whichone.export.drawing import draw_objects, encoded
 from whichone.frames import Frame
 from whichone.manipulation import Gripper
-from whichone.scene import Scene
 
 router = APIRouter(tags=["scenes"])
 
@@ -29,14 +26,14 @@ _SIMULATED_OBJECTS = (6, 9)
 @queued
 def upload_scene(form: Annotated[FrameForm, File()], service: Served) -> SceneJson:
     """Upload a frame once, and get its objects and an id to talk about it under."""
-    return _kept(service, form.frame(), partial(form.look, service.grounder))
+    return _described(service, service.look(form.frame(), speaker=form.speaker, robot=form.robot))
 
 
 @router.post("/sample", status_code=HTTPStatus.CREATED)
 @queued
 def sample_scene(service: Served) -> SceneJson:
     """A new scene of the rendered frame that comes with whichone."""
-    return _kept(service, Frame.sample(), service.grounder.look)
+    return _described(service, service.look(Frame.sample()))
 
 
 @router.post("/simulate", status_code=HTTPStatus.CREATED)
@@ -47,13 +44,13 @@ def simulated_scene(service: Served, seed: Annotated[int | None, Query(ge=0, lt=
         from whichone.lab.sim import Catalogue, Clutter, random_stage
     seed = secrets.randbelow(_SEEDS) if seed is None else seed
     stage = random_stage(Catalogue.procedural(), seed, count=_SIMULATED_OBJECTS, clutter=Clutter.SPREAD, look_alikes=2)
-    return _kept(service, stage.render().frame, service.grounder.look)
+    return _described(service, service.look(stage.render().frame))
 
 
 @router.get("/scenes/{scene_id}")
 @queued
 def get_scene(scene_id: str, service: Served) -> SceneJson:
-    return SceneJson.of(scene_id, service.scenes.chat(scene_id).scene)
+    return _described(service, scene_id)
 
 
 @router.delete("/scenes/{scene_id}", status_code=HTTPStatus.NO_CONTENT)
@@ -67,15 +64,14 @@ def delete_scene(scene_id: str, service: Served) -> None:
 @queued
 def scene_picture(scene_id: str, service: Served) -> Response:
     """The colour image, upright, and scaled down if it is large."""
-    return JpegResponse(encoded(draw_objects(service.scenes.chat(scene_id).scene.frame, ()), "JPEG"))
+    return JpegResponse(encoded(draw_objects(service.scene(scene_id).frame, ()), "JPEG"))
 
 
 @router.get("/scenes/{scene_id}/objects/{object_id}")
 @queued
 def object_looks(scene_id: str, object_id: int, service: Served) -> LooksJson:
     """How the object would be described, and its attributes."""
-    scene = service.scenes.chat(scene_id).scene
-    thing = object_of(scene, object_id)
+    scene, thing = service.scene(scene_id), service.object(scene_id, object_id)
     attributes = scene.attributes(thing)
     return LooksJson(description=scene.describe(thing), unknown=scene.is_unknown(thing), attributes=attributes)
 
@@ -86,14 +82,8 @@ def object_grasps(
     scene_id: str, object_id: int, service: Served, max_opening_m: float = Gripper().max_opening_m
 ) -> OutlinedGraspsJson:
     """Parallel-jaw grasps, best first, or the reason why there are none."""
-    scene = service.scenes.chat(scene_id).scene
-    grasps = scene.grasps(object_of(scene, object_id), gripper=Gripper(max_opening_m=max_opening_m))
-    return OutlinedGraspsJson.of(grasps, scene)
+    return OutlinedGraspsJson.of(service.grasps(scene_id, object_id, max_opening_m), service.scene(scene_id))
 
 
-def _kept(service: Service, frame: Frame, look: Callable[[Frame], Scene]) -> SceneJson:
-    scene_id = service.scenes.add(frame, look)
-    scene = service.scenes.chat(scene_id).scene
-    reply = SceneJson.of(scene_id, scene)
-    scene.work_ahead()
-    return reply
+def _described(service: Service, scene_id: str) -> SceneJson:
+    return SceneJson.of(scene_id, service.scene(scene_id))

@@ -1,12 +1,12 @@
 """Sentences, answers and questions."""
 
-from http import HTTPStatus
 from typing import Annotated
 
-from fastapi import APIRouter, File, HTTPException
+from fastapi import APIRouter, File
 
+from whichone.apps.serving.replies import AnswerJson
 from whichone.apps.web.bodies import AnswerBody, AskBody, FindBody, FindForm, SayBody
-from whichone.apps.web.replies import AnswerJson, TurnJson
+from whichone.apps.web.replies import TurnJson
 from whichone.apps.web.service import Served, queued
 from whichone.export import ResultJson
 from whichone.scene.result import Result
@@ -18,44 +18,36 @@ router = APIRouter(tags=["conversation"])
 @queued
 def find_once(form: Annotated[FindForm, File()], service: Served) -> ResultJson:
     """A frame and a sentence in one request, as `whichone find --json`. The frame is not kept."""
-    return _reported(form.look(service.grounder, form.frame()).find(form.text), with_grasps=form.grasps)
+    scene = service.grounder.look(form.frame(), speaker=form.speaker, robot=form.robot)
+    return _reported(scene.find(form.text), with_grasps=form.grasps)
 
 
 @router.post("/scenes/{scene_id}/find")
 @queued
 def find(scene_id: str, body: FindBody, service: Served) -> ResultJson:
     """Which object the sentence means. It begins the scene's conversation afresh."""
-    chat = service.scenes.chat(scene_id)
-    chat.result = chat.scene.find(body.text)
-    return _reported(chat.result, with_grasps=body.grasps)
+    return _reported(service.find(scene_id, body.text), with_grasps=body.grasps)
 
 
 @router.post("/scenes/{scene_id}/answer")
 @queued
 def answer(scene_id: str, body: AnswerBody, service: Served) -> ResultJson:
     """Answer the latest result's question, or correct its choice."""
-    chat = service.scenes.chat(scene_id)
-    if chat.result is None:
-        raise HTTPException(HTTPStatus.CONFLICT, "nothing was asked for in this scene yet; call find first")
-    chat.result = chat.result.answer(body.reply(chat.scene))
-    return _reported(chat.result, with_grasps=body.grasps)
+    return _reported(service.answer(scene_id, body.line()), with_grasps=body.grasps)
 
 
 @router.post("/scenes/{scene_id}/ask")
 @queued
 def ask(scene_id: str, body: AskBody, service: Served) -> AnswerJson:
     """How many, whether, what colour, where or what. The conversation stays as it was."""
-    return AnswerJson.of(service.scenes.chat(scene_id).scene.ask(body.text))
+    return AnswerJson.of(service.ask(scene_id, body.text))
 
 
 @router.post("/scenes/{scene_id}/say")
 @queued
 def say(scene_id: str, body: SayBody, service: Served) -> TurnJson:
     """Any line of a chat, be it a request, an answer, a question or a name to learn, as in `whichone chat`."""
-    chat = service.scenes.chat(scene_id)
-    if body.afresh:
-        chat.result = None
-    turn = chat.say(body.reply(chat.scene))
+    turn = service.say(scene_id, body.line(), afresh=body.afresh)
     answer = AnswerJson.of(turn.answer) if turn.answer else None
     return TurnJson(message=turn.message, result=ResultJson.of(turn.result), answer=answer)
 

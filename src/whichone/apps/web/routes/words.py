@@ -4,10 +4,9 @@ from http import HTTPStatus
 
 from fastapi import APIRouter, HTTPException, Response
 
+from whichone.apps.serving.replies import TaughtJson
 from whichone.apps.web.bodies import TeachBody
-from whichone.apps.web.replies import TaughtJson
 from whichone.apps.web.routes import JPEG, JpegResponse
-from whichone.apps.web.scenes import object_of
 from whichone.apps.web.service import Served, queued
 from whichone.language.spelling import key_of
 
@@ -18,8 +17,7 @@ router = APIRouter(tags=["taught words"])
 @queued
 def teach(scene_id: str, body: TeachBody, service: Served) -> TaughtJson:
     """Learn a name for every conversation. The reply comes only when it is safely stored."""
-    thing = object_of(service.scenes.chat(scene_id).scene, body.object_id)
-    return TaughtJson.model_validate(service.grounder.teach(thing, body.text, attribute=body.attribute))
+    return TaughtJson.model_validate(service.teach(scene_id, body.object_id, body.text, attribute=body.attribute))
 
 
 @router.get("/words")

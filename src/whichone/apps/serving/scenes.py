@@ -5,15 +5,11 @@ import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from http import HTTPStatus
 
-from starlette.exceptions import HTTPException
-
-from whichone.apps.web.limits import Limits
-from whichone.apps.web.problems import busy
+from whichone.apps.serving.errors import FullError, UnknownSceneError
+from whichone.apps.serving.limits import ServiceLimits
 from whichone.chat import Chat
 from whichone.frames import Frame
-from whichone.perception import SceneObject
 from whichone.scene import Scene
 
 
@@ -26,7 +22,7 @@ class _Kept:
 class SceneStore:
     """An id cannot be guessed and is never listed: knowing it is what makes a scene one's own. Not thread-safe."""
 
-    def __init__(self, limits: Limits, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, limits: ServiceLimits, clock: Callable[[], float] = time.monotonic) -> None:
         self._limits = limits
         self._clock = clock
         self._kept: dict[str, _Kept] = {}  # least recently used first
@@ -50,7 +46,7 @@ class SceneStore:
     def remove(self, scene_id: str) -> Chat:
         self._drop_expired()
         if scene_id not in self._kept:
-            raise HTTPException(HTTPStatus.NOT_FOUND, "the server does not keep this scene; upload the frame again")
+            raise UnknownSceneError("the server does not keep this scene")
         return self._kept.pop(scene_id).chat
 
     def _drop_expired(self) -> None:
@@ -65,19 +61,10 @@ class SceneStore:
             if len(self._kept) - len(displaced) < limits.scenes and total_bytes <= limits.scene_bytes:
                 break
             if (left_s := kept.used_s + limits.protected_s - self._clock()) > 0:
-                detail = "the server keeps as many scenes as it may, all in use; DELETE one of yours, or try later"
-                raise busy(detail, retry_after_s=math.ceil(left_s))
+                raise FullError("the server keeps as many scenes as it may, all in use", math.ceil(left_s))
             displaced.append(scene_id)
             total_bytes -= _bytes_of(kept.chat.scene.frame)
         return displaced
-
-
-def object_of(scene: Scene, object_id: int) -> SceneObject:
-    for thing in (*scene.objects, *scene.fixtures):
-        if thing.id == object_id:
-            return thing
-    ids = [thing.id for thing in scene.objects]
-    raise HTTPException(HTTPStatus.NOT_FOUND, f"the scene has no such object; its objects' ids are {ids}")
 
 
 def _bytes_of(frame: Frame) -> int:
