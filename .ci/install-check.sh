@@ -15,7 +15,7 @@ venv/bin/whichone demo --out demo.png
 
 # Without its extra, a command says what to install.
 touch empty.mcap
-for need in "web serve" "bags find empty.mcap mug" "sim sim pick" "train train parser"; do
+for need in "web serve" "mcp mcp ." "bags find empty.mcap mug" "sim sim pick" "train train parser"; do
     read -r extra arguments <<<"$need"
     (venv/bin/whichone $arguments 2>&1 || true) | grep -F "pip install \".[$extra]\""
 done

@@ -7,6 +7,7 @@ from whichone.base.terminal import printable
 
 _MODULES_OF_EXTRA = {
     "web": ("fastapi", "fastapi_offline", "starlette", "uvicorn"),
+    "mcp": ("mcp",),
     "bags": ("rosbags", "lz4", "backports"),
     "sim": ("mujoco", "mink", "trimesh"),
     "train": ("torch", "transformers", "matplotlib", "onnxscript", "sklearn"),
