@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 
 python=$PWD/.venv/bin/python
 arm=$PWD/.venv-arm64
+root=$arm/aarch64-conda-linux-gnu/sysroot
 sentence=${1:-the mug behind the red box}
 "$python" -m whichone fetch >/dev/null
 
@@ -15,6 +16,12 @@ if [ ! -e "$arm/complete" ]; then
         --platform linux-aarch64 --no-pyc "python=$version" sysroot_linux-aarch64=2.34 libstdcxx libzlib
     "$python" -m pip install --quiet --target "$arm/wheels" --only-binary :all: --python-version "$version" \
         --platform manylinux_2_28_aarch64 --platform manylinux_2_27_aarch64 --platform manylinux2014_aarch64 .
+    # ONNX Runtime reads this file, and crashes on the host's.
+    mkdir -p "$root/proc"
+    for core in $(seq 0 $(($(nproc --all) - 1))); do
+        printf '%s\n' "processor : $core" "Features : fp asimd fphp asimdhp asimddp" "CPU implementer : 0x41" \
+            "CPU architecture: 8" "CPU variant : 0x4" "CPU part : 0xd0c" "CPU revision : 1" ""
+    done >"$root/proc/cpuinfo"
     touch "$arm/complete"
 fi
 
@@ -24,5 +31,5 @@ echo "== here"
 echo "== Haswell: AVX2"
 qemu-x86_64 -cpu Haswell "$python" "${demo[@]}" 2> >(grep -v "TCG doesn't support" >&2)
 echo "== Neoverse N1: arm64 with the dot product"
-qemu-aarch64 -cpu neoverse-n1 -L "$arm/aarch64-conda-linux-gnu/sysroot" -E "LD_LIBRARY_PATH=$arm/lib" \
+qemu-aarch64 -cpu neoverse-n1 -L "$root" -E "LD_LIBRARY_PATH=$arm/lib" \
     -E "PYTHONPATH=$PWD/src:$arm/wheels" "$arm/bin/python" "${demo[@]}"
