@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from whichone.frames import Camera, Distortion, Frame
     from whichone.frames.recordings import Recording
     from whichone.grounder import Grounder
-    from whichone.manipulation import Grasp, Grasps, Gripper, Refusal
+    from whichone.manipulation import Grasp, Grasps, Gripper, Refusal, SuctionCup
     from whichone.manipulation.actions import Action, Place
     from whichone.perception import Fixture, SceneObject
     from whichone.reasoning import Status
@@ -36,7 +36,7 @@ _HOMES = {
     "frames": ("Camera", "Distortion", "Frame"),
     "frames.recordings": ("Recording",),
     "grounder": ("Grounder",),
-    "manipulation": ("Grasp", "Grasps", "Gripper", "Refusal"),
+    "manipulation": ("Grasp", "Grasps", "Gripper", "Refusal", "SuctionCup"),
     "manipulation.actions": ("Action", "Place"),
     "perception": ("Fixture", "SceneObject"),
     "reasoning": ("Status",),
@@ -69,6 +69,7 @@ __all__ = [
     "SceneObject",
     "SetupError",
     "Status",
+    "SuctionCup",
     "Topic",
     "Trace",
     "Watch",

@@ -23,6 +23,10 @@ def too_wide(max_opening_m: float) -> str:
     return f"it is too wide: no two facing sides are under {max_opening_m * 1000:.0f} mm apart"
 
 
+def no_seal(radius_m: float) -> str:
+    return f"no face in view is wide and smooth enough for a cup of {radius_m * 2000:.0f} mm"
+
+
 def no_depth_on(thing: int) -> str:
     return f"there is no depth on object {thing}"
 

@@ -2,7 +2,7 @@
 
 from whichone.manipulation.base_pose import BasePose, plan_base_pose
 from whichone.manipulation.grasp import Grasp, GraspKind, Grasps
-from whichone.manipulation.gripper import Gripper
+from whichone.manipulation.gripper import Gripper, SuctionCup
 from whichone.manipulation.placement import Placement, Placements, plan_placement, plan_placement_on
 from whichone.manipulation.planner import AntipodalPlanner, GraspPlanner, plan_grasps
 from whichone.manipulation.ranking import Refusal
@@ -18,6 +18,7 @@ __all__ = [
     "Placement",
     "Placements",
     "Refusal",
+    "SuctionCup",
     "plan_base_pose",
     "plan_grasps",
     "plan_placement",

@@ -8,7 +8,7 @@ import numpy as np
 from whichone.base.arrays import Floats
 from whichone.base.enums import StrEnum
 from whichone.base.poses import Pose
-from whichone.manipulation.gripper import Gripper
+from whichone.manipulation.gripper import Gripper, SuctionCup
 from whichone.manipulation.ranking import Ranking
 
 PREGRASP_DISTANCE_M = 0.1
@@ -20,14 +20,15 @@ class GraspKind(StrEnum):
     SIDE = auto()
     RIM = auto()
     """From above, with one finger inside the object."""
+    SUCTION = auto()
 
 
 @dataclass(frozen=True)
 class Grasp:
-    """One way to hold an object between parallel jaws. Lengths are in metres."""
+    """One way to hold an object between parallel jaws, or on a suction cup, whose opening and width are 0."""
 
     pose: Pose
-    """Origin midway between the ends of the fingertips; z is the approach and y the closing axis."""
+    """Origin midway between the ends of the fingertips, or amid the cup's lip; z approaches and y closes."""
     pose_in_camera: Pose = field(repr=False)
     opening_m: float
     """Open the fingers this far before the approach: wider may hit a neighbour."""
@@ -36,7 +37,7 @@ class Grasp:
     quality: float
     """From 0 to 1; a ranking, not a probability."""
     kind: GraspKind
-    gripper: Gripper = field(repr=False)
+    gripper: Gripper | SuctionCup = field(repr=False)
 
     @property
     def approach(self) -> tuple[float, float, float]:
@@ -55,7 +56,10 @@ class Grasp:
 
     def outline_m(self) -> Floats:
         """Both fingers, the bar between them and a stem, as line segments (4, 2, 3) in the camera's frame."""
-        half, length = self.opening_m / 2, self.gripper.finger_length_m
+        if isinstance(self.gripper, SuctionCup):  # drawn from the side
+            half, length = self.gripper.radius_m, self.gripper.radius_m
+        else:
+            half, length = self.opening_m / 2, self.gripper.finger_length_m
         segments = np.array(
             [
                 [(0, -half, 0), (0, -half, -length)],

@@ -1,4 +1,4 @@
-"""The size of a parallel-jaw gripper."""
+"""The sizes of parallel jaws, and of a suction cup."""
 
 from dataclasses import dataclass, fields
 from numbers import Real
@@ -7,6 +7,9 @@ from whichone.base.errors import InputError
 
 _SMALLEST_M = 0.001
 _LARGEST_M = 0.5
+
+Part = tuple[tuple[float, float, float], float]
+"""A box's sides along the axes of a grasp, and how far its middle lies behind the tips."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,8 +33,45 @@ class Gripper:
     """From the link that your motion planner moves to the fingertips, along the approach."""
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            value = getattr(self, field.name)
-            smallest = 0.0 if field.name == "wrist_to_fingertips_m" else _SMALLEST_M
-            if not (isinstance(value, Real) and smallest <= float(value) <= _LARGEST_M):
-                raise InputError(f"{field.name} is {value!r}; give metres, from {smallest} to {_LARGEST_M}")
+        _check_lengths(self)
+
+    def parts(self, opening_m: float) -> list[Part]:
+        """The open fingers, the palm and the wrist."""
+        finger_m, palm_m, wrist_m = self.finger_length_m, self.palm_length_m, self.wrist_width_m
+        return [
+            ((self.finger_width_m, opening_m + 2 * self.finger_thickness_m, finger_m), finger_m / 2),
+            ((self.palm_thickness_m, self.palm_width_m, palm_m), finger_m + palm_m / 2),
+            ((wrist_m, wrist_m, wrist_m), finger_m + palm_m + wrist_m / 2),
+        ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SuctionCup:
+    """One round cup at the end of a straight tube."""
+
+    radius_m: float = 0.015
+    flex_m: float = 0.005
+    """By how much its lip can follow a surface that is not flat."""
+    tube_width_m: float = 0.03
+    tube_length_m: float = 0.15
+    """From the lip to where the tool gets wider."""
+    wrist_width_m: float = 0.1
+    """Of whatever follows the tube."""
+    wrist_to_fingertips_m: float = 0.2
+    """From the link that your motion planner moves to the lip, along the approach."""
+
+    def __post_init__(self) -> None:
+        _check_lengths(self)
+
+    def parts(self, opening_m: float) -> list[Part]:
+        """The tube and the wrist."""
+        tube_m, wrist_m = self.tube_length_m, self.wrist_width_m
+        return [((self.tube_width_m, self.tube_width_m, tube_m), tube_m / 2), ((wrist_m,) * 3, tube_m + wrist_m / 2)]
+
+
+def _check_lengths(tool: Gripper | SuctionCup) -> None:
+    for field in fields(tool):
+        value = getattr(tool, field.name)
+        smallest = 0.0 if field.name == "wrist_to_fingertips_m" else _SMALLEST_M
+        if not (isinstance(value, Real) and smallest <= float(value) <= _LARGEST_M):
+            raise InputError(f"{field.name} is {value!r}; give metres, from {smallest} to {_LARGEST_M}")

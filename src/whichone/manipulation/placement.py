@@ -137,19 +137,14 @@ def _without_depth(view: View, *indices: int) -> Placements | None:
 
 
 def _carried_boxes(view: View, index: int, cloud: Cloud, grasp: Grasp | None) -> list[Floats]:
-    """Corners of the object, open fingers, palm and wrist, measured from the middle of the object's underside."""
+    """Corners of the object and of the gripper's parts, measured from the middle of the object's underside."""
     thing = view.objects[index]
     boxes_m = [box_corners(np.array(thing.size_m), box_to_table(thing, cloud.support))]
     if not isinstance(grasp, Grasp | None):
         raise InputError(f"grasp is a {type(grasp).__name__}; give the one that you use, such as scene.grasps(...)[0]")
     if grasp is not None:
-        gripper, to_table = grasp.gripper, cloud.support.camera_to_table @ grasp.pose_in_camera.matrix
-        finger_m, palm_m, wrist_m = gripper.finger_length_m, gripper.palm_length_m, gripper.wrist_width_m
-        for sides_m, back_m in (
-            ((gripper.finger_width_m, grasp.opening_m + 2 * gripper.finger_thickness_m, finger_m), finger_m / 2),
-            ((gripper.palm_thickness_m, gripper.palm_width_m, palm_m), finger_m + palm_m / 2),
-            ((wrist_m, wrist_m, wrist_m), finger_m + palm_m + wrist_m / 2),
-        ):
+        to_table = cloud.support.camera_to_table @ grasp.pose_in_camera.matrix
+        for sides_m, back_m in grasp.gripper.parts(grasp.opening_m):
             boxes_m.append(box_corners(sides_m, to_table @ rigid(np.eye(3), (0, 0, -back_m))))
     foot_m = np.array([*boxes_m[0][:, :2].mean(axis=0), boxes_m[0][:, 2].min()])
     return [corners_m - foot_m for corners_m in boxes_m]

@@ -5,19 +5,20 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from whichone.base.arrays import Floats
+from whichone.base.arrays import Bools, Floats
 from whichone.base.errors import InputError
 from whichone.base.poses import rigid
 from whichone.language import refusals
 from whichone.manipulation.cloud import NOBODY, Cloud, box_to_table, cloud_around
 from whichone.manipulation.completion import hidden_sides, with_far_side
 from whichone.manipulation.grasp import Grasp, GraspKind, Grasps
-from whichone.manipulation.gripper import Gripper
+from whichone.manipulation.gripper import Gripper, SuctionCup
 from whichone.manipulation.height_maps import EMPTY, PALM_ROOM_M, HeightMaps, build_height_maps, gripper_turns
 from whichone.manipulation.pinches import Pinches, find_pinches
 from whichone.manipulation.quality import mass_centre, shortlist
 from whichone.manipulation.ranking import Refusal
 from whichone.manipulation.stacking import Stacks
+from whichone.manipulation.suction import clears_the_table, find_contacts, in_the_way
 from whichone.manipulation.table_poses import poses_from_table, robot_on_table
 from whichone.perception.perceiver import NO_READINGS
 from whichone.perception.view import View
@@ -43,17 +44,17 @@ class GraspPlanner(Protocol):
 
 
 class AntipodalPlanner:
-    """The default `GraspPlanner`, for parallel jaws."""
+    """The default `GraspPlanner`, for parallel jaws and suction cups."""
 
-    def grasps(self, view: View, index: int, gripper: Gripper | None) -> Grasps:
+    def grasps(self, view: View, index: int, gripper: Gripper | SuctionCup | None) -> Grasps:
         return plan_grasps(view, index, gripper=gripper)
 
 
-def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Grasps:
+def plan_grasps(view: View, index: int, *, gripper: Gripper | SuctionCup | None = None) -> Grasps:
     """Grasps of `view.objects[index]` that are clear of the table and of everything in the depth image."""
     gripper, target = gripper or Gripper(), view.objects[index]
-    if not isinstance(gripper, Gripper):
-        raise InputError(f"gripper is {gripper!r:.40}; give a whichone.Gripper(max_opening_m=...)")
+    if not isinstance(gripper, Gripper | SuctionCup):
+        raise InputError(f"gripper is {gripper!r:.40}; give a whichone.Gripper(...) or a whichone.SuctionCup(...)")
     if view.support is None or target.position_m is None:
         explanation = refusals.NO_DEPTH if view.frame.depth_m is None else NO_READINGS
         return Grasps(reason=Refusal.NO_DEPTH, explanation=explanation)
@@ -70,7 +71,32 @@ def plan_grasps(view: View, index: int, *, gripper: Gripper | None = None) -> Gr
     target_m = cloud.points_m[cloud.owners == index]
     if len(target_m) < _LEAST_POINTS:
         return _TOO_FLAT
+    if isinstance(gripper, SuctionCup):
+        return _by_suction(view, index, cloud, target_m, gripper)
+    return _by_jaws(view, index, cloud, target_m, gripper)
 
+
+def _by_suction(view: View, index: int, cloud: Cloud, target_m: Floats, cup: SuctionCup) -> Grasps:
+    whole_m = with_far_side(target_m, cloud)
+    contacts = find_contacts(target_m, cloud, mass_centre(whole_m), cup)
+    if not len(contacts.quality):
+        return Grasps(reason=Refusal.NO_SEAL, explanation=refusals.no_seal(cup.radius_m))
+    obstacles_m, left = np.concatenate([whole_m, _obstacles(cloud, index, whole_m)]), clears_the_table(contacts, cup)
+    grasps: list[Grasp] = []
+    while left.any() and len(grasps) < _MOST_GRASPS:
+        place_m, turn = contacts.places_m[best := int(left.argmax())], contacts.turns[best]
+        left[best] = False
+        if not in_the_way(place_m, turn[:, 2], obstacles_m, cup).any():
+            poses = poses_from_table(rigid(turn, place_m), view.frame, cloud.support)
+            grasps.append(Grasp(*poses, 0.0, 0.0, float(contacts.quality[best]), GraspKind.SUCTION, cup))
+            left &= np.linalg.norm(contacts.places_m - place_m, axis=1) > _SAME_PLACE_M
+    if grasps:
+        return Grasps(tuple(grasps))
+    met = in_the_way(contacts.places_m[0], contacts.turns[0, :, 2], cloud.points_m, cup)
+    return _blocked(view, _main_owner(cloud, met, index))
+
+
+def _by_jaws(view: View, index: int, cloud: Cloud, target_m: Floats, gripper: Gripper) -> Grasps:
     target_m = with_far_side(target_m, cloud)
     others_m = _obstacles(cloud, index, target_m)
     maps = build_height_maps(target_m, others_m, _turns(view, index, cloud, target_m, others_m), gripper)
@@ -136,7 +162,10 @@ def _why_none(view: View, index: int, maps: HeightMaps, cloud: Cloud, centre_m: 
             return _TOO_FLAT
         explanation = refusals.too_wide(gripper.max_opening_m)
         return Grasps(reason=Refusal.TOO_WIDE, explanation=explanation)
-    blocker = _in_the_way(pinches.select(np.array([0])), maps, cloud, index, gripper)
+    return _blocked(view, _main_owner(cloud, _swept(pinches.select(np.array([0])), maps, cloud, gripper), index))
+
+
+def _blocked(view: View, blocker: int) -> Grasps:
     if blocker == NOBODY:
         return Grasps(reason=Refusal.BLOCKED, explanation=refusals.BLOCKED)
     first = view.objects[Stacks(view).top_of(blocker)].id
@@ -144,12 +173,17 @@ def _why_none(view: View, index: int, maps: HeightMaps, cloud: Cloud, centre_m: 
     return Grasps(reason=Refusal.BLOCKED, explanation=explanation, move_first=first)
 
 
-def _in_the_way(pinch: Pinches, maps: HeightMaps, cloud: Cloud, index: int, gripper: Gripper) -> int:
-    """The owner of most points in the space that the gripper would sweep."""
+def _swept(pinch: Pinches, maps: HeightMaps, cloud: Cloud, gripper: Gripper) -> Bools:
+    """The points in the space that the gripper would sweep."""
     local_m = (cloud.points_m - pinch.fingertips_m(maps)) @ maps.turns[pinch.turn[0]]
     x, y, z = np.abs(local_m[:, 0]), np.abs(local_m[:, 1]), -local_m[:, 2]
     fingers = (x < gripper.finger_width_m) & (y < pinch.width_m / 2 + 1.5 * gripper.finger_thickness_m) & (z > 0)
     across_m, along_m = max(gripper.palm_thickness_m, gripper.wrist_width_m) / 2, gripper.palm_width_m / 2
     palm = (x < across_m + PALM_ROOM_M / 2) & (y < along_m + PALM_ROOM_M / 2) & (z > gripper.finger_length_m)
-    owners, counts = np.unique(cloud.owners[(fingers | palm) & (cloud.owners != index)], return_counts=True)
+    return fingers | palm
+
+
+def _main_owner(cloud: Cloud, points: Bools, index: int) -> int:
+    """Other than object `index`."""
+    owners, counts = np.unique(cloud.owners[points & (cloud.owners != index)], return_counts=True)
     return int(owners[counts.argmax()]) if len(owners) else NOBODY

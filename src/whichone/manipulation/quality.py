@@ -18,7 +18,7 @@ _WEDGE_SLOPE = 0.6
 _EDGE_NOISE_M = 0.0035
 _SMALL_RECESS_M = 0.006
 _SHORTLIST = 600
-_LEAST_QUALITY = 0.09
+LEAST_QUALITY = 0.09
 
 
 def shortlist(
@@ -32,7 +32,7 @@ def shortlist(
     pinches = pinches.select(best)
     quality = quality[best] * _fingers_seen(pinches, maps, cloud, gripper)
     quality *= _palm_seen(pinches, maps, cloud, gripper) * _edges_seen(pinches, maps, cloud)
-    order = np.argsort(-quality, kind="stable")[: np.count_nonzero(quality >= _LEAST_QUALITY)]
+    order = np.argsort(-quality, kind="stable")[: np.count_nonzero(quality >= LEAST_QUALITY)]
     return pinches.select(order), quality[order]
 
 

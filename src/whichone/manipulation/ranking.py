@@ -15,6 +15,8 @@ class Refusal(StrEnum):
 
     TOO_WIDE = auto()
     TOO_FLAT = auto()
+    NO_SEAL = auto()
+    """No face that was seen is wide and smooth enough for the suction cup."""
     BLOCKED = auto()
     COVERED = auto()
     """Another object lies on it or in it."""

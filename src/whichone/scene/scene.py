@@ -26,6 +26,7 @@ from whichone.manipulation import (
     Gripper,
     Placements,
     Refusal,
+    SuctionCup,
     plan_base_pose,
     plan_placement,
     plan_placement_on,
@@ -131,11 +132,11 @@ class Scene:
         return context.appearance.attributes(index)
 
     @idle_work.giving_way()
-    def grasps(self, thing: SceneObject, *, gripper: Gripper | None = None) -> Grasps:
+    def grasps(self, thing: SceneObject, *, gripper: Gripper | SuctionCup | None = None) -> Grasps:
         """Grasps of the object, best first; if there are none, `.reason` and `.explanation` say why.
 
         Args:
-            gripper: its sizes in metres; the default is a Franka Hand.
+            gripper: parallel jaws or a suction cup, with its sizes in metres; the default is a Franka Hand.
         """
         context, index = self._where(thing)
         if isinstance(thing, Fixture):

@@ -1,0 +1,89 @@
+"""Where a suction cup would seal on an object, and bear its weight."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from whichone.base.arrays import Bools, Floats, unit
+from whichone.manipulation.cloud import Cloud
+from whichone.manipulation.gripper import SuctionCup
+from whichone.manipulation.quality import LEAST_QUALITY
+
+_MOST_CONTACTS = 400
+_MOST_NEIGHBOURS = 96
+_LIP = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+_LIP_MARGIN_M = 0.003
+_OFF_THE_SURFACE_M = 0.012
+"""Along the line of sight. Where the lip is further than this from what was seen, it hangs over an edge or a hole."""
+_STEEPEST = np.cos(np.radians(100))
+_LEAST_RISE_M = 0.005
+_TIPPING_RADII = 4
+_WAY_M = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts:
+    """In table coordinates, best first."""
+
+    places_m: Floats
+    turns: Floats
+    """(n, 3, 3); the last column is the approach."""
+    quality: Floats
+
+
+def find_contacts(target_m: Floats, cloud: Cloud, mass_centre_m: Floats, cup: SuctionCup) -> Contacts:
+    """On the seen points of the target, whatever may be in the way."""
+    surface = KDTree(target_m)
+    places_m, turns = _tangent_planes(target_m[:: 1 + len(target_m) // _MOST_CONTACTS], surface, cloud, cup)
+    quality = _seal(places_m, turns, surface, cloud, cup) * _wrench(places_m, turns[..., 2], mass_centre_m, cup)
+    # The sensor looks through a whisk or scissors, and shows the table inside their masks.
+    quality *= places_m[:, 2] - cloud.ground_m > _LEAST_RISE_M + cloud.swelling_m
+    best = np.argsort(-quality, kind="stable")[: np.count_nonzero(quality >= LEAST_QUALITY)]
+    return Contacts(places_m[best], turns[best], quality[best])
+
+
+def in_the_way(place_m: Floats, approach: Floats, points_m: Floats, cup: SuctionCup) -> Bools:
+    """The points that the tube or the wrist would meet on their straight way in."""
+    back_m = (place_m - points_m) @ approach
+    off_axis_m2 = ((points_m - place_m) ** 2).sum(axis=1) - back_m**2
+    radius_m = np.where(back_m < cup.tube_length_m, max(cup.tube_width_m / 2, cup.radius_m), cup.wrist_width_m / 2)
+    return (back_m > _OFF_THE_SURFACE_M) & (back_m < cup.tube_length_m + _WAY_M) & (off_axis_m2 < radius_m**2)
+
+
+def clears_the_table(contacts: Contacts, cup: SuctionCup) -> Bools:
+    approaches, heights_m = contacts.turns[..., 2], contacts.places_m[:, 2]
+    across = np.linalg.norm(approaches[:, :2], axis=1)
+    wrist_m = heights_m - cup.tube_length_m * approaches[:, 2] - across * cup.wrist_width_m / 2
+    return np.minimum(heights_m - across * cup.tube_width_m / 2, wrist_m) > 0
+
+
+def _tangent_planes(seeds_m: Floats, surface: KDTree, cloud: Cloud, cup: SuctionCup) -> tuple[Floats, Floats]:
+    """Each seed moved onto the plane that fits the surface under the cup, and that plane's axes."""
+    distances_m, near = surface.query(seeds_m, min(_MOST_NEIGHBOURS, surface.n))
+    weights = (distances_m < cup.radius_m + _LIP_MARGIN_M)[..., None]
+    middles_m = (surface.data[near] * weights).sum(axis=1) / weights.sum(axis=1)
+    offsets_m = (surface.data[near] - middles_m[:, None]) * weights
+    normal, _, along = np.linalg.eigh(offsets_m.transpose(0, 2, 1) @ offsets_m)[1].transpose(2, 0, 1)
+    sight = seeds_m - cloud.support.camera_to_table[:3, 3]
+    approach = normal * np.where((normal * sight).sum(axis=1, keepdims=True) > 0, 1, -1)
+    places_m = seeds_m + approach * ((middles_m - seeds_m) * approach).sum(axis=1, keepdims=True)
+    return places_m, np.stack([along, np.cross(approach, along), approach], axis=2)
+
+
+def _seal(places_m: Floats, turns: Floats, surface: KDTree, cloud: Cloud, cup: SuctionCup) -> Floats:
+    """The lip must lie on the object all round, and nearly in one plane: it does on a ball, and not on a pen."""
+    circle = np.c_[np.cos(_LIP), np.sin(_LIP)] @ turns[..., :2].transpose(0, 2, 1)
+    lip_m, beyond_m = (places_m[:, None] + (cup.radius_m + more_m) * circle for more_m in (0, _LIP_MARGIN_M))
+    is_borne = np.abs(cloud.behind_surface_m(beyond_m)) < _OFF_THE_SURFACE_M
+    is_on_the_object = surface.query(lip_m)[0] < _OFF_THE_SURFACE_M / 2
+    # From crest to trough. It is taken from the spread, which a stray reading changes little.
+    facing = (unit(places_m - cloud.support.camera_to_table[:3, 3]) * turns[..., 2]).sum(axis=1)
+    waves_m = 2 * facing * np.nan_to_num(cloud.behind_surface_m(lip_m)).std(axis=1)
+    return (is_borne & is_on_the_object).all(axis=1) * np.maximum(1 - (waves_m / cup.flex_m) ** 2, 0)
+
+
+def _wrench(places_m: Floats, approaches: Floats, mass_centre_m: Floats, cup: SuctionCup) -> Floats:
+    """Weight that hangs beside the cup peels it off, and on a steep face only friction holds."""
+    lever_m, upright = np.linalg.norm((mass_centre_m - places_m)[:, :2], axis=1), -approaches[:, 2]
+    return np.exp(-lever_m / (_TIPPING_RADII * cup.radius_m)) * (0.5 + 0.5 * upright) * (upright > _STEEPEST)
