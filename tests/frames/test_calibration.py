@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from whichone import Camera, InputError
 from whichone.frames import Distortion
-from whichone.frames.calibration import camera_from_info, read_calibration, read_extrinsics
+from whichone.frames.calibration import Images, camera_from_info, read_calibration, read_extrinsics
 
 CAMERA = Camera(615.25, 616.5, 318.75, 243.125, 640, 480)
 LENS = (-0.2, 0.05, 1e-05, -0.001, 0.01)
@@ -58,10 +58,10 @@ def test_distortion_in_home_made_files_is_not_dropped(matrix, lens):
 
 def test_bop_entries_are_picked_by_the_images_number():
     entries = json.dumps({str(n): {"cam_K": [600 + n, *K[1:]], "depth_scale": 0.1} for n in (0, 12)}).encode()
-    assert read_calibration(entries, image_name="rgb/000012.png").camera.fx == 612
-    assert read_calibration(entries, image_name="rgb/000000.png").camera.fx == 600
+    assert read_calibration(entries, Images("rgb/000012.png")).camera.fx == 612
+    assert read_calibration(entries, Images("rgb/000000.png")).camera.fx == 600
     with pytest.raises(InputError, match="file name"):
-        read_calibration(entries, image_name="color.png")
+        read_calibration(entries, Images("color.png"))
 
 
 def test_camera_info_of_a_binned_window():

@@ -5,9 +5,13 @@ from contextlib import contextmanager
 import numpy as np
 from helpers.camera_files import matrix_of, units_of
 from rosbags import rosbag1, rosbag2
-from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from scipy.spatial.transform import Rotation
 
 STORES = {1: get_typestore(Stores.ROS1_NOETIC), 2: get_typestore(Stores.LATEST)}
+EXTRINSICS = "realsense2_camera_msgs/msg/Extrinsics"
+STORES[1].register(get_types_from_msg("geometry_msgs/TransformStamped[] transforms", "tf2_msgs/msg/TFMessage"))
+STORES[2].register(get_types_from_msg("float64[9] rotation\nfloat64[3] translation", EXTRINSICS))
 COLOR, DEPTH, INFO = "/camera/color/image_raw", "/camera/aligned_depth_to_color/image_raw", "/camera/color/camera_info"
 START_NS, PERIOD_NS = 1_700_000_000 * 10**9, 33_333_333
 
@@ -35,6 +39,17 @@ class Messages:
         size = camera.height, camera.width
         return self.types["sensor_msgs/msg/CameraInfo"](self.header(stamp_ns), *size, "plumb_bob", *matrices, 0, 0, roi)
 
+    def transform(self, matrix):
+        shift = self.types["geometry_msgs/msg/Vector3"](*matrix[:3, 3])
+        turn = self.types["geometry_msgs/msg/Quaternion"](*Rotation.from_matrix(matrix[:3, :3]).as_quat())
+        return self.types["geometry_msgs/msg/Transform"](shift, turn)
+
+    def tf(self, parent, child, matrix, stamp_ns=0):
+        link = self.types["geometry_msgs/msg/TransformStamped"](
+            self.header(stamp_ns, parent), child, self.transform(matrix)
+        )
+        return self.types["tf2_msgs/msg/TFMessage"]([link])
+
 
 @contextmanager
 def bag_writer(path, kind, *, compress=None):
@@ -51,11 +66,11 @@ def bag_writer(path, kind, *, compress=None):
             writer.set_compression(rosbag2.CompressionMode[compress], rosbag2.CompressionFormat.ZSTD)
     connections = {}
 
-    def write(topic, arrival_ns, message):
+    def write(topic, arrival_ns, message, trailer=b""):
         if topic not in connections:
             connections[topic] = writer.add_connection(topic, message.__msgtype__, typestore=store)
         serialise = store.serialize_ros1 if kind == "ros1" else store.serialize_cdr
-        writer.write(connections[topic], arrival_ns, serialise(message, message.__msgtype__))
+        writer.write(connections[topic], arrival_ns, bytes(serialise(message, message.__msgtype__)) + trailer)
 
     with writer:
         yield write

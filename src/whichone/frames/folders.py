@@ -14,9 +14,11 @@ from whichone.frames.calibration import positive
 from whichone.frames.camera import Camera
 
 # In order of preference, so that what `write_scene` wrote is what is read.
-_COLOUR_NAMES = [f"{stem}.{suffix}" for stem in ("color", "colour", "rgb") for suffix in ("png", "jpg", "jpeg", "webp")]
+_COLOUR_NAMES = [
+    f"{stem}.{suffix}" for stem in ("color", "colour", "rgb") for suffix in ("png", "jpg", "jpeg", "webp", "heic")
+]
 _DEPTH_NAMES = [f"depth.{suffix}" for suffix in ("png", "tif", "tiff", "npy", "npz")]
-_CAMERA_NAMES = [f"camera.{suffix}" for suffix in ("json", "yaml", "yml", "txt")]
+_CAMERA_NAMES = [f"camera.{suffix}" for suffix in ("json", "yaml", "yml", "txt", "xml", "conf")]
 _SATURATED = 65535
 
 

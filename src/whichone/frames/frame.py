@@ -73,12 +73,14 @@ class Frame:
         *,
         depth_units_per_metre: float | None = None,
         camera_to_base: Source | Numbers | None = None,
+        register_depth: bool | None = None,
     ) -> Self:
         """From a camera's own files, each given as a path or as bytes; docs/cameras.md lists the formats.
 
-        `color` may be an organised PCD cloud, which needs no other file. The two options override the files.
+        `color` may be an organised PCD cloud, which needs no other file. The options override the files.
+        `register_depth` says whether depth is still in the depth camera's pixels; by default its size tells.
         """
-        return read_frame(cls, color, depth, camera, depth_units_per_metre, camera_to_base)
+        return read_frame(cls, color, depth, camera, depth_units_per_metre, camera_to_base, register_depth)
 
     @classmethod
     def load(

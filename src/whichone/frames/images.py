@@ -6,6 +6,7 @@ import struct
 import tokenize
 import zipfile
 import zlib
+from collections.abc import Callable
 from importlib import import_module
 from typing import IO
 
@@ -29,14 +30,16 @@ _READERS = {
     b"P5": "Ppm",
     b"P6": "Ppm",
 }
+_HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 _DEPTH_MODES = ("I;16", "I;16B", "I;16L", "I", "F")
 _DEPTH_KEYS = ("depth", "depth_m", "depth_image")
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, OverflowError, IndexError, struct.error, zlib.error)
-_ARRAY_DAMAGE = (*_DAMAGE, zipfile.BadZipFile, RuntimeError, tokenize.TokenError)
+_BUILT_IN = (OSError, ValueError, SyntaxError, EOFError, TypeError, OverflowError, IndexError, RuntimeError)
+_DAMAGE = (*_BUILT_IN, struct.error, zlib.error)
+_ARRAY_DAMAGE = (*_DAMAGE, zipfile.BadZipFile, tokenize.TokenError)
 
 
 def decode_colour(file: File) -> Pixels:
-    image = _decode(file, "a PNG, JPEG, WebP or TIFF image", MAX_COLOUR_PIXELS)
+    image = _decode(file, "a PNG, JPEG, HEIC, WebP or TIFF image", MAX_COLOUR_PIXELS)
     if image.mode in ("I", "F"):
         raise InputError(f"{file.name} holds 32-bit values, as depth does; were colour and depth swapped?")
     # Pillow keeps only the high bytes of 16-bit colour, which are dark where a sensor fills 14 bits or fewer.
@@ -65,11 +68,16 @@ def decode_depth(file: File) -> NDArray:
 
 
 def _decode(file: File, wanted: str, max_pixels: int) -> Image.Image:
-    reader = next((name for magic, name in _READERS.items() if file.data.startswith(magic)), None)
+    if file.data.startswith((b"ply\n", b"ply\r")):
+        raise InputError(
+            f"{file.name} is a PLY cloud or mesh, which has no rows and columns of pixels; give the colour image with "
+            "--depth and --camera, or an organised, coloured .pcd"
+        )
+    reader = _reader_for(file.data)
     if reader is None:
         raise InputError(f"{file.name} is not {wanted}; check that it is the right file")
     try:
-        image = getattr(import_module(f"PIL.{reader}ImagePlugin"), f"{reader}ImageFile")(io.BytesIO(file.data))
+        image = reader(io.BytesIO(file.data))
         check_size(file.name, image.width, image.height, max_pixels)
         image.load()
         ImageOps.exif_transpose(image, in_place=True)
@@ -78,8 +86,18 @@ def _decode(file: File, wanted: str, max_pixels: int) -> Image.Image:
     except Image.DecompressionBombError:  # the TIFF reader checks the size before we can
         raise TooLargeError(f"{file.name} is over the limit of {max_pixels // 10**6} megapixels; shrink it") from None
     except _DAMAGE as error:
-        raise InputError(f"{file.name} is truncated or damaged ({error}); copy or save it again") from None
+        cause = " ".join(str(error).split())
+        raise InputError(f"{file.name} is truncated or damaged ({cause}); copy or save it again") from None
     return image
+
+
+def _reader_for(data: bytes) -> Callable[[IO[bytes]], Image.Image] | None:
+    if data.startswith(_HEIF_BRANDS, 4):
+        from pi_heif import HeifImageFile
+
+        return HeifImageFile
+    name = next((name for magic, name in _READERS.items() if data.startswith(magic)), None)
+    return None if name is None else getattr(import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")
 
 
 def _decode_array(file: File) -> NDArray:

@@ -7,13 +7,16 @@ import numpy as np
 from whichone.base.arrays import Floats
 from whichone.base.errors import InputError
 
-_COEFFICIENT_COUNTS = {"plumb_bob": (4, 5), "rational_polynomial": (8,), "equidistant": (4,)}
+_COEFFICIENT_COUNTS = {"plumb_bob": (4, 5), "rational_polynomial": (8, 12, 14), "equidistant": (4,)}
 _TOLERANCE = 1e-5
 
 
 @dataclass(frozen=True)
 class Distortion:
-    """`plumb_bob`: k1 k2 p1 p2 [k3]. `rational_polynomial`: those, then k4 k5 k6. `equidistant`: k1 k2 k3 k4."""
+    """`plumb_bob`: k1 k2 p1 p2 [k3]. `rational_polynomial`: those, then k4 k5 k6. `equidistant`: k1 k2 k3 k4.
+
+    `rational_polynomial` may go on with OpenCV's thin prism and tilt terms: s1 s2 s3 s4 [tx ty].
+    """
 
     coefficients: tuple[float, ...]
     model: str = "plumb_bob"

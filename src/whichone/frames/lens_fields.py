@@ -21,6 +21,9 @@ _REMEDY = "rectify the images and give the rectified fx, fy, cx, cy"
 
 def read_lens(fields: Fields) -> Distortion | None:
     """None for a pinhole. Raises InputError where the fields describe a lens in a way that would be lost."""
+    if "coeffs" in fields:  # RealSense's tools call the model by three names
+        aliases = [key for key in ("distortion", "distortion_model") if isinstance(fields.get(key), str | int)]
+        fields = {"model" if key in aliases else key: value for key, value in fields.items()}
     names = _model_names(fields)
     is_fisheye = any(map(_FISHEYE.search, names.values()))
     coefficients = _coefficients(fields, is_fisheye=is_fisheye)

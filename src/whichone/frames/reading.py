@@ -3,17 +3,19 @@
 import logging
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whichone.base.arrays import Floats
+from whichone.base.arrays import Floats, Pixels
 from whichone.base.errors import InputError
-from whichone.frames.calibration import Calibration, Numbers, positive, read_calibration, read_extrinsics
+from whichone.frames.calibration import Calibration, Images, Numbers, positive, read_calibration, read_extrinsics
 from whichone.frames.camera import Camera
 from whichone.frames.checks import off_centre, scale_problem
 from whichone.frames.images import decode_colour, decode_depth
+from whichone.frames.registration import register
 from whichone.frames.sources import Source, about, read
 
 Built = TypeVar("Built")
@@ -38,6 +40,34 @@ def to_metres(depth: NDArray, units_per_metre: float | None, calibration: Calibr
     return metres
 
 
+def images_of(rgb: Pixels, depth: NDArray | None, name: str = "") -> Images:
+    return Images(name, (rgb.shape[1], rgb.shape[0]), None if depth is None else (depth.shape[1], depth.shape[0]))
+
+
+def aligned(depth_m: Floats, calibration: Calibration, shape: tuple[int, int], register_depth: bool | None) -> Floats:
+    """Depth in the colour image's pixels. Unless the user says which, only its size can show that it is not yet."""
+    if calibration.depth_camera is None:
+        if register_depth:
+            raise InputError(
+                f"the calibration has no depth camera of {depth_m.shape[1]}x{depth_m.shape[0]} with a transform to "
+                "the colour camera, so depth cannot be registered; give one that has, or align depth in the driver"
+            )
+        return depth_m
+    if depth_m.shape != shape if register_depth is None else register_depth:
+        return register(depth_m, calibration.depth_camera, calibration.camera, shape)
+    if register_depth is None:
+        _warn_once_of_two_cameras(calibration)
+    return depth_m
+
+
+@lru_cache(maxsize=1)
+def _warn_once_of_two_cameras(calibration: Calibration) -> None:
+    _log.warning(
+        "the calibration has a depth camera of the colour's size, and depth is taken to be aligned already; "
+        "say --register-depth if it is raw, or --no-register-depth if it is aligned"
+    )
+
+
 def read_frame(
     build: Callable[..., Built],
     color: Source,
@@ -45,9 +75,10 @@ def read_frame(
     camera: Camera | Source | Numbers | None,
     units_per_metre: float | None,
     camera_to_base: Source | Numbers | None,
+    register_depth: bool | None = None,
 ) -> Built:
     colour_file = read(color, "colour")
-    calibration = None if camera is None else read_calibration(camera, image_name=colour_file.name)
+    calibration = None
     if _is_pcd(colour_file.data):
         from whichone.frames import pcd  # pypcd4 is slow to import
 
@@ -55,11 +86,13 @@ def read_frame(
             raise InputError(f"{colour_file.name} is a point cloud, which has its own depth; give no depth file")
         with about(colour_file.name):
             rgb, points = pcd.decode_pcd(colour_file.data)
-            calibration = calibration or Calibration(pcd.fit_camera(points))
+            calibration = Calibration(pcd.fit_camera(points)) if camera is None else None
         stored: NDArray | None = points[..., 2]
     else:
         stored = None if depth is None else decode_depth(read(depth, "depth"))
         rgb = decode_colour(colour_file)
+    if camera is not None:
+        calibration = read_calibration(camera, images_of(rgb, stored, colour_file.name))
 
     extrinsics = calibration.camera_to_base if calibration else None
     if camera_to_base is not None:
@@ -80,7 +113,8 @@ def read_frame(
         return build(rgb, None, calibration and calibration.camera, extrinsics)
     if calibration is None:
         raise InputError("depth needs the colour camera's intrinsics; give --camera, or put camera.json in the folder")
-    frame = build(rgb, to_metres(stored, units_per_metre, calibration), calibration.camera, extrinsics)
+    depth_m = aligned(to_metres(stored, units_per_metre, calibration), calibration, rgb.shape[:2], register_depth)
+    frame = build(rgb, depth_m, calibration.camera, extrinsics)
     if stored.dtype.kind != "f" and not (units_per_metre or calibration.depth_units_per_metre):
         _log.warning("no file states the depth unit, so it is read as millimetres; --depth-units-per-metre sets it")
     return frame

@@ -21,17 +21,24 @@ FRAME_HELP = "A scene folder, colour image, PCD cloud or ROS bag; leave it out w
 
 @dataclass(frozen=True)
 class FrameOptions:
-    color: Annotated[Path | None, typer.Option(help="Colour image (PNG, JPEG, WebP) or organised PCD cloud.")] = None
-    depth: Annotated[Path | None, typer.Option(help="Depth aligned to colour: 16-bit PNG or TIFF, .npy, .npz.")] = None
+    color: Annotated[Path | None, typer.Option(help="Colour image (PNG, JPEG, HEIC) or organised PCD cloud.")] = None
+    depth: Annotated[Path | None, typer.Option(help="Depth image: 16-bit PNG or TIFF, .npy, .npz.")] = None
     camera: Annotated[
-        str | None, typer.Option(help="Intrinsics: a ROS, Open3D, RealSense or BOP file, a 3x3 matrix, or fx,fy,cx,cy.")
+        str | None, typer.Option(help="Intrinsics: the camera's calibration file, a 3x3 matrix, or fx,fy,cx,cy.")
     ] = None
     depth_units_per_metre: Annotated[
         float | None, typer.Option(help="1000 for millimetres, 1 for metres. Overrides what the files say.")
     ] = None
     camera_to_base: Annotated[
-        str | None, typer.Option(help="Pose of the optical frame in the robot's base: a 4x4 file or x,y,z,qx,qy,qz,qw.")
+        str | None,
+        typer.Option(
+            help="Pose of the optical frame in the robot's base: a hand-eye or 4x4 file, or x,y,z,qx,qy,qz,qw."
+        ),
     ] = None
+    register_depth: Annotated[
+        bool | None, typer.Option(help="Whether depth is still in the depth camera's pixels; found where that shows.")
+    ] = None
+    target_frame: Annotated[str | None, typer.Option(help="In a bag: the robot's base frame, looked up in tf.")] = None
     color_topic: Annotated[str | None, typer.Option(help="In a bag; found if only one fits.")] = None
     depth_topic: Annotated[str | None, typer.Option(help="In a bag; found if only one fits.")] = None
     info_topic: Annotated[str | None, typer.Option(help="CameraInfo in a bag; found if only one fits.")] = None
@@ -49,10 +56,11 @@ class FrameOptions:
         shared: dict[str, Any] = {
             "depth_units_per_metre": self.depth_units_per_metre,
             "camera_to_base": self.camera_to_base,
+            "register_depth": self.register_depth,
         }
         of_bags = {
             name: value
-            for name in ("color_topic", "depth_topic", "info_topic", "max_gap_s")
+            for name in ("target_frame", "color_topic", "depth_topic", "info_topic", "max_gap_s")
             if (value := getattr(self, name)) is not None
         }
         if is_recording(source):

@@ -1,23 +1,18 @@
-"""The camera messages of a ROS 1 bag or a ROS 2 bag in SQLite or MCAP."""
+"""The camera and tf messages of a ROS 1 bag or a ROS 2 bag in SQLite or MCAP."""
 
-import re
 from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
-from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from rosbags import rosbag1, rosbag2
 from rosbags.interfaces import Connection
-from rosbags.typesys import Stores, get_typestore
-from rosbags.typesys.store import Typestore
 
 from whichone.base.errors import InputError
-from whichone.frames.recordings import recovery
+from whichone.frames.recordings import realsense, recovery, wire
 from whichone.frames.recordings.messages import Message
 from whichone.frames.recordings.recovery import RawMessage
 
-_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage", "sensor_msgs/msg/CameraInfo")
 _SCANS = {
     b"#ROSBAG V2.0": recovery.scan_ros1,
     b"\x89MCAP0": recovery.scan_mcap,
@@ -51,7 +46,7 @@ class Bag:
             self._reader.close()
 
     def first_messages(self) -> Iterator[tuple[str, Message]]:
-        """One for each topic of images or CameraInfo."""
+        """One for each topic of images, CameraInfo or RealSense's metadata."""
         if self._reader is not None:
             for topic in sorted({connection.topic for connection in self._connections(None) if connection.msgcount}):
                 with closing(self.messages([topic])) as messages:  # type: ignore[type-var]
@@ -67,9 +62,8 @@ class Bag:
         """(topic, time of arrival in nanoseconds, message), up to the end or the first damage."""
         try:
             for raw in self._raw_messages(topics):
-                kind = re.sub("/(msg/)?", "/msg/", raw.type, count=1)
-                if kind in _TYPES and (topics is None or raw.topic in topics):
-                    yield raw.topic, raw.arrival_ns, _deserialise(raw, kind)
+                if _is_wanted(raw.topic, raw.type, topics):
+                    yield raw.topic, raw.arrival_ns, wire.deserialise(raw)
         except Exception:
             self.broke_off = True
 
@@ -80,27 +74,21 @@ class Bag:
             for scan, file in self._scans:
                 yield from scan(file)
             return
-        for connection, arrival_ns, data in self._reader.messages(self._connections(topics)):
+        connections = self._connections(topics)  # to rosbags, none means all
+        for connection, arrival_ns, data in self._reader.messages(connections) if connections else ():
             yield RawMessage(connection.topic, connection.msgtype, self._is_ros1, arrival_ns, data)
 
     def _connections(self, topics: Collection[str] | None) -> list[Connection]:
         connections = self._reader.connections if self._reader else []
-        return [each for each in connections if each.msgtype in _TYPES and (topics is None or each.topic in topics)]
+        return [each for each in connections if _is_wanted(each.topic, each.msgtype, topics)]
 
 
-def _deserialise(raw: RawMessage, kind: str) -> Message:
-    store = _typestore(raw.is_ros1)
-    return (
-        store.deserialize_ros1(raw.data, kind)
-        if raw.is_ros1
-        else store.deserialize_cdr(recovery.unzipped(raw.data), kind)
-    )
-
-
-@cache
-def _typestore(is_ros1: bool) -> Typestore:
-    # These three message types have not changed within ROS 1, nor within ROS 2.
-    return get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_HUMBLE)
+def _is_wanted(topic: str, recorded_type: str, topics: Collection[str] | None) -> bool:
+    """tf is read only where it is asked for by name."""
+    if topics is not None and topic not in topics:
+        return False
+    kind = wire.type_name(recorded_type)
+    return kind in wire.CAMERA_TYPES or realsense.is_metadata(topic, kind) or (bool(topics) and kind in wire.TF_TYPES)
 
 
 def _storage_files(path: Path) -> list[Path]:

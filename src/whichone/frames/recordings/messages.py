@@ -1,7 +1,7 @@
 """Decoding sensor_msgs images. A message is any object with the right fields, from rclpy or rosbags, ROS 1 or 2."""
 
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from whichone.base.arrays import Floats, Pixels
 from whichone.base.errors import InputError
 from whichone.frames import Camera, Frame
-from whichone.frames.calibration import Calibration, camera_from_info
+from whichone.frames.calibration import Calibration, CalibrationFile, camera_from_info
 from whichone.frames.checks import MAX_COLOUR_PIXELS, check_size
 from whichone.frames.images import decode_colour, decode_depth
-from whichone.frames.reading import to_metres
+from whichone.frames.reading import aligned, images_of, to_metres
+from whichone.frames.registration import DepthCamera
 from whichone.frames.sources import File, about
 
 Message = Any
@@ -55,11 +56,14 @@ class Capture:
 class Decoder:
     """Makes frames of messages, with what the user knows that the messages do not say."""
 
-    calibration: Calibration | None = None
+    calibration: Calibration | CalibrationFile | None = None
     """Used in place of CameraInfo."""
     rectified: bool = False
     depth_units_per_metre: float | None = None
     camera_to_base: Floats | None = None
+    depth_camera: DepthCamera | None = None
+    """Used in place of the calibration's."""
+    register_depth: bool | None = None
 
     def decode(self, colour: Message, depth: Message | None, info: Message | None) -> Capture:
         """The capture of these ROS messages. Raises InputError if they cannot be read, or do not belong together."""
@@ -67,8 +71,14 @@ class Decoder:
         if depth is None:
             frame = Frame(rgb)
         else:
+            stored = depth_of(depth)
             calibration = self.calibration or Calibration(camera_of(info, rectified=self.rectified))
-            depth_m = to_metres(depth_of(depth), self.depth_units_per_metre, calibration)
+            if isinstance(calibration, CalibrationFile):
+                calibration = calibration.for_images(images_of(rgb, stored))
+            if self.depth_camera:
+                calibration = replace(calibration, depth_camera=self.depth_camera)
+            depth_m = to_metres(stored, self.depth_units_per_metre, calibration)
+            depth_m = aligned(depth_m, calibration, rgb.shape[:2], self.register_depth)
             extrinsics = calibration.camera_to_base if self.camera_to_base is None else self.camera_to_base
             frame = Frame(rgb, depth_m, calibration.camera, extrinsics)
         return Capture(frame, stamp_ns(colour), colour.header.frame_id)

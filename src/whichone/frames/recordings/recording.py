@@ -3,17 +3,21 @@
 import logging
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from whichone.base.arrays import Floats
 from whichone.base.errors import InputError, naming_missing_extras
 from whichone.base.files import user_path
 from whichone.frames import Camera
-from whichone.frames.calibration import Numbers, positive, read_calibration, read_extrinsics
-from whichone.frames.recordings.messages import Capture, Decoder, Message, is_rectified
+from whichone.frames.calibration import CalibrationFile, HandEye, Numbers, positive, read_pose
+from whichone.frames.recordings import realsense
+from whichone.frames.recordings.messages import Capture, Decoder, Message, camera_of, is_rectified, stamp_ns
 from whichone.frames.recordings.pairing import MAX_GAP_S, Pairer
-from whichone.frames.recordings.topics import Topic, choose_topics, misalignment
+from whichone.frames.recordings.recorded_tf import RecordedTf, connects
+from whichone.frames.recordings.topics import Topic, choose_topics, depth_info, other_camera, other_frame
+from whichone.frames.registration import DepthCamera
 from whichone.frames.sources import Source, about
 
 if TYPE_CHECKING:
@@ -21,7 +25,7 @@ if TYPE_CHECKING:
 
 _SUFFIXES = (".bag", ".active", ".db3", ".mcap")
 _FOLDER_SUFFIXES = (".db3", ".mcap", ".zstd")
-_FAILURES_BEFORE_GIVING_UP = 10
+_FAILURES_BEFORE_GIVING_UP = 100  # tf may begin a few seconds after the images
 
 _log = logging.getLogger(__name__)
 
@@ -38,6 +42,15 @@ def _holds_bag_files(folder: Path) -> bool:
 
 
 @dataclass
+class _Survey:
+    """From the first message of each topic. CameraInfo may follow the first images."""
+
+    topics: dict[str, Topic] = field(default_factory=dict)
+    infos: dict[str, Message] = field(default_factory=dict)
+    realsense: dict[str, Message] = field(default_factory=dict)
+
+
+@dataclass
 class _Tally:
     colours: int = 0
     frames: int = 0
@@ -50,6 +63,9 @@ class Recording:
 
     Topics that are not named are found. Iterating gives a `Capture` for each colour image that has a depth image
     within `max_gap_s`, or for every colour image if the bag has no depth.
+
+    With `target_frame`, each frame's `camera_to_base` is looked up in /tf and /tf_static at its stamp. Depth from
+    another camera is registered where the bag holds its CameraInfo and the transform; `register_depth` overrides that.
     """
 
     def __init__(
@@ -62,6 +78,8 @@ class Recording:
         camera: Camera | Source | Numbers | None = None,
         depth_units_per_metre: float | None = None,
         camera_to_base: Source | Numbers | None = None,
+        target_frame: str | None = None,
+        register_depth: bool | None = None,
         max_gap_s: float = MAX_GAP_S,
     ) -> None:
         self.path = user_path(path)
@@ -72,29 +90,45 @@ class Recording:
             raise InputError(f"cannot read the recording {path}: no such file or folder")
         if self.path.is_dir() and not _holds_bag_files(self.path):
             raise InputError(f"{path} holds no .db3 or .mcap file; name a bag, or read a scene folder with Frame.load")
-        topics, infos = self._survey()
+        pose = None if camera_to_base is None else read_pose(camera_to_base)
+        self._target_frame, self._hand_eye = target_frame, pose if isinstance(pose, HandEye) else None
+        if target_frame is not None and pose is not None and self._hand_eye is None:
+            raise InputError("--target-frame and --camera-to-base each give the camera's pose; leave one out")
+        if self._hand_eye and target_frame is None:
+            with about("the hand-eye calibration"):
+                self._hand_eye.check_on_base()
+        calibration = None if camera is None else CalibrationFile(camera)
+        self._depth_camera: Camera | None = None
+        self._depth_to_colour: Floats | None = None
+        """None where tf gives it."""
         with about(str(path)):
+            survey = self._survey()
             self.topics = choose_topics(
-                topics, color=color_topic, depth=depth_topic, info=info_topic, has_camera=camera is not None
+                [*survey.topics.values()],
+                color=color_topic,
+                depth=depth_topic,
+                info=info_topic,
+                has_camera=bool(calibration),
             )
-        if problem := misalignment(self.topics, infos):
-            if not depth_topic:
-                raise InputError(f"{path}: {problem}, or name this topic with --depth-topic if it is aligned")
-            _log.warning("%s: %s", path, problem)
-        self._first_info = infos.get(self.topics.info or "")
+            if self.topics.depth and register_depth is not False:
+                self._plan_registration(survey, self.topics.depth, is_named=bool(depth_topic), is_asked=register_depth)
+            if depth_units_per_metre is None and self.topics.depth:
+                depth_units_per_metre = realsense.units_per_metre(self.topics.depth, survey.realsense)
+        self._first_info = survey.infos.get(self.topics.info or "")
         self._decoder = Decoder(
-            calibration=None if camera is None else read_calibration(camera),
+            calibration=calibration,
             rectified=is_rectified(self.topics.color),
             depth_units_per_metre=depth_units_per_metre,
-            camera_to_base=None if camera_to_base is None else read_extrinsics(camera_to_base),
+            camera_to_base=None if isinstance(pose, HandEye) else pose,
+            register_depth=True if self._depth_camera else register_depth,
         )
 
     def __iter__(self) -> Iterator[Capture]:
         tally, pairer = _Tally(), Pairer(max_gap_s=self._max_gap_s)
-        with about(str(self.path)), closing(self._open()) as bag:
+        with about(str(self.path)), closing(self._open()) as bag, closing(RecordedTf(self._open)) as tf:
             for colour, depth, info, arrival_ns in self._message_sets(bag, pairer, tally):
                 try:
-                    capture = self._decoder.decode(colour, depth, info)
+                    capture = self._decoder_for(colour, depth, tf, arrival_ns).decode(colour, depth, info)
                 except InputError as error:
                     tally.failures += 1
                     tally.first_failure = tally.first_failure or str(error)
@@ -112,17 +146,57 @@ class Recording:
 
         return Bag(self.path)
 
-    def _survey(self) -> tuple[list[Topic], dict[str, Message]]:
-        """The topics, and the first message of those that are CameraInfo, which may follow the first images."""
-        topics, infos = [], {}
-        with about(str(self.path)), closing(self._open()) as bag:
+    def _survey(self) -> _Survey:
+        survey = _Survey()
+        with closing(self._open()) as bag:
             for name, message in bag.first_messages():
-                topics.append(Topic.of(name, message))
-                if topics[-1].encoding is None:
-                    infos[name] = message
-            if bag.broke_off and len(topics) == len(infos):
+                if not hasattr(message, "header"):
+                    survey.realsense[name] = message
+                # A transport that cannot encode a stream, as compressedDepth cannot colour, sends empty messages.
+                elif not hasattr(message, "format") or len(message.data):
+                    survey.topics[name] = Topic.of(name, message)
+                    if survey.topics[name].encoding is None:
+                        survey.infos[name] = message
+            if bag.broke_off and len(survey.topics) == len(survey.infos):
                 raise InputError("it breaks off before its first image; copy or record it again")
-        return topics, infos
+        return survey
+
+    def _plan_registration(self, survey: _Survey, depth_topic: str, *, is_named: bool, is_asked: bool | None) -> None:
+        """Find the depth camera and its transform, or refuse depth that needs them."""
+        colour, depth = survey.topics[self.topics.color], survey.topics[depth_topic]
+        two_cameras, info = other_camera(self.topics, survey.infos), depth_info(self.topics, survey.infos)
+        # Another frame alone is not enough: drivers leave aligned depth in the depth camera's frame.
+        if info and (two_cameras or is_asked):
+            self._depth_to_colour = realsense.depth_to_colour(depth.name, colour.name, survey.realsense)
+            frames = colour.frame_id, depth.frame_id
+            if self._depth_to_colour is not None or (frames[0] != frames[1] and connects(self._open, *frames)):
+                self._depth_camera = camera_of(survey.infos[info], rectified=is_rectified(depth.name))
+                return
+        if is_asked:  # the calibration file may have a depth camera
+            return
+        if is_named and two_cameras:
+            _log.warning("%s: %s, so depth may not be aligned to colour", self.path, two_cameras)
+        elif not is_named and (problem := two_cameras or other_frame(colour, depth)):
+            raise InputError(
+                f"{problem}, so depth is not aligned to colour; record aligned depth (RealSense: "
+                "align_depth.enable:=true), or /tf_static and both CameraInfos for --register-depth, "
+                "or name this topic with --depth-topic if it is aligned"
+            )
+
+    def _decoder_for(self, colour: Message, depth: Message | None, tf: RecordedTf, arrival_ns: int) -> Decoder:
+        """With the transforms of this moment."""
+        decoder, frame_id, when = self._decoder, colour.header.frame_id, (stamp_ns(colour), arrival_ns)
+        if depth is None:
+            return decoder
+        if self._depth_camera:
+            to_colour = self._depth_to_colour
+            if to_colour is None:
+                to_colour = tf.lookup(frame_id, depth.header.frame_id, *when)
+            decoder = replace(decoder, depth_camera=DepthCamera(self._depth_camera, to_colour))
+        if self._target_frame is not None or self._hand_eye:
+            pose = tf.camera_to_base(frame_id, self._target_frame, self._hand_eye, *when)
+            decoder = replace(decoder, camera_to_base=pose)
+        return decoder
 
     def _message_sets(
         self, bag: "Bag", pairer: Pairer, tally: _Tally

@@ -50,7 +50,7 @@ def choose_topics(
     if not images:
         raise InputError("it has no sensor_msgs Image or CompressedImage messages; record the camera's topics")
     pictures = [topic for topic in images if not topic.is_depth]
-    colour = _pick("color", color, images if color else pictures, _is_picture, _is_coloured, _is_uncompressed)
+    colour = _pick("color", color, images if color else pictures, _is_picture, _is_coloured, _directness)
     if colour is None:
         raise InputError(f"it has depth but no colour images ({_names(images)}); record the colour topic too")
 
@@ -61,18 +61,9 @@ def choose_topics(
         return _shared_path(topic.name, colour.name)
 
     depths = images if depth else [topic for topic in images if topic.is_depth and _is_picture(topic)]
-    distances = _pick("depth", depth, depths, shares_frame, _is_named_aligned, shared_path, _is_uncompressed)
+    distances = _pick("depth", depth, depths, shares_frame, _is_named_aligned, shared_path, _directness)
     if distances is None:
         return Topics(colour.name, None, None)
-    if (
-        not (depth or shares_frame(distances) or _is_named_aligned(distances))
-        and colour.frame_id
-        and distances.frame_id
-    ):
-        raise InputError(
-            f"{distances.name} is in the frame {distances.frame_id} and {colour.name} in {colour.frame_id}, so depth "
-            "is not aligned to colour; record aligned depth, or name this topic with --depth-topic if it is aligned"
-        )
     if has_camera and not info:
         return Topics(colour.name, distances.name, None)
     calibration = _pick("info", info, [topic for topic in topics if topic.encoding is None], shared_path, shares_frame)
@@ -81,23 +72,32 @@ def choose_topics(
     return Topics(colour.name, distances.name, calibration.name)
 
 
-def misalignment(topics: Topics, infos: dict[str, Message]) -> str | None:
-    """What is wrong, if depth has a CameraInfo of its own that describes another camera than the colour's does."""
+def depth_info(topics: Topics, infos: dict[str, Message]) -> str | None:
+    """The CameraInfo topic that is the depth image's own, and not the colour's."""
     colour, depth = topics.color, topics.depth
     if depth is None or not infos:
         return None
-    of_colour = topics.info or max(infos, key=lambda name: _shared_path(name, colour))
     of_depth = max(infos, key=lambda name: _shared_path(name, depth))
     # Drivers put registered depth beside the raw depth's CameraInfo, which then says nothing about it.
     is_raw_info = _ALIGNED.search(depth) and not _ALIGNED.search(of_depth)
-    if is_raw_info or _shared_path(of_depth, depth) <= _shared_path(of_depth, colour):
+    return None if is_raw_info or _shared_path(of_depth, depth) <= _shared_path(of_depth, colour) else of_depth
+
+
+def other_frame(colour: Topic, depth: Topic) -> str | None:
+    """What is wrong, if depth is in another tf frame than the colour and its name does not say that it is aligned."""
+    if colour.frame_id and depth.frame_id not in ("", colour.frame_id) and not _is_named_aligned(depth):
+        return f"{depth.name} is in the frame {depth.frame_id} and {colour.name} in {colour.frame_id}"
+    return None
+
+
+def other_camera(topics: Topics, infos: dict[str, Message]) -> str | None:
+    """What is wrong, if depth has a CameraInfo of its own that describes another camera than the colour's does."""
+    if (of_depth := depth_info(topics, infos)) is None:
         return None
+    of_colour = topics.info or max(infos, key=lambda name: _shared_path(name, topics.color))
     colours, depths = _intrinsics(infos[of_colour]), _intrinsics(infos[of_depth])
     if colours and depths and all(np.abs(a - b).max() > _SAME_CAMERA * a[0] for a in colours for b in depths):
-        return (
-            f"{of_depth} and {of_colour} describe two cameras (fx {depths[0][0]:.0f} and {colours[0][0]:.0f}), so "
-            "depth is not aligned to colour; record aligned depth (RealSense: align_depth.enable:=true)"
-        )
+        return f"{of_depth} and {of_colour} describe two cameras (fx {depths[0][0]:.0f} and {colours[0][0]:.0f})"
     return None
 
 
@@ -140,8 +140,9 @@ def _is_coloured(topic: Topic) -> bool:
     return topic.encoding not in ("mono8", "8uc1")
 
 
-def _is_uncompressed(topic: Topic) -> bool:
-    return not topic.name.lower().endswith(("/compressed", "/compresseddepth"))
+def _directness(topic: Topic) -> int:
+    """Of the transports of one image, raw is best, and then zstd, which loses nothing."""
+    return {"compressed": 0, "compresseddepth": 0, "zstd": 1}.get(topic.name.lower().rpartition("/")[2], 2)
 
 
 def _is_named_aligned(topic: Topic) -> bool:
