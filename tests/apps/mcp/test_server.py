@@ -179,6 +179,8 @@ def test_no_file_of_a_folder_is_a_link_to_outside(planner, root, folder):
         ("look", {"path": "drive", "frame_index": 10**6}, "less than or equal to 10000"),
         ("look", {"path": "drive", "depth": "table/depth.png"}, "depth_topic"),
         ("look", {"path": "table", "frame_index": 1}, "leave out frame_index"),
+        ("look", {"path": "drive", "target_frame": "base_link"}, "/tf"),
+        ("look", {"path": "table", "register_depth": True}, "depth camera"),
         ("look", {"path": "."}, "`path`, `depth` and `camera`"),
         ("look", {"path": "table", "camera": []}, "fx"),
         ("find", {"scene_id": "table", "text": "the mug"}, "call look"),

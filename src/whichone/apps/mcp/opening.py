@@ -13,7 +13,7 @@ from whichone.frames.recordings import Recording, is_recording
 
 FileOrNumbers = str | list[float]
 
-_OPTION = re.compile(r"(?<= )--((?:color|depth|camera|info)(?:-[a-z]+)*)")
+_OPTION = re.compile(r"(?<= )--((?:color|depth|camera|info|target|register)(?:-[a-z]+)*)")
 
 
 def open_frame(
@@ -25,7 +25,8 @@ def open_frame(
     camera: FileOrNumbers | None,
     camera_to_base: FileOrNumbers | None,
     depth_units_per_metre: float | None,
-    topics: Mapping[str, Any],
+    register_depth: bool | None,
+    of_bags: Mapping[str, Any],
 ) -> tuple[Frame, int | None]:
     """The frame, and its stamp in nanoseconds if it is from a recording."""
 
@@ -36,13 +37,14 @@ def open_frame(
     shared: dict[str, Any] = {
         "camera_to_base": admitted(camera_to_base),
         "depth_units_per_metre": depth_units_per_metre,
+        "register_depth": register_depth,
     }
     if is_recording(path):
         if depth is not None:
             raise InputError(f"{name} is a recording, so its depth is named with depth_topic, not depth")
-        return _frame_at(Recording(path, camera=intrinsics, **shared, **topics), index)
-    if index or any(topics.values()):
-        raise InputError(f"{name} is not a recording; leave out frame_index and the topics")
+        return _frame_at(Recording(path, camera=intrinsics, **shared, **of_bags), index)
+    if index or any(of_bags.values()):
+        raise InputError(f"{name} is not a recording; leave out frame_index, target_frame and the topics")
     color, own_depth, own_camera = scene_files(path)
     depth_file = own_depth if depth is None else folders.admit(depth)
     return Frame.from_files(color, depth_file, own_camera if camera is None else intrinsics, **shared), None
@@ -50,6 +52,7 @@ def open_frame(
 
 def naming_arguments(message: str) -> str:
     """The readers' remedies name options of the command line, which to a planner are arguments of `look`."""
+    message = message.replace("--no-register-depth", "`register_depth` false")
     return _OPTION.sub(lambda option: f"`{option[1].replace('-', '_')}`", message).replace("`color`", "`path`")
 
 

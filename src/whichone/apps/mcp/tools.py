@@ -53,6 +53,10 @@ class Tools:
             Field(description="The optical frame's pose on the robot: a file, or [x, y, z, qx, qy, qz, qw]."),
         ] = None,
         depth_units_per_metre: Annotated[float | None, Field(description="1000 for millimetres.")] = None,
+        register_depth: Annotated[
+            bool | None, Field(description="Whether depth is still in the depth camera's pixels; usually found.")
+        ] = None,
+        target_frame: Annotated[str | None, Field(description="In a recording: the robot's base frame in tf.")] = None,
         color_topic: Topic = None,
         depth_topic: Topic = None,
         info_topic: Topic = None,
@@ -74,7 +78,13 @@ class Tools:
                 camera=camera,
                 camera_to_base=camera_to_base,
                 depth_units_per_metre=depth_units_per_metre,
-                topics={"color_topic": color_topic, "depth_topic": depth_topic, "info_topic": info_topic},
+                register_depth=register_depth,
+                of_bags={
+                    "target_frame": target_frame,
+                    "color_topic": color_topic,
+                    "depth_topic": depth_topic,
+                    "info_topic": info_topic,
+                },
             )
             scene_id = self.service.look(frame, speaker=speaker, robot=robot)
         scene = self.service.scene(scene_id)
