@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -45,3 +47,11 @@ def test_newer_work_replaces_the_older_and_a_failing_step_is_passed_over():
         work = idle_work.begin([lambda: 1 / 0, lambda: log.append("new")])
     work.result()
     assert log == ["new"]
+
+
+def test_a_program_ends_without_finishing_its_work_ahead():
+    script = (
+        "import time; from whichone.models.idle import idle_work\n"
+        "idle_work.begin([lambda: time.sleep(0.05)] * 400 + [lambda: print('finished')])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]) == b""

@@ -62,7 +62,6 @@ class Service:
 
     def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)
-        idle_work.begin(())  # Python would otherwise finish the work ahead before it exits
 
     def look(self, frame: Frame, *, speaker: str = "camera", robot: str = "camera") -> str:
         """Returns the id under which the scene is kept."""
