@@ -48,7 +48,8 @@ TEXTS = {
     "[-0.055 0.066 0.0007 -0.0004 0] ]",
     "rs_name.json": json.dumps({"distortion": "Inverse Brown Conrady"} | REALSENSE),
     "rs_enum.json": json.dumps(REALSENSE | {"model": "<distortion.inverse_brown_conrady: 2>"}),
-    "rs_number.json": json.dumps(REALSENSE | {"distortion_model": 2}),
+    "rs_number.json": json.dumps(REALSENSE | {"distortion_model": 2.0}),
+    "rs_unnamed.json": json.dumps({"distortion": None} | REALSENSE),
 }
 
 
@@ -210,9 +211,11 @@ def test_depth_of_the_colours_size_is_registered_only_when_asked(caplog):
     assert "--register-depth" in caplog.text
 
 
-def test_registering_needs_a_depth_camera_and_a_transform_in_metres():
+def test_registering_needs_a_depth_camera_and_everything_in_metres():
     with pytest.raises(InputError, match="no depth camera of 320x240"):
         frame_of(SMALL, SMALL_DEPTH, files.ost_text(SMALL, LENS), register_depth=True)
     streams = [("Color", SMALL, LENS), ("Depth", WIDE_DEPTH, [0] * 5)]
     with pytest.raises(InputError, match="in metres"):
         frame_of(SMALL, WIDE_DEPTH, files.realsense_listing(streams, files.rigid_of((0, 0, 0), (32, 0, 0))))
+    with pytest.raises(InputError, match="--depth-units-per-metre"):
+        frame_of(SMALL, WIDE_DEPTH, files.realsense_listing(streams, DEPTH_TO_COLOUR), depth_units_per_metre=1e6)

@@ -82,13 +82,17 @@ def own_depth(depth_m: ArrayLike, camera: Camera, colour_shape: tuple[int, int])
         if np.count_nonzero(depth < 0) > np.count_nonzero(depth > 0) and np.unique(depth[depth < 0]).size > 2:
             raise InputError("depth is mostly negative; z must point forward, so negate it")
         depth[~((depth > 0) & (depth < np.inf))] = 0
-    if problem := scale_problem(depth):
-        raise InputError(f"{problem}; set the unit with {UNIT_OPTION}: 1000 for millimetres, 1 for metres")
+    check_scale(depth)
     if (blind := blind_pixels(camera, *colour_shape)) is not None:
         if blind.mean() > 0.5:
             raise InputError("the distortion coefficients give no ray for most of the image; calibrate again")
         depth[blind] = 0
     return depth
+
+
+def check_scale(depth_m: NDArray) -> None:
+    if problem := scale_problem(depth_m):
+        raise InputError(f"{problem}; set the unit with {UNIT_OPTION}: 1000 for millimetres, 1 for metres")
 
 
 def scale_problem(depth_m: NDArray) -> str | None:

@@ -16,13 +16,16 @@ _RADIAL_TANGENTIAL = re.compile(r"plumbbob|rational|radtan|radialtangential|brow
 # In the order of librealsense's rs2_distortion. Its three Brown-Conrady forms all project as plumb_bob does,
 # but for a product of the radial and tangential terms that stays far below a pixel.
 _REALSENSE_MODELS = ("none", "modifiedbrownconrady", "inversebrownconrady", "ftheta", "brownconrady", "kannalabrandt4")
+_REALSENSE_NUMBERS = {str(index): name for index, name in enumerate(_REALSENSE_MODELS)}
 _REMEDY = "rectify the images and give the rectified fx, fy, cx, cy"
 
 
 def read_lens(fields: Fields) -> Distortion | None:
     """None for a pinhole. Raises InputError where the fields describe a lens in a way that would be lost."""
     if "coeffs" in fields:  # RealSense's tools call the model by three names
-        aliases = [key for key in ("distortion", "distortion_model") if isinstance(fields.get(key), str | int)]
+        aliases = [
+            key for key in ("distortion", "distortion_model") if not isinstance(fields.get(key), list | tuple | dict)
+        ]
         fields = {"model" if key in aliases else key: value for key, value in fields.items()}
     names = _model_names(fields)
     is_fisheye = any(map(_FISHEYE.search, names.values()))
@@ -60,7 +63,7 @@ def _model_names(fields: Fields) -> dict[str, str]:
         if "fisheye" in key and str(value).lower() in ("1", "1.0", "true", "yes", "on"):  # as OpenCV's fisheye_model: 1
             names[key] = "fisheye"
         elif key == "model" and "coeffs" in fields:  # RealSense gives the enum's name or its number
-            names[key] = {str(index): known for index, known in enumerate(_REALSENSE_MODELS)}.get(name, name)
+            names[key] = _REALSENSE_NUMBERS.get(str(value).removesuffix(".0"), name)
         elif name and "fisheye" not in key and (_MODEL_KEY.fullmatch(key)):
             names[key] = name
     return names

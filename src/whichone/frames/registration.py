@@ -8,7 +8,7 @@ import numpy as np
 from whichone.base.arrays import Floats
 from whichone.base.errors import InputError
 from whichone.frames.camera import Camera, blind_pixels
-from whichone.frames.checks import MAX_DEPTH_PIXELS, check_camera, check_size
+from whichone.frames.checks import MAX_DEPTH_PIXELS, check_camera, check_scale, check_size
 
 _REACH = 0.6
 """A reading covers a little more than half the way to its neighbours, so that slopes show no cracks."""
@@ -46,6 +46,7 @@ def register(depth_m: Floats, source: DepthCamera, colour: Camera, shape: tuple[
 
 def _check(depth_m: Floats, source: DepthCamera, colour: Camera, shape: tuple[int, int]) -> None:
     check_camera(colour, shape)
+    check_scale(depth_m)
     check_size("the registered depth", shape[1], shape[0], MAX_DEPTH_PIXELS)
     height, width = depth_m.shape
     if (source.camera.width or width, source.camera.height or height) != (width, height):

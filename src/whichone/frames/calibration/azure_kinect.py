@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from whichone.base.errors import InputError
-from whichone.base.poses import rigid
 from whichone.frames.calibration.choice import Calibration, Images, choose
+from whichone.frames.calibration.extrinsics import transform_from_fields
 from whichone.frames.camera import Camera
 from whichone.frames.documents import Fields, counted, lower_keys, positive, required
 from whichone.frames.lens import Distortion
@@ -38,8 +38,7 @@ def read(fields: Fields, images: Images) -> Calibration:
     if images.depth_size not in _DEPTH_MODES:
         return calibration
     side, corner = _DEPTH_MODES[images.depth_size]
-    pose = lower_keys(required(colour, "rt"))
-    to_colour = rigid(np.reshape(counted(pose, "rotation", 9), (3, 3)), counted(pose, "translation", 3))
+    to_colour = transform_from_fields(lower_keys(required(colour, "rt")))
     depth = _camera(_sensor(fields, "D0"), (side, side), corner, images.depth_size)
     return replace(calibration, depth_camera=DepthCamera(depth, to_colour))
 

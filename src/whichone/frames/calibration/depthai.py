@@ -6,10 +6,10 @@ from whichone.base.errors import InputError
 from whichone.frames.calibration.choice import Calibration, Images, choose
 from whichone.frames.calibration.plain import camera_from_fields
 from whichone.frames.camera import Camera
-from whichone.frames.documents import Fields, lower_keys, positive, required
+from whichone.frames.documents import Fields, lower_keys, number, positive, required
 
 _COLOUR_SOCKET = "socket 0"
-_MODELS = {"0": "rational_polynomial", "1": "equidistant"}
+_MODELS = {0.0: "rational_polynomial", 1.0: "equidistant"}
 
 
 def read(fields: Fields, images: Images) -> Calibration:
@@ -20,13 +20,15 @@ def read(fields: Fields, images: Images) -> Calibration:
     sizes = {name: _size(entry) for name, entry in entries.items()}
     # DepthAI crops, pads or stretches to make another shape, and the image does not tell which.
     shaped = {name: size for name, size in sizes.items() if _has_shape(size, images.size)}
-    if _COLOUR_SOCKET in shaped:
-        name = _COLOUR_SOCKET
-    else:
+    name = _COLOUR_SOCKET
+    if name not in shaped:
         name = choose(shaped, None) if shaped else choose(sizes, images.size)
     entry = entries[name]
-    model = str(entry.get("cameratype", 0))
-    own = {"camera_matrix": required(entry, "intrinsicmatrix"), "distortion_model": _MODELS.get(model, f"type {model}")}
+    model = number(entry.get("cameratype", 0), "cameraType")
+    own = {
+        "camera_matrix": required(entry, "intrinsicmatrix"),
+        "distortion_model": _MODELS.get(model, f"type {model:g}"),
+    }
     camera = camera_from_fields(own | {"d": entry.get("distortioncoeff")})
     return Calibration(_resized(camera, sizes[name], images.size or sizes[name]), 1000)
 

@@ -15,6 +15,7 @@ from whichone.frames.documents import (
     MAX_OTHER_BYTES,
     Fields,
     Numbers,
+    counted,
     decode_text,
     lower_keys,
     number,
@@ -106,6 +107,14 @@ def pose_matrix(value: Any) -> Floats:
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = Rotation.from_quat(entries[3:]).as_matrix(), entries[:3]
     return own_transform(matrix)
+
+
+def transform_from_fields(fields: Fields) -> Floats:
+    """From a `rotation` row by row, and a `translation`."""
+    matrix = np.eye(4)
+    matrix[:3, :3] = np.reshape(counted(fields, "rotation", 9), (3, 3))
+    matrix[:3, 3] = counted(fields, "translation", 3)
+    return matrix
 
 
 def _from_easy_handeye(document: Fields) -> HandEye:

@@ -3,11 +3,9 @@
 import re
 from dataclasses import replace
 
-import numpy as np
-
 from whichone.base.errors import InputError
-from whichone.base.poses import rigid
 from whichone.frames.calibration.choice import Calibration, Images, Size, choose
+from whichone.frames.calibration.extrinsics import transform_from_fields
 from whichone.frames.calibration.plain import camera_from_fields
 from whichone.frames.camera import Camera
 from whichone.frames.documents import MAX_OTHER_BYTES, Fields, counted, parse_numbers
@@ -30,8 +28,7 @@ def read_listing(text: str, images: Images) -> Calibration:
     pose = next((_POSE.search(body[:1000]) for heading, body in blocks if _DEPTH_TO_COLOUR.match(heading)), None)
     if images.depth_size is None or images.depth_size not in depths or pose is None:
         return calibration
-    fields = {"rotation": parse_numbers(pose[1]), "translation": parse_numbers(pose[2])}
-    to_colour = rigid(np.reshape(counted(fields, "rotation", 9), (3, 3)), counted(fields, "translation", 3))
+    to_colour = transform_from_fields({"rotation": parse_numbers(pose[1]), "translation": parse_numbers(pose[2])})
     return replace(calibration, depth_camera=DepthCamera(_camera(depths[images.depth_size]), to_colour))
 
 

@@ -47,7 +47,7 @@ def read(text: str, images: Images) -> Calibration:
 def _sections(text: str) -> Fields:
     parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=("#", ";"))
     try:
-        parser.read_file(map(str.strip, text[:MAX_OTHER_BYTES].splitlines()), "the file")
+        parser.read_file(map(str.strip, text[:MAX_OTHER_BYTES].replace('"', "").splitlines()), "the file")
     except configparser.Error as error:
         raise InputError(f"the sections are malformed ({' '.join(str(error).split()):.160})") from None
     return lower_keys({name: dict(parser[name]) for name in parser.sections()})
