@@ -1,10 +1,12 @@
 # Parameters of `whichone ros`, at their defaults:  whichone ros --ros-args --params-file whichone.yaml
-whichone:
+/**:  # whatever the node's name and namespace
   ros__parameters:
     # A name that ends in /compressed or /compressedDepth is read as sensor_msgs/CompressedImage.
     color_topic: /camera/camera/color/image_raw
     depth_topic: /camera/camera/aligned_depth_to_color/image_raw  # "" for a camera without depth
     info_topic: /camera/camera/color/camera_info
+    robot_mask_topic: ""        # images that are not zero where they show the robot; "": it is recognised
+    target_frame: ""            # the tf frame of all poses, with z up, such as base_link; "": the camera's
     camera: ""                  # a calibration file, used in place of CameraInfo
     depth_units_per_metre: 0.0  # 0: millimetres for 16UC1, metres for 32FC1
 

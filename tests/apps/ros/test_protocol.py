@@ -27,6 +27,6 @@ def test_a_bad_parameter_is_named():
 
 def test_the_documented_parameter_file_states_the_defaults(request):
     text = (request.config.rootpath / "docs" / "whichone.yaml").read_text()
-    parameters = yaml.safe_load(text)["whichone"]["ros__parameters"]
+    parameters = yaml.safe_load(text)["/**"]["ros__parameters"]
     assert Gripper(**parameters.pop("gripper")) == Gripper()
     assert parameters == Settings().model_dump(exclude={"gripper"})

@@ -12,11 +12,13 @@ Side = Literal["camera", "opposite", "left", "right"]
 
 
 class Settings(BaseModel):
-    """docs/ros.md explains each."""
+    """docs/whichone.yaml explains each."""
 
     color_topic: str = "/camera/camera/color/image_raw"
     depth_topic: str = "/camera/camera/aligned_depth_to_color/image_raw"
     info_topic: str = "/camera/camera/color/camera_info"
+    robot_mask_topic: str = ""
+    target_frame: str = ""
     camera: str = ""
     depth_units_per_metre: Annotated[float, Field(ge=0, lt=1e9)] = 0.0
     max_gap_s: Positive = 0.05
@@ -69,6 +71,7 @@ class ErrorJson(BaseModel):
     status: Literal["error"] = "error"
     message: str
     object: None = None
+    frame_id: str | None
     request_id: str | None
 
 

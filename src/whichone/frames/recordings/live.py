@@ -103,7 +103,7 @@ class LiveCamera:
 
     def _keep_newest(self) -> None:
         last = self._pairer.last_colour
-        images: _Images | None = self._pairer.newest() if self._use_depth else last and (last, None)
+        images: _Images | None = (last, None) if last and not self._use_depth else self._pairer.newest()
         if images:
             if self._frames and self._frames[-1][0] is images[0]:
                 self._frames.pop()
