@@ -79,4 +79,4 @@ def test_each_path_parameter_is_known_as_an_input_or_an_output():
             yield from paths(group.typer_instance)
 
     inputs = "color commands data depth file folder frame glove memory objects photos real robot sim visual_genome"
-    assert set(paths(build_app())) == {*OUTPUTS, *inputs.split(), "weights", "benchmarks"}
+    assert set(paths(build_app())) == {*OUTPUTS, *inputs.split(), "weights", "benchmarks", "folders"}

@@ -60,10 +60,11 @@ def _inputs(arguments: Mapping[str, Any]) -> Iterator[tuple[str, Path]]:
     yield "memory", user_path(default_memory_path())
     yield "package", Path(whichone.__file__).parent
     yield from (("frame", user_path(frame)) for frame in arguments.get("words", ())[:-1])  # `find FRAME TEXT`
-    yield from (("folder", user_path(folder)) for folder in arguments.get("benchmarks") or ())
     for name, given in arguments.items():
+        if isinstance(given, list):
+            yield from ((name, user_path(one)) for one in given if isinstance(one, Path))
         # Some options take either a file or a value, as --camera does.
-        if name not in OUTPUTS and (isinstance(given, Path) or (isinstance(given, str) and _is_file(given))):
+        elif name not in OUTPUTS and (isinstance(given, Path) or (isinstance(given, str) and _is_file(given))):
             yield name, user_path(given)
 
 
