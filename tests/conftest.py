@@ -68,3 +68,11 @@ def pytest_itemcollected(item):
 def pytest_collection_modifyitems(items):
     # They take minutes each. Left to the end, they would keep one process busy after the other has finished.
     items.sort(key=lambda item: item.path.name != "test_regression.py")
+
+
+@pytest.fixture(autouse=True)
+def no_work_ahead_outlives_its_test():
+    yield
+    from whichone.models.idle import idle_work
+
+    idle_work.begin(()).result()

@@ -48,7 +48,7 @@ class Detections:
 
 def prepared(models: Models) -> Path:
     """The folder of its graphs, which are fetched and built if need be."""
-    return models.prepared(CHECKPOINT, f"owlvit-v2-{models.precision}", partial(_prepare, int8=models.int8))
+    return models.prepared(CHECKPOINT, f"owlvit-v3-{models.precision}", partial(_prepare, int8=models.int8))
 
 
 class OwlViT:
@@ -101,8 +101,8 @@ def _save_image_tower(graph: "Graph", path: Path) -> None:
     features = graph.layer_norm(graph.op("Mul", cells, summary), "layer_norm", EPSILON)
 
     hidden = features
-    for layer in ("dense0", "dense1"):
-        hidden = graph.op("Gelu", graph.dense(hidden, *graph.parameters(f"box_head.{layer}")))
+    for layer in ("dense0", "dense1"):  # In int8, these would move a box's edge by several pixels.
+        hidden = graph.op("Gelu", graph.linear(hidden, *graph.parameters(f"box_head.{layer}")))
     boxes = graph.op("Add", graph.linear(hidden, *graph.parameters("box_head.dense2")), graph.constant(_box_bias()))
     embeddings, shifts, scales = (
         graph.linear(features, *graph.parameters(f"class_head.{layer}"))
