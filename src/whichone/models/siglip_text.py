@@ -5,6 +5,7 @@ those places hold much the same whatever the text. Their keys and values are com
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -65,8 +66,7 @@ class TextTower:
         if exact or len(ids) > _SHORT:
             return self._run(ids, np.arange(TEXT_TOKENS), _NONE_GIVEN)[0]
         places = np.r_[: len(ids), BUSY_PLACES]
-        padding = np.load(self._folder / _PADDING_FILE, mmap_mode="r")
-        return self._run(ids, places, np.delete(padding, places, axis=1))[0]
+        return self._run(ids, places, np.delete(self._padding, places, axis=1))[0]
 
     def tokenize(self, text: str) -> list[int]:
         """Without the padding. The published tokenizer loads slowly, so one is made of this text's own pieces."""
@@ -84,6 +84,10 @@ class TextTower:
         texts = (self.tokenize(f"a photo of a {noun}") for noun in _USUAL_NOUNS.split(", "))
         runs = [self._run(ids, np.arange(TEXT_TOKENS), _NONE_GIVEN)[1] for ids in texts]
         np.save(self._folder / _PADDING_FILE, np.mean(runs, axis=0))
+
+    @cached_property
+    def _padding(self) -> Floats:
+        return np.load(self._folder / _PADDING_FILE)
 
     def _run(self, ids: Sequence[int], places: Ints, given: Floats) -> tuple[Floats, Floats]:
         pieces = self._pieces[np.pad(ids, (0, TEXT_TOKENS - len(ids)))[places]].astype(np.float32)
