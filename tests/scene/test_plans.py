@@ -77,6 +77,12 @@ def test_a_question_may_be_about_any_step(sample_scene):
     assert [answered.answer(line).plan for line in ("thanks", "stop", "never mind", "no, the can")] == [()] * 4
 
 
+def test_a_question_about_a_landmark_shows_the_landmarks(sample_scene):
+    asked = sample_scene.find("put the ball left of the mug")
+    assert sorted(name_of(one.object) for one in asked.shown) == ["mug_blue", "mug_red"]
+    assert [name_of(one.object) for one in asked.answer("the red one").shown] == ["tennis_ball"]
+
+
 def test_a_follow_up_may_have_several_steps(sample_scene):
     chat = Chat(sample_scene)
     chat.say("pick up the ball")

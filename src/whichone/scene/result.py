@@ -141,6 +141,15 @@ class Result(Generic[SceneT]):
     @property
     def shown(self) -> tuple[Candidate, ...]:
         """The candidates to show a person: those that were found, or those that a question is about."""
+        if self.question and self.conversation.open:  # about a landmark of the destination
+            asked = self.conversation.inquiries[self.conversation.open]
+            here = {thing.id: thing for thing in (*self.scene.fixtures, *self.scene.context.objects)}
+            ranked = (
+                (asked.context.view.ids[at], float(asked.belief.probabilities[at])) for at in asked.belief.ranking
+            )
+            return tuple(
+                Candidate(here[id_], share) for id_, share in ranked if id_ in here and share >= _WORTH_SHOWING
+            )
         found, asks = self.objects, self.status is Status.AMBIGUOUS
         return tuple(
             one for one in self.candidates if one.object in found or (asks and one.probability >= _WORTH_SHOWING)
