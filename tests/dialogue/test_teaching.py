@@ -70,7 +70,7 @@ def test_a_name_is_recognised_in_sentences_however_it_is_worded(pupil, lesson_sc
     assert lesson_scene.find(f"don't touch {said}").prohibited
 
 
-@pytest.mark.parametrize("name", ["stop", "don't pick", "yes", "leftmost", "never mind"])
+@pytest.mark.parametrize("name", ["stop", "don't pick", "yes", "leftmost", "never mind", "pick it up", "move the mug"])
 def test_a_name_that_would_change_what_commands_mean_is_refused(pupil, lesson_scene, name):
     with pytest.raises(InputError, match="another name"):
         pupil.teach(lesson_scene.objects[0], name)
@@ -191,3 +191,9 @@ def test_the_only_unknown_object_is_confirmed_before_it_is_picked(pupil):
     assert (asked.question.topic, asked.question.object) == (Topic.CONFIRM, scene.objects[2])
     assert asked.answer("yes").object is scene.objects[2]
     assert pupil.memory.words() == (Word("dax", views=1),)
+
+
+def test_a_named_owner_takes_no_article(pupil, lesson_scene):
+    assert lesson_scene.find("the banana is Anna's snack").message.lower() == "i will remember anna's snack."
+    assert lesson_scene.find("Anna's snack").message.lower() == "found anna's snack."
+    assert "the chef's knife" in [step.label for step in lesson_scene.find("the chef's knife").trace.steps]

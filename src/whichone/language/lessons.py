@@ -10,6 +10,7 @@ _ANSWER_WORDS = frozenset(
     {"yes", "yeah", "yep", "ok", "okay", "no", "nope", "not", "wrong", "that", "this", "other", "one", "none", "of"}
     | {"them", "neither", "either", "any", "i", "dont", "know", "never", "mind", "cancel", "forget", "it"}
 )
+_COMMAND_WORDS = frozenset({"it", "that", "this", "them", "these", "those", "me", "the"})
 _HALTING_WORDS = frozenset({"stop", "halt", "abort", "wait", "freeze", "avoid", "leave", "refrain", "forbidden"})
 
 
@@ -20,6 +21,9 @@ def check_not_reserved(text: str, parser: SentenceParser) -> None:
     # The parser alone would not do, since it makes what it can of a novel word with nothing round it.
     if (alone.prohibited and words & (_ANSWER_WORDS | _HALTING_WORDS)) or (alone.reply and words <= _ANSWER_WORDS):
         raise InputError(f"{text!r} would be taken for an answer or a prohibition; choose another name")
+    # "Grab bag" and "pick axe" parse as commands too, but have none of these words.
+    if (alone.verb or alone.withheld) and words & _COMMAND_WORDS:
+        raise InputError(f"{text!r} would be taken for a command; choose another name, such as 'my mug'")
     if len(words) == 1 and any(part in key_of(text) for part in (*Scale, "est", "most")):
         before_noun = parser.parse(f"the {key_of(text)} mug")[0].program.target
         if before_noun and any(isinstance(one, Toward | Ranked) for one in before_noun.constraints):

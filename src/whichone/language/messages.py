@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from whichone.language.program import Asked, Condition, Goal, Person, Phrase, Quantifier, Related, is_plural
-from whichone.language.wording import listed, number_word, say, say_constraint, say_number_of, with_article
+from whichone.language.wording import listed, number_word, say, say_constraint, say_number_of, with_article, with_the
 
 FORBIDDEN = "I will not do that."
 STOPPED = "All right, stopping."
@@ -123,7 +123,7 @@ def guessed(noun: str) -> str:
 
 
 def learned(words: str, *, is_adjective: bool) -> str:
-    return f"I will remember that this is {words}." if is_adjective else f"I will remember the {words}."
+    return f"I will remember that this is {words}." if is_adjective else f"I will remember {with_the(words)}."
 
 
 def not_learned(reason: object) -> str:

@@ -1,5 +1,6 @@
 """Plain English for phrases: in traces, in descriptions and in questions."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -69,6 +70,10 @@ _WAYS = {
 _ENDS = {Scale.LEFT, Scale.RIGHT, Scale.FRONT, Scale.BACK, Scale.TOP, Scale.BOTTOM}
 _DEGREES = {Degree.PLAIN: "", Degree.JUST: "directly ", Degree.SLIGHTLY: "slightly ", Degree.FAR: "far "}
 _AFTER_NOUN = {Aspect.PART: "with {}", Aspect.PRINT: 'that says "{}"', Aspect.PURPOSE: "{}"}
+_KINDS_OF_OWNER = frozenset(
+    {"man", "men", "woman", "women", "lady", "person", "child", "children", "kid", "baby", "boy", "girl"}
+    | {"chef", "cook", "doctor", "nurse", "patient", "teacher", "customer", "guest", "robot", "dog", "cat"}
+)
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
@@ -78,7 +83,7 @@ def say(phrase: Phrase, *, voice: Person = Person.SPEAKER, noun: str = "thing") 
     words = _noun_phrase(phrase, voice, noun)
     if phrase.quantifier is Quantifier.ANY:
         return words if phrase.count else with_article(words)
-    return f"the {words}"
+    return with_the(words)
 
 
 def say_constraint(constraint: Constraint, *, voice: Person = Person.SPEAKER) -> str:
@@ -98,7 +103,8 @@ def say_mismatch(met: Phrase, number: int, failed: Constraint | None) -> str:
     if failed is None:
         return f"I see only {say_number_of(met, number)}."
     if not number:
-        return f"I see no {_noun_phrase(Phrase((failed,)), Person.ROBOT, 'thing')}."
+        words = _noun_phrase(Phrase((failed,)), Person.ROBOT, "thing")
+        return f"I do not see {words}." if has_named_owner(words) else f"I see no {words}."
     seen = say_number_of(met, number)
     if isinstance(failed, Is) and failed.concept.aspect in _AFTER_NOUN:
         return f"I see {seen}, but none {say_constraint(failed)}."
@@ -122,6 +128,17 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
 
 def number_word(number: int) -> str:
     return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
+
+
+def with_the(words: str) -> str:
+    """ "the mug" and "the chef's knife", but "Anna's hat"."""
+    return words if has_named_owner(words) else f"the {words}"
+
+
+def has_named_owner(words: str) -> bool:
+    """The parser keeps no capitals, so any owner is taken for a name unless it is a kind of person or pet."""
+    owner = re.match(r"(\w+)['\u2019]s ", words)
+    return owner is not None and owner[1].lower() not in _KINDS_OF_OWNER
 
 
 def with_article(words: str) -> str:
