@@ -216,9 +216,15 @@ def test_saving_over_a_scene_leaves_none_of_its_depth(tmp_path):
 def test_folders_that_lack_a_file(tmp_path):
     with pytest.raises(InputError, match="No such file"):
         Frame.load(tmp_path / "typo")
-    with pytest.raises(InputError, match=r"no color\.png"):
+    with pytest.raises(InputError, match="is empty"):
         Frame.load(tmp_path)
+    for inner, cause in (("labels", r"no color\.png"), ("rgb", "a sequence in rgb/")):
+        (tmp_path / inner).mkdir()
+        with pytest.raises(InputError, match=cause):
+            Frame.load(tmp_path)
     FRAME.save(tmp_path)
+    with pytest.raises(InputError, match="depth alone"):
+        Frame.load(tmp_path / "depth.png")
     (tmp_path / "camera.json").unlink()
     with pytest.raises(InputError, match=r"camera\.json"):
         Frame.load(tmp_path)

@@ -14,9 +14,8 @@ from whichone.frames.calibration import positive
 from whichone.frames.camera import Camera
 
 # In order of preference, so that what `write_scene` wrote is what is read.
-_COLOUR_NAMES = [
-    f"{stem}.{suffix}" for stem in ("color", "colour", "rgb") for suffix in ("png", "jpg", "jpeg", "webp", "heic")
-]
+_COLOUR_STEMS = ("color", "colour", "rgb")
+_COLOUR_NAMES = [f"{stem}.{suffix}" for stem in _COLOUR_STEMS for suffix in ("png", "jpg", "jpeg", "webp", "heic")]
 _DEPTH_NAMES = [f"depth.{suffix}" for suffix in ("png", "tif", "tiff", "npy", "npz")]
 _CAMERA_NAMES = [f"camera.{suffix}" for suffix in ("json", "yaml", "yml", "txt", "xml", "conf")]
 _SATURATED = 65535
@@ -32,10 +31,17 @@ def scene_files(path: Path) -> tuple[Path, Path | None, Path | None]:
         for names in (_COLOUR_NAMES, _DEPTH_NAMES, _CAMERA_NAMES)
     )
     if colour is None:
-        raise InputError(
-            f"{path} has no color.png, so it is no scene folder; name its files with --color, --depth and --camera"
-        )
+        raise InputError(_why_no_scene(path, present))
     return colour, depth, camera
+
+
+def _why_no_scene(folder: Path, present: dict[str, Path]) -> str:
+    options = "with --color, --depth and --camera"
+    if not present:
+        return f"{folder} is empty; put color.png in it, and for 3D also depth.png and camera.json"
+    if inner := next((present[stem] for stem in _COLOUR_STEMS if stem in present and present[stem].is_dir()), None):
+        return f"{folder} holds a sequence in {inner.name}/, and no color.png; name one frame's files {options}"
+    return f"{folder} has no color.png, so it is no scene folder; name its files {options}"
 
 
 def write_scene(

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import PurePath
 from typing import TypeVar
 
 import numpy as np
@@ -91,6 +92,8 @@ def read_frame(
     else:
         stored = None if depth is None else decode_depth(read(depth, "depth"))
         rgb = decode_colour(colour_file)
+        if depth is None and "depth" in PurePath(colour_file.name).name.lower() and not np.ptp(rgb, axis=2).any():
+            raise InputError(f"{colour_file.name} is depth alone; give its colour image, with --depth and --camera")
     if camera is not None:
         calibration = read_calibration(camera, images_of(rgb, stored, colour_file.name))
 

@@ -9,21 +9,24 @@ from pathlib import Path
 from whichone.base.errors import InputError, TooLargeError
 from whichone.base.files import user_path
 
-Source = str | Path | bytes
-
 MAX_FILE_BYTES = 256 * 2**20
 
 
 @dataclass(frozen=True)
 class File:
     name: str
-    """What messages call it."""
+    """What messages call it. A colour image's name also picks its entry in a BOP camera file."""
     data: bytes = field(repr=False)
+
+
+Source = str | Path | bytes | File
 
 
 def read(source: Source, role: str, *, max_bytes: int = MAX_FILE_BYTES) -> File:
     if isinstance(source, bytes):
-        name, size, data = f"the {role} file", len(source), source
+        source = File(f"the {role} file", source)
+    if isinstance(source, File):
+        name, size, data = source.name, len(source.data), source.data
     elif isinstance(source, str | os.PathLike):
         name = str(source)
         try:
