@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from numpy.typing import ArrayLike
 
 from whichone.base.errors import InputError
-from whichone.dialogue import Answer
+from whichone.dialogue import Agenda, Answer
 from whichone.language.follow_ups import ANYTHING
 from whichone.perception import SceneObject
 from whichone.reasoning import Status
@@ -30,8 +30,8 @@ class Chat:
         self.scene = scene
         """With all that the sentences so far have brought in."""
         self._result: Result | None = None
-        self._answered: Result | None = None
-        """One that is ambiguous, but whose question was never asked, since naming all candidates answered it."""
+        self._answered: Agenda | None = None
+        """Of an ambiguous result whose question was never asked, since naming all candidates answered it."""
 
     @property
     def result(self) -> Result | None:
@@ -49,11 +49,12 @@ class Chat:
             InputError: as `Result.answer` does, or there is no object to point at.
         """
         last = self.result
+        was_answered = last is not None and last.agenda is self._answered
         if isinstance(line, str):
-            asks_of_it = last is not self._answered or self.scene.context.parse(line)[0].program.refers_back
+            asks_of_it = not was_answered or self.scene.context.parse(line)[0].program.refers_back
             goes_on = last and asks_of_it and last.agenda.is_continued_by(line)
             result = last.answer(line) if last and goes_on else self.scene.find(line)
-        elif last and last is not self._answered and not (last.prohibited or last.cancelled):
+        elif last and not (was_answered or last.prohibited or last.cancelled):
             # Pointing may correct or confirm a choice, but it does not say that the command is to be repeated.
             result = (replace(last, agenda=last.agenda.without_command()) if last.plan else last).answer(line)
         elif self.scene.objects:
@@ -66,5 +67,5 @@ class Chat:
         answer = self.scene.ask(result) if asks else None
         if answer is None or answer.status is Status.AMBIGUOUS:
             return Turn(result.message, result)
-        self._answered = result if result.question else None
+        self._answered = result.agenda if result.question else None
         return Turn(answer.text, result, answer)

@@ -11,6 +11,7 @@ from whichone.base.errors import InputError
 from whichone.dialogue import Context
 from whichone.export import from_detections
 from whichone.frames import Frame
+from whichone.frames.outlines import check_same_scene
 from whichone.models import Models
 from whichone.models.idle import idle_work
 from whichone.parts import Preset, preset_called
@@ -96,6 +97,7 @@ class Grounder:
             raise InputError(
                 f"look() needs a Frame, not {type(frame).__name__}; use Frame.load(path) or Frame(rgb=array)"
             )
+        check_same_scene(frame)
         given: dict[str, Any] = {"boxes": boxes, "masks": masks}
         if detections is not None:
             if boxes is not None or masks is not None:

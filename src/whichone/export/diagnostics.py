@@ -13,6 +13,7 @@ from whichone.base.arrays import Floats
 from whichone.export.drawing import draw_objects
 from whichone.frames import Frame
 from whichone.frames.checks import UNIT_OPTION
+from whichone.frames.outlines import depth_steps
 from whichone.perception import Support, View
 from whichone.perception.cloud import coarse_grid
 from whichone.perception.extrinsics import LEVEL_DEG, tilt_deg
@@ -136,7 +137,7 @@ def depth_shift_px(frame: Frame) -> tuple[int, int] | None:
     grey = cv2.GaussianBlur(frame.rgb[::step, ::step].astype(np.float32), (0, 0), 1.5)
     colour_edges = np.sqrt(np.hypot(cv2.Sobel(grey, -1, 1, 0), cv2.Sobel(grey, -1, 0, 1)).max(axis=2))
     inner = np.s_[_MAX_SHIFT_PX:-_MAX_SHIFT_PX, _MAX_SHIFT_PX:-_MAX_SHIFT_PX]
-    depth_edges = _depth_steps(np.ascontiguousarray(frame.depth_m[::step, ::step]))[inner]  # type: ignore[index]
+    depth_edges = depth_steps(np.ascontiguousarray(frame.depth_m[::step, ::step]))[inner]  # type: ignore[index]
     if depth_edges.sum() < 300:
         return None
     fit = cv2.matchTemplate(colour_edges, depth_edges, cv2.TM_CCOEFF_NORMED)
@@ -145,13 +146,6 @@ def depth_shift_px(frame: Frame) -> tuple[int, int] | None:
     if fit.max() < max(0.05, 1.2 * fit[near, near].max()):
         return None
     return int(_MAX_SHIFT_PX - column) * step, int(_MAX_SHIFT_PX - row) * step
-
-
-def _depth_steps(depth_m: Floats) -> Floats:
-    """1 along outlines. A hole beside an object is its shadow, so it takes the farthest depth near it."""
-    filled = np.where(depth_m > 0, depth_m, cv2.dilate(depth_m, np.ones((21, 21), np.uint8)))
-    nearest, farthest = (extreme(filled, np.ones((3, 3), np.uint8)) for extreme in (cv2.erode, cv2.dilate))
-    return ((nearest > 0) & (farthest - nearest > 0.025 * nearest)).astype(np.float32)
 
 
 def draw_diagnostics(view: View) -> Image.Image:
@@ -169,7 +163,7 @@ def _depth_over_colour(rgb: np.ndarray, depth_m: Floats) -> np.ndarray:
     levels = np.interp(nearness, (far, near + 1e-6), (0, 255)).astype(np.uint8)
     colours = cv2.applyColorMap(levels, cv2.COLORMAP_TURBO)[..., ::-1] * (depth_m > 0)[..., None]
     picture = rgb // 2 + colours // 2
-    picture[_depth_steps(depth_m) > 0] = 255
+    picture[depth_steps(depth_m) > 0] = 255
     return picture
 
 

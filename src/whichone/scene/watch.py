@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from whichone.base.errors import InputError
 from whichone.dialogue.second_look import grounded, with_fixtures
 from whichone.frames import Frame
+from whichone.frames.outlines import check_same_scene
 from whichone.models.idle import idle_work
 from whichone.perception import Fixture, ObjectFinder, Perceiver, SceneObject, View
 from whichone.perception.tracking.change_detection import Thumbnail
@@ -64,6 +65,7 @@ class Watch:
                 context = replace(self._scene.context, view=replace(self._scene.view, frame=frame))
                 self._scene = replace(self._scene, context=context)
                 return self._scene
+            check_same_scene(frame)
             options: dict[str, Any] = {"workspace": self._workspace}
             if robot_mask is not None:
                 options["robot_mask"] = robot_mask
@@ -92,7 +94,7 @@ class Watch:
         """Make a request on the latest frame, in place of any earlier one."""
         with self._lock:
             self._others = set()
-            return self._requested(self.scene.find(text))
+            return self.keep(self.scene.find(text))
 
     def answer(self, reply: str | SceneObject | ArrayLike) -> Result[Scene]:
         """Words are taken as of the frame that the question was about; a pixel and the result are on the latest.
@@ -102,7 +104,14 @@ class Watch:
         with self._lock:
             if (asked := self.result) is None:
                 raise InputError("there is nothing to answer; call watch.find(text) first")
-            return self._requested(asked.answer(reply))
+            return self.keep(asked.answer(reply))
+
+    def keep(self, result: Result[Scene]) -> Result[Scene]:
+        """Make a result of the latest scene the request, as `find` and `answer` do with theirs. Returns it."""
+        with self._lock:
+            self._request = result
+            self._tracker.adopt(result.scene.added)
+            return result
 
     @property
     def result(self) -> Result[Scene] | None:
@@ -129,16 +138,11 @@ class Watch:
             elif result.status is not Status.FOUND:
                 fresh = self.scene.find(text)
                 if fresh.objects and self._others.isdisjoint(thing.id for thing in fresh.objects):
-                    result = self._requested(fresh)
+                    result = self.keep(fresh)
             if result.status is Status.FOUND:
                 self._others |= {thing.id for thing in self.scene.objects if thing not in result.objects}
                 self._others &= self._tracker.known_ids
             return result
-
-    def _requested(self, result: Result[Scene]) -> Result[Scene]:
-        self._request = result
-        self._tracker.adopt(result.scene.added)
-        return result
 
     def _looked_again(self, view: View) -> View:
         """A target that only the second look found needs one in every new frame."""

@@ -28,11 +28,13 @@ def check(
     from whichone.base.errors import ContradictionError
     from whichone.export.diagnostics import Diagnostics, draw_diagnostics
     from whichone.export.drawing import save_picture
+    from whichone.frames.outlines import check_same_scene
     from whichone.models import Models
     from whichone.perception import Perceiver, View
 
     perceiver = Perceiver(Models(device=device, weights=weights))
     try:
+        check_same_scene(loaded)
         view, refusal = perceiver.look(loaded), ""
     except ContradictionError as error:
         view, refusal = View(loaded, None, ()), str(error)
