@@ -31,3 +31,9 @@
       palm_width_m: 0.204
       palm_thickness_m: 0.064
       wrist_to_fingertips_m: 0.112
+    suction: false              # plan for the cup below in place of the gripper
+    cup:
+      radius_m: 0.015
+      tube_width_m: 0.03
+      tube_length_m: 0.15
+      wrist_to_fingertips_m: 0.2

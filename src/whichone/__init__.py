@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from whichone.frames import Camera, Distortion, Frame
     from whichone.frames.recordings import Recording
     from whichone.grounder import Grounder
-    from whichone.manipulation import Grasp, Grasps, Gripper, Refusal, SuctionCup
+    from whichone.manipulation import Clearing, Grasp, Grasps, Gripper, Refusal, SuctionCup
     from whichone.manipulation.actions import Action, Place
     from whichone.perception import Fixture, SceneObject
     from whichone.reasoning import Status
     from whichone.recognition.memory import Memory
-    from whichone.scene import Result, Scene, Watch
+    from whichone.scene import Result, Scene, Verdict, Watch
 
 # Both libraries report on their use unless told otherwise, and read these once, when they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -36,12 +36,12 @@ _HOMES = {
     "frames": ("Camera", "Distortion", "Frame"),
     "frames.recordings": ("Recording",),
     "grounder": ("Grounder",),
-    "manipulation": ("Grasp", "Grasps", "Gripper", "Refusal", "SuctionCup"),
+    "manipulation": ("Clearing", "Grasp", "Grasps", "Gripper", "Refusal", "SuctionCup"),
     "manipulation.actions": ("Action", "Place"),
     "perception": ("Fixture", "SceneObject"),
     "reasoning": ("Status",),
     "recognition.memory": ("Memory",),
-    "scene": ("Result", "Scene", "Watch"),
+    "scene": ("Result", "Scene", "Verdict", "Watch"),
 }
 
 __all__ = [
@@ -49,6 +49,7 @@ __all__ = [
     "Answer",
     "Camera",
     "Candidate",
+    "Clearing",
     "Distortion",
     "Fixture",
     "Frame",
@@ -72,6 +73,7 @@ __all__ = [
     "SuctionCup",
     "Topic",
     "Trace",
+    "Verdict",
     "Watch",
     "WhichoneError",
 ]

@@ -8,5 +8,8 @@ float64 opening
 float64 width
 # From 0 to 1; a ranking, not a probability.
 float64 quality
-# top, side or rim.
+# top, side, rim or suction.
 string kind
+# In metres: lift the object straight up by the first, then carry it back along the approach by the second.
+float64 lift
+float64 way_out

@@ -10,6 +10,7 @@ from whichone.base.poses import Pose
 from whichone.export.rle import decode_rle, encode_rle
 from whichone.frames import Frame
 from whichone.manipulation import GraspKind, Refusal
+from whichone.manipulation.grasp import LIFT_M
 from whichone.perception.objects import Fixture, FixtureKind, SceneObject
 
 # Five decimals are a hundredth of a millimetre; adding zero turns -0.0 into 0.0.
@@ -113,6 +114,10 @@ class GraspJson(Json):
     quality: Number
     """From 0 to 1; a ranking, not a probability."""
     kind: GraspKind
+    lift_m: Number = LIFT_M
+    """How far to lift the object straight up once it is held."""
+    way_out_m: Number = 0.0
+    """Under a roof, how far to carry it back along the approach after that; 0 in the open."""
 
 
 class GraspsJson(Json):

@@ -61,6 +61,10 @@ def cannot_put(goal: Goal) -> str:
     return f"I cannot put things {say_constraint(goal, voice=Person.ROBOT)}."
 
 
+def no_room(place: str) -> str:
+    return f"I see no room for it {place}."
+
+
 def waiting(cue: str) -> str:
     return f'I will wait until you say "{cue}".'
 

@@ -23,6 +23,8 @@ class Place:
     objects: tuple[SceneObject, ...]
     """The landmarks of that relation."""
     destination: Destination = field(repr=False)
+    landmarks: tuple[tuple[SceneObject, ...], ...] = field(default=(), repr=False)
+    """The things of each of the destination's landmarks."""
 
     @classmethod
     def of(cls, place: Destination, objects: Sequence[SceneObject], said: Sequence[Goal] = ()) -> Self | None:
@@ -32,7 +34,8 @@ class Place:
         landmarks = tuple(objects[index] for landmark in place.own_landmarks for index in landmark.members)
         first, *further = said or place.goals
         first = replace(first, relation=place.relation) if isinstance(first, Related) and place.relation else first
-        return cls(" and ".join(map(say_constraint, (first, *further))), place.relation, landmarks, place)
+        named = tuple(tuple(objects[index] for index in landmark.members) for landmark in place.landmarks)
+        return cls(" and ".join(map(say_constraint, (first, *further))), place.relation, landmarks, place, named)
 
 
 @dataclass(frozen=True)

@@ -59,12 +59,16 @@ class Cloud:
 
     def behind_surface_m(self, points_m: Floats) -> Floats:
         """How far each point lies behind what the camera saw in its direction; NaN where there is no reading."""
-        in_camera = self.support.to_camera(points_m)
-        in_camera[..., 2] = np.maximum(in_camera[..., 2], _AT_THE_LENS_M)
-        pixels = np.rint(self.camera.project(in_camera)).astype(int)
-        inside = np.clip(pixels, 0, np.array(self.depth_m.shape[::-1]) - 1)
-        surface_m = self.depth_m[inside[..., 1], inside[..., 0]]
-        return np.where((pixels == inside).all(-1) & (surface_m > 0), in_camera[..., 2] - surface_m, np.nan)
+        return behind_surface_m(self.support.to_camera(points_m), self.depth_m, self.camera)
+
+
+def behind_surface_m(in_camera_m: Floats, depth_m: Floats, camera: Camera) -> Floats:
+    """As the method of `Cloud`, for points in the optical frame."""
+    in_camera_m = np.maximum(in_camera_m, np.array([-np.inf, -np.inf, _AT_THE_LENS_M], in_camera_m.dtype))
+    pixels = np.rint(camera.project(in_camera_m)).astype(int)
+    inside = np.clip(pixels, 0, np.array(depth_m.shape[::-1]) - 1)
+    surface_m = depth_m[inside[..., 1], inside[..., 0]]
+    return np.where((pixels == inside).all(-1) & (surface_m > 0), in_camera_m[..., 2] - surface_m, np.nan)
 
 
 def cloud_around(view: View, index: int) -> Cloud:
@@ -72,6 +76,8 @@ def cloud_around(view: View, index: int) -> Cloud:
     support, depth_m, camera, target = support_of(view), view.frame.depth_m, view.frame.camera, view.objects[index]
     if depth_m is None or camera is None or target.position_m is None:
         raise NeedsDepthError(f"object {target.id} has no position; give a frame with depth on it")
+    if (robot := view.bodies.robot_mask) is not None:  # The arm will have moved, and hides what is behind it.
+        depth_m = depth_m * ~cv2.dilate(robot.astype(np.uint8), _NEIGHBOURS, iterations=_MASK_SLACK).view(bool)
     stride = max(1, round(_POINT_SPACING_M * camera.fx / max(target.position_m[2], _NEAREST_M)))
     owners = _owners(view, index)[::stride, ::stride]
     sampled_m: Floats = cv2.medianBlur(depth_m, 3)[::stride, ::stride].astype(np.float32)

@@ -13,6 +13,8 @@ _SEEN_THROUGH_M = 0.01
 _NOISE_M = 0.003
 _MOST_CONTRADICTED = 0.05
 _SIDE_SPACING_M = 0.005
+_SECTORS = 8
+_TABLE_AROUND_M = 0.2
 
 
 def with_far_side(target_m: Floats, cloud: Cloud) -> Floats:
@@ -32,6 +34,24 @@ def with_far_side(target_m: Floats, cloud: Cloud) -> Floats:
     if (behind_m < -_SEEN_THROUGH_M).mean() > _MOST_CONTRADICTED:
         return target_m
     return np.concatenate([target_m, turned_m[behind_m > _NOISE_M]])
+
+
+def is_hollow(points_m: Floats) -> bool:
+    """Whether a rim runs round a lower middle, as of a plate, a bowl or a basket."""
+    offsets_m = points_m[:, :2] - np.quantile(points_m[:, :2], [0.01, 0.99], axis=0).mean(axis=0)
+    radii_m = np.linalg.norm(offsets_m, axis=1)
+    middle_m = points_m[radii_m < np.quantile(radii_m, 0.9) / 3, 2]
+    floor_m = np.quantile(middle_m, 0.9) if len(middle_m) else points_m[:, 2].min()
+    x, y = offsets_m[points_m[:, 2] > floor_m + 2 * _NOISE_M].T
+    return len(np.unique(np.floor(np.arctan2(y, x) * _SECTORS / (2 * np.pi)))) >= _SECTORS - 1
+
+
+def table_around(target_m: Floats, cloud: Cloud) -> Floats:
+    """Points on the table near the target, which is taken to go on wherever the camera does not see past it."""
+    low_m, high_m = target_m.min(axis=0) - _TABLE_AROUND_M, target_m.max(axis=0) + _TABLE_AROUND_M
+    x, y = np.mgrid[low_m[0] : high_m[0] : 0.007, low_m[1] : high_m[1] : 0.007].reshape(2, -1)
+    points_m = np.c_[x, y, np.full(len(x), cloud.ground_m)].astype(np.float32)
+    return points_m[~(cloud.behind_surface_m(points_m) < -3 * _SEEN_THROUGH_M)]
 
 
 def hidden_sides(points_m: Floats, cloud: Cloud) -> Floats:

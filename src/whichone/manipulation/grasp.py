@@ -12,12 +12,14 @@ from whichone.manipulation.gripper import Gripper, SuctionCup
 from whichone.manipulation.ranking import Ranking
 
 PREGRASP_DISTANCE_M = 0.1
+LIFT_M = 0.1
 
 
 class GraspKind(StrEnum):
     TOP = auto()
     """Straight down, or leaning."""
     SIDE = auto()
+    """Level, or sloping in from the front."""
     RIM = auto()
     """From above, with one finger inside the object."""
     SUCTION = auto()
@@ -38,6 +40,10 @@ class Grasp:
     """From 0 to 1; a ranking, not a probability."""
     kind: GraspKind
     gripper: Gripper | SuctionCup = field(repr=False)
+    lift_m: float = LIFT_M
+    """How far to lift the object straight up once it is held. It is little under a roof."""
+    way_out_m: float = 0.0
+    """Under a roof, how far to carry it back along the approach after that; 0 in the open."""
 
     @property
     def approach(self) -> tuple[float, float, float]:
@@ -51,8 +57,8 @@ class Grasp:
 
     @property
     def pregrasp_pose(self) -> Pose:
-        """Of the fingertips, where the straight approach starts."""
-        return self.pose.backed_off(PREGRASP_DISTANCE_M)
+        """Of the fingertips, where the straight approach starts: outside any shelf."""
+        return self.pose.backed_off(max(PREGRASP_DISTANCE_M, self.way_out_m))
 
     def outline_m(self) -> Floats:
         """Both fingers, the bar between them and a stem, as line segments (4, 2, 3) in the camera's frame."""

@@ -3,13 +3,14 @@
 A finger that comes straight in is stopped by the highest thing in its column, so one look-up tests its whole way.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from whichone.base.arrays import Bools, Floats
+from whichone.base.arrays import Floats
 from whichone.manipulation.gripper import Gripper
+from whichone.manipulation.turns import closes_level
 
 STRIP_M = 0.005
 """Cell size across the fingers (the grasp's x)."""
@@ -20,9 +21,7 @@ PALM_ROOM_M = 0.02
 """The room that is wanted round the palm, and so how far past it the maps reach."""
 
 _LARGEST_RADIUS_M = 0.3
-_YAWS_FROM_ABOVE = 12
-_YAWS_ALL_ROUND = 8
-_LEAN = np.radians(30)
+_FROM_ABOVE = np.diag([1.0, -1.0, -1.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +29,16 @@ class HeightMaps:
     """Maps are (turn, strip, cell) and hold heights against the approach, measured from `centre_m`."""
 
     turns: Floats
-    """(turn, 3, 3) rotations from the grasp's axes to the table's; the first comes from above."""
+    """(turn, 3, 3) rotations from the grasp's axes to the table's."""
     centre_m: Floats
     target: Floats
     others: Floats
+    skyline: Floats
+    """One map of all that is under any roof, from straight above."""
+    skyline_turn: Floats
+
+    def with_others(self, others_m: Floats) -> "HeightMaps":
+        return replace(self, others=_height_maps(others_m - self.centre_m, self.turns, self.target.shape[1:]))
 
     def to_table(self, turn: np.ndarray, strip: np.ndarray, cell: np.ndarray, height_m: Floats) -> Floats:
         """Places in the maps to table coordinates; a whole `cell` is that cell's lower edge."""
@@ -43,33 +48,16 @@ class HeightMaps:
 
     def skyline_m(self, points_m: Floats) -> Floats:
         """The height over the table of the highest thing above or below each point (..., 3)."""
-        heights_m = widen(np.maximum(self.target[0], self.others[0]), cells=3)
-        places = (points_m - self.centre_m) @ self.turns[0, :, :2] / (STRIP_M, CELL_M) + np.divide(heights_m.shape, 2)
+        heights_m = self.skyline
+        places = (points_m - self.centre_m) @ self.skyline_turn[:, :2] / (STRIP_M, CELL_M)
+        places += np.divide(heights_m.shape, 2)
         places = np.clip(places.astype(int), 0, np.subtract(heights_m.shape, 1))
         return heights_m[places[..., 0], places[..., 1]] + self.centre_m[2]
 
 
-def gripper_turns(yaw: float, outward: Floats, *, leaning: bool, level: bool) -> Floats:
-    """Orientations with a level closing axis, square to an object of that yaw. `outward` points away from the robot."""
-
-    def is_outward(yaws: Floats) -> Bools:
-        return np.cos(yaws) * outward[0] + np.sin(yaws) * outward[1] >= 0
-
-    from_above = yaw + np.pi * np.arange(_YAWS_FROM_ABOVE) / _YAWS_FROM_ABOVE
-    # Half a turn about a vertical approach is the same grasp; take the one whose x points away from the robot.
-    tilts_and_yaws = [(0.0, heading) for heading in from_above + np.pi * ~is_outward(from_above)]
-    all_round = yaw + 2 * np.pi * np.arange(_YAWS_ALL_ROUND) / _YAWS_ALL_ROUND
-    if leaning:
-        tilts_and_yaws += [(_LEAN, heading) for heading in all_round]
-    if level:
-        tilts_and_yaws += [(np.pi / 2, heading) for heading in all_round[is_outward(all_round)]]
-    tilts, yaws = np.array(tilts_and_yaws).T
-    approach = np.stack([np.sin(tilts) * np.cos(yaws), np.sin(tilts) * np.sin(yaws), -np.cos(tilts)], axis=-1)
-    closing = np.stack([np.sin(yaws), -np.cos(yaws), np.zeros_like(yaws)], axis=-1)
-    return np.stack([np.cross(closing, approach), closing, approach], axis=-1)
-
-
-def build_height_maps(target_m: Floats, others_m: Floats, turns: Floats, gripper: Gripper) -> HeightMaps:
+def build_height_maps(
+    target_m: Floats, others_m: Floats, turns: Floats, gripper: Gripper, *, roof_m: float = np.inf
+) -> HeightMaps:
     centre_m = (target_m.min(axis=0) + target_m.max(axis=0)) / 2
     # The far ends of a very large target are only obstacles, which bounds the size of the maps.
     from_centre_m = np.linalg.norm(target_m - centre_m, axis=1)
@@ -84,9 +72,14 @@ def build_height_maps(target_m: Floats, others_m: Floats, turns: Floats, gripper
     )
     shape = (2 * int((reach_m[0] + across_m) / STRIP_M) + 7, 2 * int((reach_m[1] + along_m) / CELL_M) + 10)
     target, others = (_height_maps(points_m - centre_m, turns, shape) for points_m in (target_m, others_m))
-    sideways = turns[:, 2, 0] > 0.1
+    sideways = (turns[:, 2, 0] > 0.1) & closes_level(turns)
     target[sideways] = _filled_downwards(target[sideways], turns[sideways])
-    return HeightMaps(turns, centre_m, target, others)
+    if np.isclose(turns[0, 2, 2], -1):
+        above, skyline = turns[0], np.maximum(target[0], others[0])
+    else:
+        above, under_m = _FROM_ABOVE, np.concatenate([target_m, others_m[others_m[:, 2] < roof_m - PALM_ROOM_M]])
+        (skyline,) = _height_maps(under_m - centre_m, above[None], shape)
+    return HeightMaps(turns, centre_m, target, others, widen(skyline, cells=3), above)
 
 
 def widen(maps: Floats, *, strips: int = 1, cells: int = 1) -> Floats:
@@ -100,7 +93,7 @@ def strips_across(width_m: float) -> int:
     return int(np.ceil(width_m / STRIP_M - 1e-6)) // 2 * 2 + 1
 
 
-def _height_maps(points_m: Floats, turns: Floats, shape: tuple[int, int]) -> Floats:
+def _height_maps(points_m: Floats, turns: Floats, shape: tuple[int, ...]) -> Floats:
     """Points outside a map fall into its border, which no gripper reaches."""
     strips, cells = shape
     scaled = (turns * (1 / STRIP_M, 1 / CELL_M, -1)).transpose(2, 0, 1).astype(np.float32)

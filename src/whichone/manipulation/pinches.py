@@ -1,4 +1,4 @@
-"""Finding the places in a maps where two fingers fit on either side of the target."""
+"""Finding the places in the height maps where two fingers fit on either side of the target."""
 
 from dataclasses import dataclass, fields
 
@@ -10,6 +10,7 @@ from whichone.base.arrays import Bools, Floats, Ints
 from whichone.manipulation.cloud import Cloud
 from whichone.manipulation.gripper import Gripper
 from whichone.manipulation.height_maps import CELL_M, EMPTY, STRIP_M, HeightMaps, strips_across, widen
+from whichone.manipulation.turns import closes_level
 
 _TABLE_CLEARANCE_M = 0.002
 _WRIST_CLEARANCE_M = 0.012
@@ -18,6 +19,7 @@ _UNDER_FINGERTIP_M = 0.003
 _LEAST_BITE_M = 0.002
 _BITES = np.array([0.3, 0.5, 0.7, 1.0])
 """How far the fingertips go past the target's top, as shares of the most that the palm allows."""
+_ROLLED_BITES = np.array([0.2, 0.3, 0.5, 0.9])
 _WANTED_PLAY_M = 0.02
 _MOST_PARTS = 3
 
@@ -56,6 +58,11 @@ class Pinches:
     def fingertips_m(self, maps: HeightMaps) -> Floats:
         return maps.to_table(self.turn, self.strip, (self.first + self.stop) / 2, self.level_m)
 
+    def pads_m(self, maps: HeightMaps) -> Floats:
+        """(2, n, 3): where each finger presses on the target."""
+        aside = (self.first, self.stop)
+        return np.array([maps.to_table(self.turn, self.strip, cell, self.level_m + self.bite_m / 2) for cell in aside])
+
 
 def find_pinches(maps: HeightMaps, cloud: Cloud, gripper: Gripper) -> Pinches:
     finger_strips = strips_across(gripper.finger_width_m)
@@ -92,12 +99,15 @@ def _levels(
     turn, strip = np.nonzero((maps.target > EMPTY).any(axis=2))
     top_m = target[turn, strip].max(axis=1)
     deepest_m = max(gripper.finger_length_m - _PALM_CLEARANCE_M - 1e-4, gripper.finger_length_m / 2)
-    lowest_m = _lowest_level(maps, turn, strip, ground_m, gripper)
-    levels_m = np.maximum(top_m[:, None] - _BITES * deepest_m, lowest_m[:, None])
+    # With a closing axis that is not level, the table is one of the obstacles in the maps.
+    is_level = closes_level(maps.turns)[turn, None]
+    lowest_m = np.where(is_level, _lowest_level(maps, turn, strip, ground_m, gripper)[:, None], -np.inf)
+    levels_m = np.maximum(top_m[:, None] - np.where(is_level, _BITES, _ROLLED_BITES) * deepest_m, lowest_m)
     bites_m = top_m[:, None] - levels_m
     row, column = np.nonzero((np.diff(bites_m, prepend=0) > 0) & (bites_m >= _LEAST_BITE_M))
     bite_m = bites_m[row, column]
-    return turn[row], strip[row], levels_m[row, column].astype(np.float32), bite_m, bites_m[row, -1] - bite_m
+    unused_m = (bites_m[row, -1] - bite_m) * is_level[row, 0]
+    return turn[row], strip[row], levels_m[row, column].astype(np.float32), bite_m, unused_m
 
 
 def _lowest_level(maps: HeightMaps, turn: Ints, strip: Ints, ground_m: float, gripper: Gripper) -> Floats:
@@ -117,7 +127,7 @@ def _spans(solid: Bools, finger_cells: int, most_cells: float) -> tuple[Ints, In
     Returns their row, first cell, stop cell and the (n, 2) lengths of the two slots.
     """
     cells = solid.shape[1]
-    flat = np.flatnonzero(np.diff(solid.ravel()))  # A maps's border is empty, so no run crosses into the next row.
+    flat = np.flatnonzero(np.diff(solid.ravel()))  # A map's border is empty, so no run crosses into the next row.
     starts, stops = flat[::2] + 1, flat[1::2] + 1
     gaps = np.where(starts[1:] // cells == stops[:-1] // cells, starts[1:] - stops[:-1], cells)
     before, after = np.append(cells, gaps)[: len(starts)], np.append(gaps, cells)[: len(starts)]

@@ -49,10 +49,10 @@ def mass_centre(points_m: Floats) -> Floats:
 
 def _balance(pinches: Pinches, maps: HeightMaps, mass_centre_m: Floats) -> Floats:
     """Weight that hangs beside the fingers twists the object out; only friction resists about the closing axis."""
-    lever_m = (mass_centre_m - pinches.fingertips_m(maps))[:, :2]
-    closing = maps.turns[pinches.turn, :2, 1]
-    along_m = (lever_m * closing).sum(axis=1)
-    across_m = lever_m[:, 0] * closing[:, 1] - lever_m[:, 1] * closing[:, 0]
+    torque_m = np.cross(mass_centre_m - pinches.fingertips_m(maps), (0, 0, 1))
+    turns = maps.turns[pinches.turn]
+    about_m = np.einsum("ni,nij->jn", torque_m, turns)
+    across_m, along_m = about_m[1], np.hypot(about_m[0], about_m[2])
     return 1 / (1 + (across_m / 0.04) ** 2 + (along_m / 0.09) ** 2)
 
 
@@ -68,7 +68,7 @@ def _play(pinches: Pinches, gripper: Gripper) -> Floats:
 
 def _upright(pinches: Pinches, maps: HeightMaps) -> Floats:
     """From the side, the arm itself passes low over things that were not checked."""
-    return 1 - 0.35 * maps.turns[pinches.turn, 2, 0]
+    return 1 - 0.35 * np.linalg.norm(maps.turns[:, :2, 2], axis=1)[pinches.turn]
 
 
 def _parallel_faces(pinches: Pinches, maps: HeightMaps, gripper: Gripper) -> Floats:

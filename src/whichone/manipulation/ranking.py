@@ -17,6 +17,8 @@ class Refusal(StrEnum):
     TOO_FLAT = auto()
     NO_SEAL = auto()
     """No face that was seen is wide and smooth enough for the suction cup."""
+    NO_PART = auto()
+    """The object's shape does not show the part that was named."""
     BLOCKED = auto()
     COVERED = auto()
     """Another object lies on it or in it."""

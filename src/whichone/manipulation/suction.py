@@ -6,9 +6,14 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from whichone.base.arrays import Bools, Floats, unit
+from whichone.language import refusals
 from whichone.manipulation.cloud import Cloud
+from whichone.manipulation.grasp import Grasp, GraspKind, Grasps
 from whichone.manipulation.gripper import SuctionCup
 from whichone.manipulation.quality import LEAST_QUALITY
+from whichone.manipulation.ranking import Refusal
+from whichone.manipulation.target import MOST_GRASPS, SAME_PLACE_M, Target
+from whichone.manipulation.turns import heads_in
 
 _MOST_CONTACTS = 400
 _MOST_NEIGHBOURS = 96
@@ -31,8 +36,33 @@ class Contacts:
     """(n, 3, 3); the last column is the approach."""
     quality: Floats
 
+    def select(self, chosen: Bools) -> "Contacts":
+        return Contacts(self.places_m[chosen], self.turns[chosen], self.quality[chosen])
 
-def find_contacts(target_m: Floats, cloud: Cloud, mass_centre_m: Floats, cup: SuctionCup) -> Contacts:
+
+def plan_suction(target: Target, cup: SuctionCup) -> Grasps:
+    contacts = _contacts(target.seen_m, target.cloud, target.balance_point_m, cup)
+    contacts = contacts.select(target.may_touch(contacts.places_m))
+    if not len(contacts.quality):
+        return Grasps(reason=Refusal.NO_SEAL, explanation=refusals.no_seal(cup.radius_m))
+    contacts = contacts.select(_clears_the_table(contacts, cup))
+    if roof := target.roof:
+        contacts = contacts.select(heads_in(contacts.turns[..., 2], roof.inward))
+    obstacles_m, left = np.concatenate([target.whole_m, target.obstacles_m]), np.ones(len(contacts.quality), bool)
+    grasps: list[Grasp] = []
+    while left.any() and len(grasps) < MOST_GRASPS:
+        place_m, turn = contacts.places_m[best := int(left.argmax())], contacts.turns[best]
+        left[best] = False
+        if not _in_the_way(place_m, turn[:, 2], obstacles_m, cup).any():
+            grasps.append(target.grasp(turn, place_m, cup, GraspKind.SUCTION, contacts.quality[best]))
+            left &= np.linalg.norm(contacts.places_m - place_m, axis=1) > SAME_PLACE_M
+    if grasps:
+        return Grasps(tuple(grasps))
+    ways = zip(contacts.places_m[:MOST_GRASPS], contacts.turns[..., 2], strict=False)
+    return target.blocked([_in_the_way(*way, target.surroundings[0], cup) for way in ways])
+
+
+def _contacts(target_m: Floats, cloud: Cloud, mass_centre_m: Floats, cup: SuctionCup) -> Contacts:
     """On the seen points of the target, whatever may be in the way."""
     surface = KDTree(target_m)
     places_m, turns = _tangent_planes(target_m[:: 1 + len(target_m) // _MOST_CONTACTS], surface, cloud, cup)
@@ -43,7 +73,7 @@ def find_contacts(target_m: Floats, cloud: Cloud, mass_centre_m: Floats, cup: Su
     return Contacts(places_m[best], turns[best], quality[best])
 
 
-def in_the_way(place_m: Floats, approach: Floats, points_m: Floats, cup: SuctionCup) -> Bools:
+def _in_the_way(place_m: Floats, approach: Floats, points_m: Floats, cup: SuctionCup) -> Bools:
     """The points that the tube or the wrist would meet on their straight way in."""
     back_m = (place_m - points_m) @ approach
     off_axis_m2 = ((points_m - place_m) ** 2).sum(axis=1) - back_m**2
@@ -51,7 +81,7 @@ def in_the_way(place_m: Floats, approach: Floats, points_m: Floats, cup: Suction
     return (back_m > _OFF_THE_SURFACE_M) & (back_m < cup.tube_length_m + _WAY_M) & (off_axis_m2 < radius_m**2)
 
 
-def clears_the_table(contacts: Contacts, cup: SuctionCup) -> Bools:
+def _clears_the_table(contacts: Contacts, cup: SuctionCup) -> Bools:
     approaches, heights_m = contacts.turns[..., 2], contacts.places_m[:, 2]
     across = np.linalg.norm(approaches[:, :2], axis=1)
     wrist_m = heights_m - cup.tube_length_m * approaches[:, 2] - across * cup.wrist_width_m / 2

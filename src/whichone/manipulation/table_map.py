@@ -8,12 +8,15 @@ from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats
 from whichone.manipulation.cloud import NOBODY, Cloud, box_corners, box_to_table, in_box
+from whichone.manipulation.roof import Roof
 from whichone.perception.support import SAME_LEVEL_M
 from whichone.perception.view import View
 
 MAP_CELL_M = 0.005
 _REACH_M = 0.8
 """The map ends this far from the object that is moved."""
+_BESIDE_M = 0.12
+"""What stands this far outside the area can still be in the gripper's way."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +28,12 @@ class TableMap:
     """Off the table, or within an object's footprint, seen or not."""
 
     @classmethod
-    def without(cls, view: View, index: int, cloud: Cloud) -> Self:
-        """The table once object `index` has been lifted off it."""
+    def without(cls, view: View, index: int, cloud: Cloud, area_m: Floats, roof: Roof | None) -> Self:
+        """The table round the points `area_m` and under any roof, once object `index` has been lifted off it."""
         support, moved = cloud.support, view.objects[index]
-        centre_m = box_to_table(moved, support)[:2, 3]
-        low_m = np.clip(support.outline_m.min(axis=0), centre_m - _REACH_M, centre_m) - MAP_CELL_M
-        high_m = np.clip(support.outline_m.max(axis=0), centre_m, centre_m + _REACH_M) + 2 * MAP_CELL_M
+        centre_m = np.clip(box_to_table(moved, support)[:2, 3], area_m.min(axis=0), area_m.max(axis=0))
+        low_m = np.maximum(area_m.min(axis=0), centre_m - _REACH_M) - _BESIDE_M
+        high_m = np.minimum(area_m.max(axis=0), centre_m + _REACH_M) + _BESIDE_M
         x, y = np.meshgrid(*(np.arange(low, high, MAP_CELL_M) for low, high in zip(low_m, high_m, strict=True)))
         blank = cls(np.stack([x, y, np.zeros_like(x)], axis=-1), np.zeros(x.shape), np.zeros(x.shape, bool))
 
@@ -40,7 +43,8 @@ class TableMap:
             if thing is not moved and thing.size_m is not None and on_this_level:
                 taken |= blank._filled(box_corners(thing.size_m, box_to_table(thing, support))[:, :2])
         carried = (cloud.owners == index) | ((cloud.owners == NOBODY) & in_box(cloud.points_m, moved, support))
-        return replace(blank, heights_m=blank.highest(cloud.points_m[~carried]), taken=taken)
+        left_m = cloud.points_m[~carried]
+        return replace(blank, heights_m=blank.highest(left_m[roof.is_above(left_m)] if roof else left_m), taken=taken)
 
     def highest(self, points_m: Floats) -> Floats:
         """The height of the highest point in each cell, or 0; single cells between points are filled in."""
@@ -53,6 +57,11 @@ class TableMap:
     def most_under(self, values: Floats | Bools, corners_m: Floats, *, margin_m: float = 0.0) -> Floats:
         """For a box carried over each cell, the largest value beneath it."""
         return np.asarray(cv2.dilate(values.astype(np.float32), _shadow(corners_m, margin_m)))
+
+    def clearing_m(self, heights_m: Floats, parts_m: list[Floats], *, margin_m: float = 0.0) -> Floats:
+        """For boxes carried together over each cell, how far they must be raised for all to clear the heights."""
+        lifts_m = [self.most_under(heights_m, part_m, margin_m=margin_m) - part_m[:, 2].min() for part_m in parts_m]
+        return np.max([np.zeros_like(heights_m), *lifts_m], axis=0)
 
     def mean_under(self, values: Floats, corners_m: Floats) -> Floats:
         shadow = _shadow(corners_m, 0.0)

@@ -2,6 +2,7 @@
 
 from whichone.scene.result import Result
 from whichone.scene.scene import Scene
+from whichone.scene.verifying import Verdict
 from whichone.scene.watch import Watch
 
-__all__ = ["Result", "Scene", "Watch"]
+__all__ = ["Result", "Scene", "Verdict", "Watch"]

@@ -19,11 +19,12 @@ from whichone.export.drawing import draw_explanation, encoded
 from whichone.export.records import Candidate, Record, Trace
 from whichone.language import messages
 from whichone.language.program import Quantifier
+from whichone.manipulation import Grasps, Gripper, Refusal, SuctionCup
 from whichone.manipulation.actions import Action
 from whichone.models.idle import idle_work
 from whichone.perception import Fixture, SceneObject
 from whichone.reasoning import Belief, Status
-from whichone.scene.planning import actions_of
+from whichone.scene.planning import actions_of, placements_at
 from whichone.scene.restating import restated
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class _HasContext(Protocol):
     def context(self) -> Context: ...
     @property
     def fixtures(self) -> tuple[Fixture, ...]: ...
+    def grasps(self, thing: SceneObject, *, gripper: Gripper | SuctionCup | None, part: str | None) -> Grasps: ...
     def after(self, context: Context) -> Self: ...
 
 
@@ -173,6 +175,12 @@ class Result(Generic[SceneT]):
         """The step of the plan, where there is exactly one. Picking an object and placing it is one."""
         return self.plan[0] if len(self.plan) == 1 else None
 
+    def grasps(self, gripper: Gripper | SuctionCup | None = None) -> Grasps | None:
+        """`scene.grasps` for `object`, by the part that the sentence names; None unless found."""
+        if self.object is None:
+            return None
+        return self.scene.grasps(self.object, gripper=gripper, part=self.conversation.program.part)
+
     @property
     def waiting_for(self) -> str | None:
         """The word, as in "when I say go". Give it to `answer`, and the request is grounded on the newest frame."""
@@ -208,7 +216,15 @@ class Result(Generic[SceneT]):
         )
         if cue := self.waiting_for:
             return messages.joined(messages.waiting(cue), said)
-        return messages.joined(said, messages.planned(len(self.plan))) if len(self.plan) > 1 else said
+        return messages.joined(said, messages.planned(len(self.plan)) * (len(self.plan) > 1), self._no_room)
+
+    @cached_property
+    def _no_room(self) -> str:
+        """Of the first step alone: the room for later ones depends on how it ends."""
+        if not self.plan or (place := (step := self.plan[0]).destination) is None or step.object in place.objects:
+            return ""
+        placements = placements_at(self.scene.context.holding(step.object), step.object, place, None)
+        return messages.no_room(place.text) if placements.reason is Refusal.NO_ROOM else ""
 
     def to_json(self) -> str:
         """The documented, versioned form that the command line, ROS and HTTP give."""

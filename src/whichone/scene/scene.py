@@ -5,21 +5,19 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from whichone.base.errors import InputError
 from whichone.dialogue import Agenda, Answer, Context
-from whichone.dialogue.destination import destination_in
 from whichone.dialogue.scene_questions import Answerer
-from whichone.dialogue.second_look import grounded, with_fixtures
+from whichone.dialogue.second_look import grounded
 from whichone.export import to_detections
 from whichone.export.drawing import draw_objects, encoded
 from whichone.frames import Frame
 from whichone.language import messages, refusals
 from whichone.language.follow_ups import as_command
-from whichone.language.program import Person, Relation
+from whichone.language.program import Person, Verb
 from whichone.manipulation import (
     BasePose,
+    Clearing,
     Grasp,
     GraspPlanner,
     Grasps,
@@ -28,15 +26,16 @@ from whichone.manipulation import (
     Refusal,
     SuctionCup,
     plan_base_pose,
-    plan_placement,
-    plan_placement_on,
 )
-from whichone.manipulation.actions import Place
-from whichone.manipulation.placement import plan_placement_on_level
+from whichone.manipulation.actions import Action, Place
+from whichone.manipulation.clearing import plan_clearing
+from whichone.manipulation.planner import where_to_hold, without_depth
 from whichone.models.idle import idle_work
-from whichone.perception import Fixture, FixtureKind, SceneObject, View
-from whichone.reasoning import Belief
+from whichone.perception import Fixture, SceneObject, View
+from whichone.scene.counterparts import Counterparts
+from whichone.scene.planning import place_in, placements_at, resumed
 from whichone.scene.result import Result
+from whichone.scene.verifying import Verdict, verdict_on
 
 if TYPE_CHECKING:
     from supervision import Detections
@@ -132,23 +131,42 @@ class Scene:
         return context.appearance.attributes(index)
 
     @idle_work.giving_way()
-    def grasps(self, thing: SceneObject, *, gripper: Gripper | SuctionCup | None = None) -> Grasps:
+    def grasps(
+        self,
+        thing: SceneObject,
+        *,
+        gripper: Gripper | SuctionCup | None = None,
+        part: str | None = None,
+        avoid: str | None = None,
+    ) -> Grasps:
         """Grasps of the object, best first; if there are none, `.reason` and `.explanation` say why.
 
         Args:
             gripper: parallel jaws or a suction cup, with its sizes in metres; the default is a Franka Hand.
+            part: where to hold it, such as "handle", or `action.part`.
+            avoid: a part to keep away from, such as "blade".
         """
-        context, index = self._where(thing)
-        if isinstance(thing, Fixture):
-            return Grasps(reason=Refusal.FIXTURE, explanation=refusals.FIXTURE)
-        if thing.held_by == "robot":
-            return Grasps(reason=Refusal.ROBOT, explanation=refusals.HELD)
-        if context.appearance.may_be_person(index):
-            return Grasps(reason=Refusal.PERSON, explanation=refusals.PERSON)
-        if context.view.bodies.may_be_robot(thing):
-            return Grasps(reason=Refusal.ROBOT, explanation=refusals.ROBOT)
-        view = context.view.for_planning(thing)
-        return self.grasp_planner.grasps(view, view.index_of(thing), gripper)
+        return self._grasps_in(self._where(thing)[0].view, thing, gripper, part, avoid)
+
+    @idle_work.giving_way()
+    def clearing(
+        self,
+        thing: SceneObject,
+        *,
+        gripper: Gripper | SuctionCup | None = None,
+        part: str | None = None,
+        avoid: str | None = None,
+    ) -> Clearing:
+        """What to set aside, in order and each with a grasp and places, so that the object can be taken.
+
+        It is empty if the object can be taken as it is, or with a `.reason` if no removal helps. The arguments are
+        those of `grasps`.
+        """
+
+        def grasps_of(view: View, one: SceneObject) -> Grasps:
+            return self._grasps_in(view, one, gripper, *((part, avoid) if one is thing else ()))
+
+        return plan_clearing(self._where(thing)[0].view.for_planning(thing), thing, grasps_of)
 
     @idle_work.giving_way()
     def placements(self, thing: SceneObject, where: Place | str, *, grasp: Grasp | None = None) -> Placements:
@@ -162,21 +180,33 @@ class Scene:
             InputError: `where` names no place, or an object that is not found.
         """
         context, index = self._where(thing)
-        place = _place_called(context, where, index) if isinstance(where, str) else where
+        place = place_in(context, context.parse(as_command(where))[0], index) if isinstance(where, str) else where
+        if isinstance(where, str) and place is None:
+            raise InputError(f'cannot tell where "{where}" is; name a place by objects that `find` finds')
         if not isinstance(place, Place):
             raise InputError(f'where is {where!r:.40}; give words such as "in the bowl", or the destination of a "put"')
-        host = next(iter(place.objects), thing)
-        self._where(host)
-        view = context.view.for_planning(host, thing)
-        index, destination = view.index_of(thing), place.destination
-        if place.relation not in (Relation.ON, Relation.INSIDE):
-            return plan_placement(view, index, destination.score, grasp=grasp)
-        host_index, fit = view.index_of(host), destination.score_on_host
-        if isinstance(host, Fixture) and host.kind is not FixtureKind.CONTAINER:
-            return plan_placement_on_level(view, index, host_index, fit, grasp=grasp)
-        return plan_placement_on(
-            view, index, host_index, inside=place.relation is Relation.INSIDE, grasp=grasp, fit=fit
-        )
+        self._where(next(iter(place.objects), thing))
+        return placements_at(context, thing, place, grasp)
+
+    @idle_work.giving_way()
+    def verify(self, action: Action, later: "Scene") -> Verdict:
+        """Whether a step that picks or places, and was planned on this scene, has come out as asked.
+
+        Args:
+            later: of a frame after the step, from the same camera pose unless both frames have extrinsics.
+        """
+        counterparts = self._counterparts(action, later)
+        if action.verb not in (Verb.PICK, Verb.PLACE):
+            raise InputError(f"a step that is `{action.verb}` moves no object; verify one that picks or places")
+        return verdict_on(action, counterparts)
+
+    @idle_work.giving_way()
+    def resume(self, action: Action, later: "Scene") -> Action | None:
+        """A step of this scene's plan as a step of `later`, to go on with or to try again after a new look.
+
+        It is about the same object and landmarks, wherever they are now; None if one of them is not seen.
+        """
+        return resumed(action, self._counterparts(action, later))
 
     def base_pose(self, thing: SceneObject, *, stand_off_m: float = 0.7, robot_radius_m: float = 0.25) -> BasePose:
         """Where a mobile base should stand to face the object.
@@ -199,6 +229,42 @@ class Scene:
         """All objects as `supervision.Detections`."""
         return to_detections(self.objects)
 
+    def _grasps_in(
+        self,
+        view: View,
+        thing: SceneObject,
+        gripper: Gripper | SuctionCup | None,
+        part: str | None = None,
+        avoid: str | None = None,
+    ) -> Grasps:
+        """The guards judge the frame as it was seen, whatever has been taken out of `view`."""
+        for name, words in (("part", part), ("avoid", avoid)):
+            if not (words is None or (isinstance(words, str) and words.strip())):
+                raise InputError(f'{name} is {words!r:.40}; give a word such as "handle", or None')
+        context, index = self._where(thing)
+        if isinstance(thing, Fixture):
+            return Grasps(reason=Refusal.FIXTURE, explanation=refusals.FIXTURE)
+        if thing.held_by == "robot":
+            return Grasps(reason=Refusal.ROBOT, explanation=refusals.HELD)
+        if context.appearance.may_be_person(index):
+            return Grasps(reason=Refusal.PERSON, explanation=refusals.PERSON)
+        if context.view.bodies.may_be_robot(thing):
+            return Grasps(reason=Refusal.ROBOT, explanation=refusals.ROBOT)
+        view = view.for_planning(thing)
+        if (refusal := without_depth(view, index := view.index_of(thing))) is not None:
+            return refusal
+        if part is None and avoid is None:
+            return self.grasp_planner.grasps(view, index, gripper)
+        where = where_to_hold(view, index, part=part, avoid=avoid)
+        return where if isinstance(where, Grasps) else self.grasp_planner.grasps(view, index, gripper, where=where)
+
+    def _counterparts(self, action: Action, later: "Scene") -> Counterparts:
+        if not isinstance(action, Action):
+            raise InputError(f"action is {action!r:.40}; give `result.action`, or a step of `result.plan`")
+        if not isinstance(later, Scene):
+            raise InputError(f"later is a {type(later).__name__}; give the scene of a new frame, from `grounder.look`")
+        return Counterparts(self._where(action.object)[0], later.context)
+
     def _where(self, thing: SceneObject) -> tuple[Context, int]:
         """What any sentence about this frame has brought in counts as one of its objects."""
         context = self.context.holding(thing)
@@ -209,13 +275,3 @@ class Scene:
 
     def __repr__(self) -> str:
         return f"Scene({len(self.objects)} objects, {self.frame!r})"
-
-
-def _place_called(context: Context, where: str, moved: int) -> Place:
-    parse = context.parse(as_command(where))[0]
-    context = with_fixtures(context, *parse.program.goals)
-    certain = np.eye(len(context.objects))[moved]
-    destination = destination_in(context, Belief(certain, 0.0, certain, parse=parse))
-    if not (place := destination and Place.of(destination, context.objects)):
-        raise InputError(f'cannot tell where "{where}" is; name a place by objects that `find` finds')
-    return place

@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from whichone import Gripper, InputError
+from whichone import Gripper, InputError, SuctionCup
 from whichone.apps.ros.protocol import Request, Settings
 
 
@@ -29,4 +29,5 @@ def test_the_documented_parameter_file_states_the_defaults(request):
     text = (request.config.rootpath / "docs" / "whichone.yaml").read_text()
     parameters = yaml.safe_load(text)["/**"]["ros__parameters"]
     assert Gripper(**parameters.pop("gripper")) == Gripper()
-    assert parameters == Settings().model_dump(exclude={"gripper"})
+    assert SuctionCup(**parameters.pop("cup")) == SuctionCup()
+    assert parameters == Settings().model_dump(exclude={"gripper", "cup"})

@@ -12,7 +12,7 @@ from whichone.lab.picking.fine_shapes import with_fine_shape
 from whichone.lab.picking.free_sentences import free_sentence
 from whichone.lab.picking.panda import FINGERTIPS, panda_spec
 from whichone.lab.picking.robot import Robot
-from whichone.lab.picking.targets import is_target
+from whichone.lab.picking.targets import has_narrow_part, may_be_asked_for
 from whichone.lab.picking.tasks import OBJECT_COUNTS, Difficulty, Wording, draw_task
 from whichone.lab.sim import Catalogue, Item, Placement, Viewpoint, meshes, paints
 from whichone.lab.sim.items import Body
@@ -131,10 +131,12 @@ def test_the_cart_drives_to_face_an_object(models):
 
 
 def test_the_list_of_targets_follows_from_the_mesh():
-    assert is_target(block(0.2, 0.07, 0.03))
-    assert is_target(first("bowl"))
-    assert not is_target(block(0.2, 0.09, 0.03))
-    assert not is_target(first("glass"))
+    assert has_narrow_part(Placement.upright(block(0.2, 0.07, 0.03), 0, 0))
+    assert has_narrow_part(Placement.upright(first("bowl"), 0, 0))
+    assert not has_narrow_part(Placement.upright(block(0.2, 0.09, 0.03), 0, 0))
+    assert has_narrow_part(Placement(block(0.2, 0.09, 0.03), np.zeros(3), Rotation.from_euler("x", 90, degrees=True)))
+    cell = Cell(Setup((Placement.upright(first("glass"), 0, 0),), Viewpoint.looking_at()))
+    assert not may_be_asked_for(cell, 0)
 
 
 def test_a_ring_keeps_its_hole():
@@ -149,10 +151,11 @@ def test_a_task_names_one_target_that_the_arm_does_not_hide(difficulty):
         Conditions(Catalogue.procedural(), rows_px=480), np.random.default_rng(0), difficulty, Wording.FREE
     )
     assert OBJECT_COUNTS[difficulty][0] <= len(task.cell.world.items) <= OBJECT_COUNTS[difficulty][1]
-    assert task.graph.ids(task.graph.run(task.phrase)[0].possible) == (task.target.id,)
-    sentences = {free_sentence(task.phrase, np.random.default_rng(seed)) for seed in range(10)}
+    (step,) = task.steps
+    assert task.graph.ids(task.graph.run(step.phrase)[0].possible) == (step.target.id,)
+    sentences = {free_sentence(step.phrase, np.random.default_rng(seed)) for seed in range(10)}
     assert len(sentences) > 5
-    assert all(task.target.item.category in sentence and "{" not in sentence for sentence in sentences)
+    assert all(step.target.item.category in sentence and "{" not in sentence for sentence in sentences)
 
     without_arm = type(task.cell.world)(task.cell.world.placements).render(task.shot.viewpoint, sensor=None)
     assert (without_arm.instances == task.shot.instances).all()

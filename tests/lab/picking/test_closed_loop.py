@@ -13,9 +13,10 @@ from whichone.base.errors import InputError
 from whichone.lab.picking import report
 from whichone.lab.picking.cell import Cell, Setup
 from whichone.lab.picking.film import filming
+from whichone.lab.picking.judge import Failure
 from whichone.lab.picking.session import Session
 from whichone.lab.picking.tasks import Difficulty, Wording
-from whichone.lab.picking.trials import Failure, Trial
+from whichone.lab.picking.trials import Trial
 from whichone.lab.sim import Catalogue, Placement, Viewpoint
 
 RED_MUG, BLUE_MUG, BOWL = range(3)

@@ -5,6 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
+GripperKind = Annotated[
+    Literal["jaws", "suction"], typer.Option(help="The Franka Hand's parallel jaws, or a suction cup of 30 mm.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print data as JSON; progress goes to stderr.")]
 Device = Annotated[str, typer.Option(help="ONNX Runtime provider, such as cpu or cuda.")]
 Weights = Annotated[Path | None, typer.Option(help="Folder of weights made by `whichone train`.")]

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from whichone.apps.cli.options import AsJson, Seed, Weights
+from whichone.apps.cli.options import AsJson, GripperKind, Seed, Weights
 from whichone.apps.cli.printing import print_figures
 from whichone.base.errors import InputError
 
@@ -32,6 +32,11 @@ def pick(
     clutter: Annotated[
         Literal["spread", "touching", "stacked", "nested", "heaped"], typer.Option(help="How the objects lie.")
     ] = "spread",
+    place: Annotated[Literal["table", "bin", "shelf"], typer.Option(help="Where the objects are.")] = "table",
+    gripper: GripperKind = "jaws",
+    steps: Annotated[
+        int, typer.Option(min=1, max=2, help="With 2, a trial puts one object, then picks or puts another.")
+    ] = 1,
     rows: Annotated[int, typer.Option(min=240, max=1440, help="Height in pixels of the camera's 4:3 picture.")] = 720,
     objects: Annotated[
         Path | None, typer.Option(help="Folder with catalogue.csv and meshes, used in place of the built-in objects.")
@@ -43,6 +48,10 @@ def pick(
     picture: Annotated[
         Path | None, typer.Option(help="While you type, keep the camera's picture in this file.")
     ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Keep each trial in this file. Run the command again to resume, or to add trials."),
+    ] = None,
     workers: Annotated[int, typer.Option(min=1, help="Processes that run trials; each loads the models.")] = 1,
     weights: Weights = None,
     as_json: AsJson = False,
@@ -53,12 +62,14 @@ def pick(
     from whichone.lab.picking.tasks import Difficulty, Wording
     from whichone.lab.picking.trials import Experiment
     from whichone.lab.picking.typed import obey
-    from whichone.lab.sim import Clutter
+    from whichone.lab.sim import Clutter, Workplace
 
     if trials and (lines or picture):
         raise InputError(
             "trials make their own sentences and scenes; leave out --trials, or the instructions and --picture"
         )
+    if not trials and (out or steps > 1):
+        raise InputError("--out and --steps are for trials; add --trials, or leave them out")
     experiment = Experiment(
         seed=seed,
         difficulties=tuple(one for one in Difficulty if split in ("all", one)),
@@ -68,10 +79,13 @@ def pick(
         objects=objects,
         robot=robot,
         weights=weights,
+        place=Workplace(place),
+        suction=gripper == "suction",
+        two_steps=steps == 2,
     )
     with filming(video) as film:
         if trials:
-            summary = report.summarise(experiment.run(trials, workers=workers, film=film))
+            summary = report.summarise(experiment.run(trials, workers=workers, film=film, log=out))
             print_figures(summary if as_json else report.rows(summary), as_json=as_json)
             return
         said = filter(None, map(str.strip, lines or sys.stdin))

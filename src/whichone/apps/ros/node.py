@@ -17,7 +17,7 @@ from whichone.apps.ros.protocol import Request, Settings
 from whichone.apps.ros.worker import Worker
 from whichone.base.errors import InputError
 from whichone.grounder import Grounder
-from whichone.manipulation import Gripper
+from whichone.manipulation import Gripper, SuctionCup
 from whichone.reasoning import WRONG_PICK_COST
 
 _HEALTH_PERIOD_S = 3.0
@@ -30,7 +30,7 @@ class WhichoneNode(Node):
     def __init__(self, *, device: str, weights: Path | None) -> None:
         super().__init__("whichone")
         settings = self._read_parameters()
-        gripper = Gripper(**settings.gripper)
+        gripper = SuctionCup(**settings.cup) if settings.suction else Gripper(**settings.gripper)
         self._inputs = Inputs(self, settings)
         grounder = Grounder(
             memory=settings.memory or None,
@@ -56,8 +56,9 @@ class WhichoneNode(Node):
         self.get_logger().info(f"ready: send text to {self.resolve_topic_name('~/request')}")
 
     def _read_parameters(self) -> Settings:
-        defaults = Settings().model_dump(exclude={"gripper"})
-        defaults |= {f"gripper.{field.name}": field.default for field in fields(Gripper)}
+        defaults = Settings().model_dump(exclude={"gripper", "cup"})
+        for group, tool in (("gripper", Gripper), ("cup", SuctionCup)):
+            defaults |= {f"{group}.{field.name}": field.default for field in fields(tool)}
         # Dynamic typing lets a parameter file say 2 for 2.0.
         descriptor = ParameterDescriptor(read_only=True, dynamic_typing=True)
         values = {name: self.declare_parameter(name, value, descriptor).value for name, value in defaults.items()}

@@ -33,13 +33,18 @@ class Settings(BaseModel):
     pointing: bool = False
     memory: str = ""
     gripper: dict[str, float] = {}
+    suction: bool = False
+    cup: dict[str, float] = {}
 
     @classmethod
     def from_parameters(cls, parameters: dict[str, Any]) -> Self:
-        """ROS flattens the `gripper` group into dotted names."""
-        gripper = {name.partition(".")[2]: value for name, value in parameters.items() if name.startswith("gripper.")}
+        """ROS flattens the groups `gripper` and `cup` into dotted names."""
+        groups = {
+            group: {name.partition(".")[2]: value for name, value in parameters.items() if name.startswith(f"{group}.")}
+            for group in ("gripper", "cup")
+        }
         try:
-            return cls.model_validate(parameters | {"gripper": gripper})
+            return cls.model_validate(parameters | groups)
         except ValidationError as error:
             raise InputError(f"the parameter {_first_fault(error)}") from None
 

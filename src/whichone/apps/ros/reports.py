@@ -13,7 +13,7 @@ from typing_extensions import Self
 from whichone.base import poses
 from whichone.base.arrays import Floats
 from whichone.frames.recordings import Capture
-from whichone.manipulation import Grasps, Gripper, Placements
+from whichone.manipulation import Grasps, Gripper, Placements, SuctionCup
 from whichone.perception import SceneObject
 from whichone.scene.result import Result
 
@@ -39,12 +39,12 @@ class Report:
     """Empty for the camera's."""
 
     @classmethod
-    def of(cls, result: Result, capture: Capture, gripper: Gripper, target_frame: str) -> Self:
+    def of(cls, result: Result, capture: Capture, gripper: Gripper | SuctionCup, target_frame: str) -> Self:
         grasps = placements = None
         if thing := result.object:
-            grasps = result.scene.grasps(thing, gripper=gripper)
+            grasps = result.grasps(gripper)
             if place := next((step.destination for step in result.plan if step.object.id == thing.id), None):
-                placements = result.scene.placements(thing, place, grasp=next(iter(grasps), None))
+                placements = result.scene.placements(thing, place, grasp=next(iter(grasps or ()), None))
         return cls(result, grasps, placements, capture, target_frame)
 
     @property

@@ -75,13 +75,20 @@ def _grasp(report: Report, grasp: Grasp) -> msg.Grasp:
         width=float(grasp.width_m),
         quality=float(grasp.quality),
         kind=grasp.kind.value,
+        lift=float(grasp.lift_m),
+        way_out=float(grasp.way_out_m),
     )
 
 
 def _placement(report: Report, placement: Placement) -> msg.Placement:
     shift_m = report.transform_from(placement.pose.frame)[:3, :3] @ np.array(placement.shift_m)
     return msg.Placement(
-        pose=report.pose(placement.pose), shift=xyz(Vector3, shift_m), quality=float(placement.quality)
+        pose=report.pose(placement.pose),
+        shift=xyz(Vector3, shift_m),
+        quality=float(placement.quality),
+        turn=float(placement.turn_rad),
+        drop=placement.drop_m,
+        way_out=placement.way_out_m,
     )
 
 

@@ -19,7 +19,7 @@ from whichone.frames import Frame
 from whichone.frames.recordings import Capture
 from whichone.grounder import Grounder
 from whichone.language.follow_ups import is_cue
-from whichone.manipulation import Gripper
+from whichone.manipulation import Gripper, SuctionCup
 from whichone.models.idle import idle_work
 from whichone.perception import SceneObject
 from whichone.perception.tracking.change_detection import Thumbnail
@@ -42,7 +42,9 @@ class Goal:
 class Worker:
     """ROS callbacks only `submit`; `serve` does the work on its own thread, so the newest frame is truly so."""
 
-    def __init__(self, node: Node, settings: Settings, inputs: Inputs, grounder: Grounder, gripper: Gripper) -> None:
+    def __init__(
+        self, node: Node, settings: Settings, inputs: Inputs, grounder: Grounder, gripper: Gripper | SuctionCup
+    ) -> None:
         self._node, self._settings, self._inputs, self._gripper = node, settings, inputs, gripper
         self._watch = grounder.watch(speaker=settings.speaker, robot=settings.robot, work_ahead=settings.work_ahead)
         self._outputs = Outputs(node)

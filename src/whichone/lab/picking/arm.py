@@ -7,16 +7,22 @@ import mink
 import mujoco
 import numpy as np
 from scipy.spatial.distance import cdist
+from scipy.spatial.transform import Rotation
 
 from whichone.base.arrays import Floats
-from whichone.lab.picking.panda import ARM_JOINTS, FINGER_JOINTS, FINGERTIPS, PREFIX, panda_spec
+from whichone.base.poses import rigid
+from whichone.lab.picking.panda import ARM_JOINTS, FINGER_JOINTS, FINGERTIPS, GRIPPER, PREFIX, panda_spec
+from whichone.manipulation import Gripper, SuctionCup
 
 READY = np.array([0, -0.5, 0, -1.9, 0, 1.4, np.pi / 4])
 """Joint angles with the hand high over the table, pointing down."""
 PARKED = np.array([np.pi / 2, -0.8, 0, -1.9, 0, 1.4, np.pi / 4])
 """Turned away, so that the arm hides nothing."""
 
-_WAYPOINT_SPACING_M = 0.03
+_FORWARD = np.array([0, 0.1, 0, -2.4, 0, 3.4, np.pi / 4])
+"""With the hand pointing nearly level."""
+_WAYPOINT_SPACING_M, _WAYPOINT_SPACING_RAD = 0.03, 0.2
+_FINGERS_MET_M = 0.0005
 _ITERATIONS = 40
 _TOLERANCE_M, _TOLERANCE_RAD = 0.0005, 0.005
 _LARGEST_STEP_RAD = 0.3
@@ -30,17 +36,18 @@ _SQUEEZE_M = 0.015
 class Kinematics:
     """Inverse kinematics of the arm alone. Poses are 4x4, from the fingertips to the arm's foot."""
 
-    def __init__(self) -> None:
-        model = panda_spec().compile()
+    def __init__(self, gripper: Gripper | SuctionCup = GRIPPER) -> None:
+        model = panda_spec(gripper=gripper).compile()
+        self._fingers = np.zeros(model.nq - len(ARM_JOINTS))
         self._configuration = mink.Configuration(model)
         self._limits = [mink.ConfigurationLimit(model)]
         self._reach = mink.FrameTask(FINGERTIPS, "site", position_cost=1.0, orientation_cost=0.3, lm_damping=0.1)
         self._posture = mink.PostureTask(model, cost=1e-3)
-        self._posture.set_target(np.append(READY, (0, 0)))
+        self._posture.set_target(np.append(READY, self._fingers))
 
     def solve(self, pose: Floats, start: Floats) -> Floats | None:
         """Joint angles near `start` that reach the pose, or None."""
-        self._configuration.update(np.append(start, (0, 0)))
+        self._configuration.update(np.append(start, self._fingers))
         self._reach.set_target(mink.SE3.from_matrix(pose))
         for _ in range(_ITERATIONS):
             error = self._reach.compute_error(self._configuration)
@@ -51,18 +58,23 @@ class Kinematics:
             self._configuration.integrate_inplace(step, min(1.0, _LARGEST_STEP_RAD / (np.abs(step).max() + 1e-9)))
         return None
 
+    def solve_afresh(self, pose: Floats) -> Floats | None:
+        """From the posture that suits the approach, turned towards the pose."""
+        start = READY if pose[2, 2] < -np.cos(np.pi / 4) else _FORWARD
+        return self.solve(pose, np.r_[np.arctan2(pose[1, 3], pose[0, 3]), start[1:]])
+
     def touches(self, angles: Floats, points_m: Floats) -> bool:
         """Whether the forearm or the wrist, taken as chains of balls, holds any of the points."""
-        self._configuration.update(np.append(angles, (0, 0)))
+        self._configuration.update(np.append(angles, self._fingers))
         origin_m = {name: self._configuration.data.body(name).xpos for name in ("link4", "link6", "link7", "hand")}
         balls_m = [np.linspace(origin_m[start], origin_m[end], 8) for start, end in pairwise(origin_m)]
         gaps_m = cdist(np.concatenate(balls_m), points_m) - np.repeat(_BALL_RADII_M, 8)[:, None]
         return bool((gaps_m < 0).any())
 
-    def line(self, pose: Floats, shift_m: Floats, start: Floats) -> list[Floats] | None:
-        """A joint path that carries the fingertips from `pose`, which `start` reaches, straight along `shift_m`."""
+    def through(self, poses: list[Floats], start: Floats) -> list[Floats] | None:
+        """A joint path that carries the fingertips straight from pose to pose. `start` reaches the first."""
         path = [start]
-        for waypoint in _waypoints(pose, shift_m):
+        for waypoint in (one for ends in pairwise(poses) for one in _waypoints(*ends)):
             angles = self.solve(waypoint, path[-1])
             if angles is None or np.abs(angles - path[-1]).max() > _LARGEST_JUMP_RAD:
                 return None
@@ -76,9 +88,11 @@ def shifted(pose: Floats, shift_m: Floats) -> Floats:
     return pose
 
 
-def _waypoints(pose: Floats, shift_m: Floats) -> Iterator[Floats]:
-    count = int(np.linalg.norm(shift_m) / _WAYPOINT_SPACING_M) + 1
-    return (shifted(pose, shift_m * step / count) for step in range(1, count + 1))
+def _waypoints(first: Floats, last: Floats) -> Iterator[Floats]:
+    shift_m, turn = last[:3, 3] - first[:3, 3], Rotation.from_matrix(last[:3, :3] @ first[:3, :3].T).as_rotvec()
+    count = int(max(np.linalg.norm(shift_m) / _WAYPOINT_SPACING_M, np.linalg.norm(turn) / _WAYPOINT_SPACING_RAD)) + 1
+    for share in np.linspace(0, 1, count + 1)[1:]:
+        yield rigid(Rotation.from_rotvec(share * turn).as_matrix() @ first[:3, :3], first[:3, 3] + share * shift_m)
 
 
 class Servos:
@@ -87,7 +101,12 @@ class Servos:
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, watch: Callable[[], None] = lambda: None) -> None:
         self._model, self._data, self._watch = model, data, watch
         self._arm = [model.actuator(PREFIX + name).id for name in ARM_JOINTS]
-        self._fingers = [model.actuator(PREFIX + name).id for name in FINGER_JOINTS]
+        self._fingers = [model.actuator(PREFIX + name).id for name in FINGER_JOINTS[: model.nu - len(ARM_JOINTS)]]
+
+    @property
+    def pinches(self) -> bool:
+        """Whether something keeps the fingers apart."""
+        return sum(self._data.joint(PREFIX + name).qpos[0] for name in FINGER_JOINTS) > _FINGERS_MET_M
 
     @property
     def angles(self) -> Floats:

@@ -8,12 +8,26 @@ import yaml
 
 from whichone.lab.sim.chance import Rng, pick
 from whichone.language.concepts import Aspect
-from whichone.language.program import Is, Phrase, Ranked, Related, Toward
+from whichone.language.program import Is, Phrase, Program, Ranked, Related, Toward
 
 
 def free_sentence(phrase: Phrase, rng: Rng) -> str:
     """For the phrases of the simulator's `Describer`: a noun, perhaps a colour, and at most one place or relation."""
     return pick(rng, _wordings()["request"]).format(it=_description(phrase, rng))
+
+
+def free_order(program: Program, rng: Rng) -> str:
+    """For two steps, each of which picks an object or puts it in one relation to another."""
+    wordings, said = _wordings(), []
+    for step in program.steps:
+        thing = _description(step.target or Phrase(), rng)
+        match step.destination:
+            case Related(relation, (Phrase() as landmark,)):
+                there = pick(rng, wordings["there"][relation]).format(other=_description(landmark, rng))
+                said.append(pick(rng, wordings["put"]).format(it=thing, there=there))
+            case _:
+                said.append(pick(rng, wordings["take"]).format(it=thing))
+    return pick(rng, wordings["then"]).format(first=said[0], second=said[1])
 
 
 def _description(phrase: Phrase, rng: Rng) -> str:

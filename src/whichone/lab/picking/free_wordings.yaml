@@ -76,3 +76,14 @@ related:
   under: ["the {thing} stuck underneath {other}", "the {thing} that has {other} on top of it"]
   inside: ["the {thing} down inside {other}", "that {thing} someone dropped in {other}"]
   contains: ["the {thing} that has {other} in it", "the {thing} holding {other}"]
+put: ["put {it} {there}", "could you set {it} down {there}", "stick {it} {there}", "move {it} {there}", "place {it} {there}"]
+take: ["pick up {it}", "grab {it}", "lift {it}", "get {it} for me"]
+then: ["{first}, then {second}", "first {first} and then {second}", "{first}, and after that {second}",
+       "{first} and {second}", "{first}. Next, {second}"]
+there:
+  left_of: ["to the left of {other}", "on the left side of {other}", "left of {other}"]
+  right_of: ["to the right of {other}", "on the right side of {other}", "right of {other}"]
+  in_front_of: ["in front of {other}", "just in front of {other}"]
+  behind: ["behind {other}", "back behind {other}"]
+  next_to: ["next to {other}", "right beside {other}"]
+  inside: ["in {other}", "into {other}", "inside {other}"]

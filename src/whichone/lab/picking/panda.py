@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from whichone.base.errors import InputError
-from whichone.manipulation import Gripper
+from whichone.manipulation import Gripper, SuctionCup
 
 PREFIX = "panda/"
 """Of every name, once the arm is in a world."""
@@ -16,7 +16,9 @@ FINGER_JOINTS = ("finger_joint1", "finger_joint2")
 FINGER_BODIES = ("left_finger", "right_finger")
 FINGERTIPS = "fingertips"
 """A site with the axes and origin of a grasp."""
-GRIPPER = Gripper()
+GRIPPER, CUP = Gripper(), SuctionCup()
+BELLOWS_M = 0.02
+"""The soft end of the cup, which gives way."""
 
 # Craig's Denavit-Hartenberg parameters (a in m, d in m, alpha in degrees) and joint limits, from Franka's manual.
 _LINKS = (
@@ -40,10 +42,12 @@ _ARM, _WORLD = 2, 1
 """Contact bits: the arm touches the world and not itself."""
 
 
-def panda_spec(robot: Path | None = None) -> mujoco.MjSpec:
+def panda_spec(robot: Path | None = None, gripper: Gripper | SuctionCup = GRIPPER) -> mujoco.MjSpec:
     """The arm with position servos named after its joints. `robot` is Menagerie's panda.xml or its folder."""
-    spec = _own_model() if robot is None else _menagerie_model(robot)
-    spec.body("hand").add_site(name=FINGERTIPS, pos=(0, 0, GRIPPER.wrist_to_fingertips_m), group=5)
+    if robot and gripper is not GRIPPER:
+        raise InputError("Menagerie's Panda has fingers; leave out --robot to use a suction cup")
+    spec = _own_model(gripper) if robot is None else _menagerie_model(robot)
+    spec.body("hand").add_site(name=FINGERTIPS, pos=(0, 0, gripper.wrist_to_fingertips_m), group=5)
     for body in spec.bodies[1:]:
         body.gravcomp = 1
         for geom in body.geoms:
@@ -54,7 +58,7 @@ def panda_spec(robot: Path | None = None) -> mujoco.MjSpec:
                     geom.solref, geom.solimp = (0.008, 1), (0.99, 0.999, 0.001, 0.5, 2)
     for joint, stiffness, torque in zip(ARM_JOINTS, _STIFFNESS, _TORQUES_NM, strict=True):
         _add_servo(spec, joint, stiffness=stiffness, damping=stiffness / 25, most_force=torque)
-    for joint in FINGER_JOINTS:
+    for joint in FINGER_JOINTS if gripper is GRIPPER else ():
         _add_servo(spec, joint, stiffness=3000, damping=60, most_force=_GRIP_FORCE_N)
     return spec
 
@@ -83,7 +87,7 @@ def _menagerie_model(robot: Path) -> mujoco.MjSpec:
     return spec
 
 
-def _own_model() -> mujoco.MjSpec:
+def _own_model(gripper: Gripper | SuctionCup) -> mujoco.MjSpec:
     spec = mujoco.MjSpec()
     spec.compiler.degree = False
     body = spec.worldbody.add_body(name="link0")
@@ -98,7 +102,11 @@ def _own_model() -> mujoco.MjSpec:
         _add_rod(body, mujoco.mjtGeom.mjGEOM_CYLINDER, (0, 0, -radius_m), (0, 0, radius_m), radius_m, _DARK)
     _add_rod(body, mujoco.mjtGeom.mjGEOM_CYLINDER, (0, 0, 0), (0, 0, _FLANGE_M), _LINK_RADII_M[-1], _WHITE)
     turn = Rotation.from_euler("z", -45, degrees=True).as_quat(scalar_first=True)
-    _add_hand(body.add_body(name="hand", pos=(0, 0, _FLANGE_M), quat=turn))
+    hand = body.add_body(name="hand", pos=(0, 0, _FLANGE_M), quat=turn)
+    if gripper is not GRIPPER:
+        _add_cup(hand)
+        return spec
+    _add_hand(hand)
     spec.add_equality(
         type=mujoco.mjtEq.mjEQ_JOINT,
         name1=FINGER_JOINTS[0],
@@ -113,6 +121,16 @@ def _add_rod(
     body: mujoco.MjsBody, shape: mujoco.mjtGeom, start_m: tuple, end_m: tuple, radius_m: float, rgba: tuple
 ) -> None:
     body.add_geom(type=shape, fromto=(*start_m, *end_m), size=(radius_m, 0, 0), rgba=rgba)
+
+
+def _add_cup(hand: mujoco.MjsBody) -> None:
+    """The cylinders that `SuctionCup` describes."""
+    cylinder, lip_m = mujoco.mjtGeom.mjGEOM_CYLINDER, CUP.wrist_to_fingertips_m
+    tube_m, bellows_m = lip_m - CUP.tube_length_m, lip_m - BELLOWS_M
+    _add_rod(hand, cylinder, (0, 0, 0), (0, 0, tube_m), CUP.wrist_width_m / 2, _WHITE)
+    _add_rod(hand, cylinder, (0, 0, tube_m), (0, 0, bellows_m), CUP.tube_width_m / 2, _WHITE)
+    _add_rod(hand, cylinder, (0, 0, bellows_m), (0, 0, lip_m), CUP.radius_m, _DARK)
+    hand.geoms[-1].contype = hand.geoms[-1].conaffinity = 0
 
 
 def _add_hand(hand: mujoco.MjsBody) -> None:

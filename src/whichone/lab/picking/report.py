@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from whichone.lab.picking.trials import Failure, Trial
+from whichone.lab.picking.judge import Failure
+from whichone.lab.picking.trials import Trial
 
-_COLUMNS = ("success", *Failure, "wrong_object", "asked")
+_COLUMNS = ("success", "at_once", *Failure, "wrong_object", "pushed", "cleared", "asked")
 
 
 def summarise(trials: Sequence[Trial]) -> dict[str, Any]:
@@ -29,8 +30,11 @@ def rows(summary: dict[str, Any]) -> dict[str, dict[str, float]]:
 def _figures(trials: Sequence[Trial]) -> dict[str, float]:
     counts = {
         "success": sum(trial.failure is None for trial in trials),
-        **{failure.value: sum(trial.failure is failure for trial in trials) for failure in Failure},
+        "at_once": sum(trial.failure is None and not trial.failed_attempts for trial in trials),
+        **{failure.value: sum(trial.failure == failure for trial in trials) for failure in Failure},
         "wrong_object": sum(trial.wrong_object for trial in trials),
+        "pushed": sum(trial.pushed_another for trial in trials),
+        "cleared": sum(trial.removals > 0 for trial in trials),
         "asked": sum(trial.questions > 0 for trial in trials),
     }
     return {"trials": len(trials)} | {name: round(100 * count / len(trials), 1) for name, count in counts.items()}

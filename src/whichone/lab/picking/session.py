@@ -1,43 +1,71 @@
-"""The closed loop: look, understand, ask, plan and move. It sees only frames and words."""
+"""The closed loop: look, understand, ask, plan, move and look again. It sees only frames and words."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from whichone.frames import Frame
 from whichone.grounder import Grounder
 from whichone.lab.evaluation.dialogue.conversing import MOST_QUESTIONS
 from whichone.lab.picking.cell import Cell
 from whichone.lab.picking.film import Film
-from whichone.lab.picking.robot import Reach, Robot
+from whichone.lab.picking.robot import Path, Reach, Robot
 from whichone.language.program import Verb
-from whichone.manipulation import Placements
+from whichone.manipulation import Grasp, Placement
+from whichone.manipulation.actions import Action
+from whichone.manipulation.ranking import Ranking, T
+from whichone.scene import Scene
 from whichone.scene.result import Result
 
 Person = Callable[[Result], str | None]
 """Answers a result's question, or gives None to walk away."""
+Witness = Callable[[int, bool], AbstractContextManager[object]]
+"""Is entered for each lift, with the number of the step and whether the lift only clears the way."""
+
+MOST_ATTEMPTS = 3
+"""At one step."""
+MOST_REMOVALS = 4
+_GRASPS_TRIED_FOR_A_PLACE = 4
+_SAME_GRASP = 0.3
 
 
-@dataclass(frozen=True)
+@dataclass
 class Outcome:
     result: Result
     """After all answers."""
-    message: str
-    questions: int = 0
+    questions: int
+    message: str = ""
+    plan: tuple[Action, ...] = ()
     done: Verb | None = None
-    """What the robot went through the motions of; the judge says whether it worked."""
+    """What the robot last went through the motions of; the judge says whether it worked."""
     refusal: str | None = None
-    """Why it stayed still though it knew the object."""
+    """Why it stopped though it knew the object."""
+    removals: int = 0
+    failed: list[Grasp] = field(default_factory=list)
+    """The grasps after which it tried again, or gave up."""
+
+
+class _StuckError(Exception):
+    def __init__(self, reason: str, explanation: str) -> None:
+        self.reason, self.explanation = reason, explanation
 
 
 class Session:
-    def __init__(self, grounder: Grounder, cell: Cell, film: Film | None = None) -> None:
-        self._grounder, self._cell, self._film = grounder, cell, film
+    def __init__(
+        self, grounder: Grounder, cell: Cell, film: Film | None = None, witness: Witness = lambda *_: nullcontext()
+    ) -> None:
+        self._grounder, self._cell, self._film, self._witness = grounder, cell, film, witness
         self._robot = Robot(cell, watch=lambda: film.watch(cell) if film else None)
         self._holding: Reach | None = None
         self._just_lifted: Result | None = None
+        self._steps: list[tuple[Scene, Action]] = []
+        """Each step of the plan, on the latest scene in which its things were seen."""
+        self._latest: Scene | None = None
 
     def free_the_hand(self) -> None:
-        """Put back what the last instruction lifted, and get out of the camera's way."""
+        """Put back what was last lifted, and get out of the camera's way."""
         if self._holding:
             self._robot.put_back(self._holding)
             self._robot.park()
@@ -53,8 +81,16 @@ class Session:
                 break
             self._show(result, person=answer)
             result = result.answer(answer)
-        outcome = replace(self._act(result), questions=questions)
-        if not outcome.done:
+        program = result.trace.program
+        message = result.scene.ask(result.text).text if program and program.asked else result.message
+        outcome = Outcome(result, questions, message, _plan_of(result))
+        self._steps, self._latest = [(result.scene, action) for action in outcome.plan], result.scene
+        try:
+            for number in range(len(outcome.plan)):
+                self._do_step(number, outcome)
+        except _StuckError as stuck:
+            outcome.refusal, outcome.message = stuck.reason, f"I cannot: {stuck.explanation}."
+        if outcome.refusal or not outcome.done:
             self._show(result, robot=outcome.message)
         return outcome
 
@@ -65,50 +101,112 @@ class Session:
             return lifted.answer(text)
         return self._grounder.look(frame, workspace=self._cell.workspace_m).find(text)
 
-    def _act(self, result: Result) -> Outcome:
-        program, action = result.trace.program, result.action
-        # Said to a picking robot, a bare description is an order to pick.
-        is_description = program is not None and not (program.verb or program.asked or program.unexplained)
-        verb = action.verb if action else Verb.PICK if is_description else None
-        if result.object is None or verb in (None, Verb.POINT_AT):
-            return Outcome(result, result.scene.ask(result.text).text if program and program.asked else result.message)
-        if verb is Verb.GO_TO:
-            goal = result.scene.base_pose(result.object)
-            self._show(result, robot=result.message)
-            self._robot.drive(goal.pose)
-            return Outcome(result, f"I am facing it from {goal.distance_m:.2f} m.", done=Verb.GO_TO)
-        grasps = result.scene.grasps(result.object)
-        if not grasps:
-            return _refused(result, str(grasps.reason), grasps.explanation)
-        if (reach := next(self._robot.reaches(grasps, result.scene.view), None)) is None:
-            return _refused(result, "out_of_reach", "my arm cannot get to it")
-        if action and action.destination:
-            return self._place(
-                result, reach, result.scene.placements(result.object, action.destination, grasp=reach.grasp)
-            )
-        return self._pick(result, reach)
+    def _look_again(self, first: int) -> Scene:
+        """The steps from that one on follow their objects into the new frame."""
+        self._latest = later = self._grounder.look(self._cell.photograph()[0], workspace=self._cell.workspace_m)
+        for number, (scene, action) in enumerate(self._steps):
+            if number >= first and (resumed := scene.resume(action, later)):
+                self._steps[number] = later, resumed
+        return later
 
-    def _pick(self, result: Result, reach: Reach) -> Outcome:
-        self._show(result, robot=result.message, reach=reach)
-        self._robot.pick(reach)
-        self._holding, self._just_lifted = reach, result
-        return Outcome(result, result.message, done=Verb.PICK)
+    def _do_step(self, number: int, outcome: Outcome) -> None:
+        if self._holding or outcome.done is Verb.GO_TO:
+            self.free_the_hand()
+            self._look_again(number)
+        failed_before, removed_before = len(outcome.failed), outcome.removals
+        while len(outcome.failed) < failed_before + MOST_ATTEMPTS:
+            scene, action = self._steps[number]
+            if scene is not self._latest:
+                raise _StuckError("lost", "I do not see it any more")
+            if action.verb is Verb.POINT_AT:
+                return
+            if action.verb is Verb.GO_TO:
+                goal = scene.base_pose(action.object)
+                self._show(outcome.result, robot=outcome.result.message)
+                self._robot.drive(goal.pose)
+                outcome.done, outcome.message = Verb.GO_TO, f"I am facing it from {goal.distance_m:.2f} m."
+                return
+            grasps = scene.grasps(action.object, gripper=self._cell.gripper, part=action.part)
+            if grasps.move_first is not None and outcome.removals < removed_before + MOST_REMOVALS:
+                self._clear_the_way(number, outcome)
+            elif self._attempt(number, _or_stuck(grasps), outcome):
+                return
+        raise _StuckError("failed", f"I have tried {MOST_ATTEMPTS} times")
 
-    def _place(self, result: Result, reach: Reach, placements: Placements) -> Outcome:
-        if not placements:
-            return _refused(result, str(placements.reason), placements.explanation)
-        if (way := next(filter(None, (self._robot.way_to(reach, place) for place in placements)), None)) is None:
-            return _refused(result, "out_of_reach", "that place is out of my reach")
-        self._show(result, robot=result.message, reach=reach)
-        self._robot.pick(reach)
+    def _clear_the_way(self, number: int, outcome: Outcome) -> None:
+        """Only the first removal is made before the next look, since others may shift."""
+        scene, action = self._steps[number]
+        removal = _or_stuck(scene.clearing(action.object, gripper=self._cell.gripper, part=action.part))[0]
+        reach, way = self._first_way(scene, [removal.grasp], lambda _: removal.placements)
+        self._show(outcome.result, robot="I will move something out of the way first.")
+        with self._witness(number, True):
+            self._robot.pick(reach)
         self._robot.place(reach, way)
         self._robot.park()
-        return Outcome(result, "I have put it there.", done=Verb.PLACE)
+        outcome.removals += 1
+        self._look_again(number)
+
+    def _attempt(self, number: int, grasps: Sequence[Grasp], outcome: Outcome) -> bool:
+        """Whether the step is done, as far as the robot can tell."""
+        scene, action = self._steps[number]
+        grasps = sorted(grasps, key=lambda grasp: any(_is_like(grasp, one) for one in outcome.failed))
+        if place := action.destination:
+            reach, way = self._first_way(scene, grasps, lambda one: scene.placements(action.object, place, grasp=one))
+        else:
+            reach, way = self._first_way(scene, grasps, None)
+        self._show(outcome.result, robot=outcome.result.message, reach=reach if scene is outcome.result.scene else None)
+        with self._witness(number, False):
+            self._robot.pick(reach)
+        outcome.done = Verb.PLACE if place else Verb.PICK
+        if not self._robot.holds:
+            self._robot.park()
+            self._look_again(number)
+        elif not place:
+            self._holding, self._just_lifted = reach, outcome.result
+            return True
+        else:
+            self._robot.place(reach, way)
+            self._robot.park()
+            if (verdict := scene.verify(action, self._look_again(number))).done is not False:
+                outcome.message = "I have put it there."
+                return True
+            self._show(outcome.result, robot=f"That did not work: {verdict.explanation}.")
+        outcome.failed.append(reach.grasp)
+        return False
+
+    def _first_way(
+        self, scene: Scene, grasps: Iterable[Grasp], places: Callable[[Grasp], Ranking[Placement]] | None
+    ) -> tuple[Reach, list[Path]]:
+        """The best grasp that the arm reaches, and from which it gets to a place, if one is wanted."""
+        stuck = _StuckError("out_of_reach", "my arm cannot get to it")
+        for _, reach in zip(range(_GRASPS_TRIED_FOR_A_PLACE), self._robot.reaches(grasps, scene.view), strict=False):
+            if places is None:
+                return reach, []
+            placements = places(reach.grasp)
+            if way := next(filter(None, (self._robot.way_to(reach, one) for one in placements)), None):
+                return reach, way
+            reason = str(placements.reason or "out_of_reach")
+            stuck = _StuckError(reason, placements.explanation or "that place is out of my reach")
+        raise stuck
 
     def _show(self, result: Result, *, person: str = "", robot: str = "", reach: Reach | None = None) -> None:
         if self._film:
             self._film.say(self._cell, result, person=person, robot=robot, grasps=[reach.grasp] if reach else [])
 
 
-def _refused(result: Result, reason: str, explanation: str) -> Outcome:
-    return Outcome(result, f"I cannot: {explanation}.", refusal=reason)
+def _plan_of(result: Result) -> tuple[Action, ...]:
+    """Said to a picking robot, a bare description is an order to pick."""
+    program = result.trace.program
+    is_description = program is not None and not (program.verb or program.asked or program.unexplained)
+    return result.plan or ((Action(Verb.PICK, result.object),) if is_description and result.object else ())
+
+
+def _or_stuck(ranking: Ranking[T]) -> Ranking[T]:
+    if not ranking:
+        raise _StuckError(str(ranking.reason), ranking.explanation)
+    return ranking
+
+
+def _is_like(one: Grasp, other: Grasp) -> bool:
+    """Within about 3 cm and 15 degrees."""
+    return bool(np.abs((one.pose.matrix - other.pose.matrix) * (1, 1, 1, 10)).max() < _SAME_GRASP)

@@ -7,14 +7,17 @@ import typer
 
 from whichone.apps.cli.frame_options import FRAME_HELP, FrameOptions, with_frame_options
 from whichone.apps.cli.memory_option import MemoryFile, memory_path
-from whichone.apps.cli.options import AsJson, Device, Preset, Robot, Speaker, Weights
+from whichone.apps.cli.options import AsJson, Device, GripperKind, Preset, Robot, Speaker, Weights
 from whichone.apps.cli.printing import print_result
 from whichone.base.errors import InputError
 
 if TYPE_CHECKING:
     from whichone.frames.recordings import Recording
+    from whichone.manipulation import Gripper, SuctionCup
     from whichone.scene import Watch
     from whichone.scene.result import Result
+
+    Tool = Gripper | SuctionCup | None
 
 app = typer.Typer()
 
@@ -34,7 +37,10 @@ def find(
     as_json: AsJson = False,
     explain: Explain = False,
     out: Picture = None,
-    grasps: Annotated[bool, typer.Option("--grasps", help="Also plan grasps for the object.")] = False,
+    grasps: Annotated[
+        bool, typer.Option("--grasps", help="Also plan grasps for the object; --gripper suction implies it.")
+    ] = False,
+    gripper: GripperKind = "jaws",
     workspace: Annotated[
         tuple[float, float, float, float, float, float] | None,
         typer.Option(metavar="X0 Y0 Z0 X1 Y1 Z1", help="Look only in this box, in metres (base frame if known)."),
@@ -49,7 +55,7 @@ def find(
     source: FrameOptions,
 ) -> None:
     """Find the object that a sentence means. Exits 0 if found, 1 if not, 2 on bad input."""
-    from whichone import Frame, Grounder
+    from whichone import Frame, Gripper, Grounder, SuctionCup
     from whichone.reasoning import WRONG_PICK_COST
 
     *paths, text = words
@@ -59,15 +65,16 @@ def find(
     cost = WRONG_PICK_COST if wrong_pick_cost is None else wrong_pick_cost
     memory = memory if preset == "paper" else memory_path(memory)
     grounder = Grounder(preset=preset, memory=memory, wrong_pick_cost=cost, device=device, weights=weights)
+    tool = SuctionCup() if gripper == "suction" else Gripper() if grasps else None
     corners = workspace and (workspace[:3], workspace[3:])
     if isinstance(opened, Frame):
         result = grounder.look(opened, workspace=corners, speaker=speaker, robot=robot).find(text)
-        found = _report(result, as_json=as_json, explain=explain, out=out, with_grasps=grasps)
+        found = _report(result, as_json=as_json, explain=explain, out=out, gripper=tool)
     elif out:
         raise InputError("--out draws one frame, and a recording has many; leave it out")
     else:
         found = _follow(
-            opened, grounder.watch(workspace=corners, speaker=speaker, robot=robot, work_ahead=False), text, grasps
+            opened, grounder.watch(workspace=corners, speaker=speaker, robot=robot, work_ahead=False), text, tool
         )
     raise typer.Exit(0 if found else 1)
 
@@ -80,15 +87,15 @@ def demo(
     out: Picture = None,
 ) -> None:
     """Run on the rendered frame that comes with whichone."""
-    from whichone import Frame, Grounder
+    from whichone import Frame, Gripper, Grounder
 
     result = Grounder().look(Frame.sample()).find(text)
     typer.echo(f'"{text}"', err=as_json)
-    raise typer.Exit(0 if _report(result, as_json=as_json, explain=True, out=out, with_grasps=True) else 1)
+    raise typer.Exit(0 if _report(result, as_json=as_json, explain=True, out=out, gripper=Gripper()) else 1)
 
 
-def _report(result: "Result", *, as_json: bool, explain: bool, out: Path | None, with_grasps: bool) -> bool:
-    grasps = result.scene.grasps(result.object) if with_grasps and result.object else None
+def _report(result: "Result", *, as_json: bool, explain: bool, out: Path | None, gripper: "Tool") -> bool:
+    grasps = result.grasps(gripper) if gripper else None
     if out:
         from whichone.export.drawing import draw_explanation, save_picture
 
@@ -103,15 +110,15 @@ def _report(result: "Result", *, as_json: bool, explain: bool, out: Path | None,
     return result.object is not None
 
 
-def _follow(recording: "Recording", watch: "Watch", text: str, with_grasps: bool) -> bool:
+def _follow(recording: "Recording", watch: "Watch", text: str, gripper: "Tool") -> bool:
     """One JSON line for each frame; true if the object was found in any."""
     from whichone.export import ResultJson
 
     found = False
     for capture in recording:
-        scene = watch.look(capture.frame)
+        watch.look(capture.frame)
         result = watch.follow(text)
-        grasps = scene.grasps(result.object) if with_grasps and result.object else None
+        grasps = result.grasps(gripper) if gripper else None
         line = ResultJson.of(result, grasps=grasps, stamp_ns=capture.stamp_ns, frame_id=capture.frame_id)
         typer.echo(line.model_dump_json())
         found |= result.object is not None

@@ -1,0 +1,120 @@
+"""The object that is to be grasped, with what is round it. Points are in table coordinates."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from whichone.base.arrays import Bools, Floats
+from whichone.base.poses import rigid
+from whichone.language import refusals
+from whichone.manipulation.cloud import NOBODY, Cloud
+from whichone.manipulation.completion import hidden_sides, is_hollow, with_far_side
+from whichone.manipulation.grasp import Grasp, GraspKind, Grasps
+from whichone.manipulation.gripper import Gripper, SuctionCup
+from whichone.manipulation.load import gripper_corners
+from whichone.manipulation.object_parts import Where
+from whichone.manipulation.quality import mass_centre
+from whichone.manipulation.ranking import Refusal
+from whichone.manipulation.roof import Roof, roof_over
+from whichone.manipulation.stacking import Stacks
+from whichone.manipulation.table_poses import poses_from_table
+from whichone.perception.view import View
+
+MOST_GRASPS = 20
+SAME_PLACE_M = 0.02
+_ARM_LENGTH_M = 0.25
+"""Obstacles count up to this far from the target."""
+_NEAR_M = 0.06
+_STRAY_POINTS = 12
+_LIFT_IN_A_SHELF_M = (0.005, 0.045)
+"""Enough to pass over a lip."""
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    view: View
+    index: int
+    cloud: Cloud
+    seen_m: Floats
+    where: Where | None = None
+
+    @cached_property
+    def whole_m(self) -> Floats:
+        return with_far_side(self.seen_m, self.cloud)
+
+    @cached_property
+    def balance_point_m(self) -> Floats:
+        """The centre of mass. Whoever names a part accepts that the rest hangs from it."""
+        allowed = self.may_touch(self.whole_m)
+        return mass_centre(self.whole_m[allowed] if allowed.any() else self.whole_m)
+
+    @cached_property
+    def is_dish(self) -> bool:
+        return is_hollow(self.seen_m)
+
+    @cached_property
+    def roof(self) -> Roof | None:
+        top_m = np.append(np.median(self.seen_m[:, :2], axis=0), self.seen_m[:, 2].max())
+        return roof_over(top_m, self.cloud, self.view.objects[self.index].fixture)
+
+    @cached_property
+    def obstacles_m(self) -> Floats:
+        """Every point that a finger may meet, and a third of those that only the much larger palm may."""
+        others_m = self.cloud.points_m[self.cloud.owners != self.index]
+        gap_m = self._gap_m(others_m)
+        near_m, far_m = others_m[gap_m <= _NEAR_M], others_m[(gap_m > _NEAR_M) & (gap_m < _ARM_LENGTH_M)]
+        if self.roof is None:
+            return np.concatenate([near_m, hidden_sides(near_m, self.cloud), far_m[::3]])
+        sides_m = hidden_sides(near_m[self.roof.is_above(near_m)], self.cloud)
+        return np.concatenate([near_m, sides_m, far_m[::3], self.roof.points_m])
+
+    @cached_property
+    def surroundings(self) -> tuple[Floats, np.ndarray]:
+        """The seen points of all else within the gripper's reach, and their owners."""
+        near = (self.cloud.owners != self.index) & (self._gap_m(self.cloud.points_m) < _ARM_LENGTH_M)
+        return self.cloud.points_m[near], self.cloud.owners[near]
+
+    def may_touch(self, points_m: Floats) -> Bools:
+        if self.where is None or not len(points_m):
+            return np.ones(len(points_m), bool)
+        return self.where(self.cloud.support.to_camera(points_m))
+
+    def grasp(
+        self,
+        turn: Floats,
+        place_m: Floats,
+        gripper: Gripper | SuctionCup,
+        kind: GraspKind,
+        quality: float,
+        *,
+        opening_m: float = 0.0,
+        width_m: float = 0.0,
+    ) -> Grasp:
+        poses = poses_from_table(rigid(turn, place_m), self.view.frame, self.cloud.support)
+        grasp = Grasp(*poses, float(opening_m), float(width_m), float(quality), kind, gripper)
+        if self.roof is None:
+            return grasp
+        way_out_m = self.roof.way_out_m(self.whole_m, turn[:, 2])
+        corners_m = [self.whole_m[self.whole_m[:, 2].argmax(), None], *gripper_corners(grasp, self.cloud.support)]
+        headroom_m = self.roof.headroom_m(np.concatenate(corners_m), -way_out_m * turn[:, 2])
+        return replace(grasp, lift_m=float(np.clip(headroom_m, *_LIFT_IN_A_SHELF_M)), way_out_m=way_out_m)
+
+    def blocked(self, sweeps: list[Bools]) -> Grasps:
+        """Each sweep marks the `surroundings` in the way of one grasp. Names what frees one with the least work."""
+        owners, choices = self.surroundings[1], []
+        for swept in sweeps:
+            met, counts = np.unique(owners[swept], return_counts=True)
+            fixed, movable = counts[met == NOBODY].sum(), counts * (met != NOBODY)
+            # The margins of objects are in no mask, so a few such points are no wall.
+            if movable.sum() > fixed / 2:
+                work = np.count_nonzero(movable > _STRAY_POINTS) + fixed / movable.sum()
+                choices.append((work, len(choices), int(met[movable.argmax()])))
+        if not choices:
+            return Grasps(reason=Refusal.BLOCKED, explanation=refusals.BLOCKED)
+        first = self.view.objects[Stacks(self.view).top_of(min(choices)[2])].id
+        return Grasps(reason=Refusal.BLOCKED, explanation=refusals.blocked_by(first), move_first=first)
+
+    def _gap_m(self, points_m: Floats) -> Floats:
+        beyond_m = np.maximum(self.whole_m.min(axis=0) - points_m, points_m - self.whole_m.max(axis=0))
+        return np.maximum(beyond_m[:, 0], beyond_m[:, 1])
