@@ -66,7 +66,7 @@ def gripper_corners(grasp: Grasp, support: Support) -> list[Floats]:
 
 def _layers(seen_m: Floats, height_m: float) -> list[Floats]:
     """A dish narrows towards its foot, and is taken to be the same on the side that was not seen."""
-    layers_m = []
+    layers_m: list[Floats] = []
     for top_m in np.linspace(0, height_m, _LAYERS + 1)[1:]:
         flat_m = seen_m[(seen_m[:, 2] < top_m) | (top_m == height_m), :2].astype(np.float32)
         if len(flat_m) > _LEAST_POINTS:

@@ -8,6 +8,7 @@ from whichone.manipulation.cloud import Cloud
 from whichone.manipulation.gripper import Gripper
 from whichone.manipulation.height_maps import CELL_M, EMPTY, PALM_ROOM_M, HeightMaps, strips_across, widen
 from whichone.manipulation.pinches import Pinches, palm_is_clear
+from whichone.manipulation.turns import closes_level
 
 _COLUMN_M = 0.004
 _PAD_HEIGHT_M = 0.008
@@ -80,7 +81,8 @@ def _parallel_faces(pinches: Pinches, maps: HeightMaps, gripper: Gripper) -> Flo
     upwards_m = _recess(pinches, under_pad, 0, pinches.level_m + rise_m)
     is_wedge = np.abs(near_m - far_m) > _WEDGE_SIDEWAYS_M
     is_wedge |= upwards_m.mean(axis=0) > np.maximum(_WEDGE_SLOPE * rise_m, _EDGE_NOISE_M)
-    is_dome = (upwards_m.min(axis=0) >= CELL_M) & (upwards_m.mean(axis=0) > CELL_M) & (pinches.unused_m > rise_m)
+    is_dome = (upwards_m.min(axis=0) >= CELL_M) & (upwards_m.mean(axis=0) > CELL_M)
+    is_dome &= (pinches.unused_m > rise_m) | ~closes_level(maps.turns)[pinches.turn]
     # A target that is smaller than the pad all round stands back from its edges, and is none the worse held.
     is_small = (maps.target > EMPTY).any(axis=2).sum(axis=1)[pinches.turn] <= 2 * half
     sideways_m = np.minimum(near_m + far_m, np.where(is_small, _SMALL_RECESS_M, np.inf))

@@ -39,7 +39,7 @@ class Roof:
 
     def way_out_m(self, body_m: Floats, approach: Floats) -> float:
         """How far a body, given by its points, must go back along the approach to be out from under it."""
-        return float(max(self.depth_m(body_m).max() + _BOARD_M, _BOARD_M) / max(approach[:2] @ self.inward, 0.5))
+        return (float(self.depth_m(body_m).max(initial=0)) + _BOARD_M) / max(float(approach[:2] @ self.inward), 0.25)
 
     def headroom_m(self, corners_m: Floats, way_m: Floats) -> float:
         """How far the corners (n, 3) of a load can be lifted, and still get out along the straight way."""

@@ -102,7 +102,8 @@ class Target:
 
     def blocked(self, sweeps: list[Bools]) -> Grasps:
         """Each sweep marks the `surroundings` in the way of one grasp. Names what frees one with the least work."""
-        owners, choices = self.surroundings[1], []
+        owners = self.surroundings[1]
+        choices: list[tuple[float, int, int]] = []
         for swept in sweeps:
             met, counts = np.unique(owners[swept], return_counts=True)
             fixed, movable = counts[met == NOBODY].sum(), counts * (met != NOBODY)

@@ -9,7 +9,8 @@ _ALL_ROUND = 2 * np.pi * np.arange(8) / 8
 _LEAN = np.radians(30)
 _ROLL = np.radians(25)
 """Any more, and a corner of the palm would touch the table before the fingertips do."""
-_TILTS_FROM_THE_FRONT = np.radians([45, 55, 70, 90])
+_TILTS_FROM_THE_FRONT = np.radians([30, 45, 58, 72, 90])
+_ASKEW = np.radians([0, -18, 18])
 _INWARD = np.cos(np.radians(55))
 _NOT_LEVEL = np.sin(np.radians(8))
 _DOWN = np.array([0.0, 0.0, -1.0])
@@ -28,9 +29,9 @@ def turns_from_above(yaw: float, outward: Floats, *, leaning: bool, level: bool)
 
 
 def turns_from_the_front(yaw: float, inward: Floats) -> Floats:
-    """With a level closing axis, for a way in under a roof: straight in, or square to the object."""
+    """With a level closing axis, for a way in under a roof: square to the object, or nearly straight in."""
     square = (yaw + _ALL_ROUND)[_level(yaw + _ALL_ROUND)[:, :2] @ inward > _INWARD]
-    tilts, yaws = np.meshgrid(_TILTS_FROM_THE_FRONT, [*square, np.arctan2(inward[1], inward[0])])
+    tilts, yaws = np.meshgrid(_TILTS_FROM_THE_FRONT, [*square, *(np.arctan2(inward[1], inward[0]) + _ASKEW)])
     return _tilted(tilts.ravel(), yaws.ravel())
 
 
@@ -54,7 +55,7 @@ def turns_across(points_m: Floats, outward: Floats, opening_m: float) -> Floats:
 
 def heads_in(approaches: Floats, inward: Floats) -> Bools:
     """Whether each approach (..., 3) comes through the open front of a shelf."""
-    return approaches[..., :2] @ inward > _INWARD * np.sin(_TILTS_FROM_THE_FRONT[0])
+    return approaches[..., :2] @ inward > _INWARD * np.sin(_LEAN)
 
 
 def closes_level(turns: Floats) -> Bools:

@@ -53,7 +53,9 @@ def stocked_shelf(items: Sequence[Item], rng: Rng) -> Furnishing:
     placements = [
         placement
         for number, spot in enumerate(spots)
-        for placement in dropped([items[i] for i in np.flatnonzero(homes == number)], spot, rng, tipped_share=0)
+        for placement in dropped(
+            [items[i] for i in np.flatnonzero(homes == number).tolist()], spot, rng, tipped_share=0
+        )
     ]
     viewpoint = Viewpoint.looking_at(
         (0, _SHELF_FRONT_M + 0.1, level_m + 0.09),

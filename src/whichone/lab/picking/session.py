@@ -1,6 +1,6 @@
 """The closed loop: look, understand, ask, plan, move and look again. It sees only frames and words."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
@@ -175,7 +175,7 @@ class Session:
         return False
 
     def _first_way(
-        self, scene: Scene, grasps: Iterable[Grasp], places: Callable[[Grasp], Ranking[Placement]] | None
+        self, scene: Scene, grasps: Sequence[Grasp], places: Callable[[Grasp], Ranking[Placement]] | None
     ) -> tuple[Reach, list[Path]]:
         """The best grasp that the arm reaches, and from which it gets to a place, if one is wanted."""
         stuck = _StuckError("out_of_reach", "my arm cannot get to it")

@@ -21,8 +21,10 @@ def may_be_asked_for(cell: Cell, index: int) -> bool:
     placement, has_shelf = cell.world.placements[index], cell.setup.has_shelf
     if placement.item.transparent or not is_in_reach(cell, placement.centre_m):
         return False
+    if cell.gripper is GRIPPER and has_shelf:
+        return has_narrow_part(placement, _INTO_A_SHELF) and _has_room_for_the_palm(cell, placement.centre_m)
     if cell.gripper is GRIPPER:
-        return has_narrow_part(placement, _INTO_A_SHELF if has_shelf else _ANY_WAY)
+        return has_narrow_part(placement)
     own = placement.rotation.as_matrix()
     faces = [np.roll(own, shift, axis=1) * (1, sign, sign) for shift in range(3) for sign in (1, -1)]
     way = (0, 1, 0) if has_shelf else (0, 0, -1)
@@ -44,6 +46,11 @@ def has_narrow_part(placement: Placement, yaws: Floats = _ANY_WAY) -> bool:
         return True
     top_m = points_m[points_m[:, 2] > points_m[:, 2].max() - GRIPPER.finger_length_m]
     return any(_middle_width_m(top_m, yaw) < GRIPPER.max_opening_m for yaw in yaws)
+
+
+def _has_room_for_the_palm(cell: Cell, centre_m: Floats) -> bool:
+    spots, half_m = cell.setup.fixture.spots if cell.setup.fixture else (), GRIPPER.palm_width_m / 2
+    return any(spot.low_m[0] + half_m < centre_m[0] < spot.high_m[0] - half_m for spot in spots)
 
 
 def _middle_width_m(points_m: Floats, yaw: float) -> float:

@@ -135,7 +135,8 @@ def _puts(step: Step, names: dict[TrueObject, Phrase], cell: Cell, graph: SceneG
         [at.points_m[::20, :2] for i, at in enumerate(cell.world.placements) if i != step.target.id - 1]
     )
     for landmark in (one for one in names if one is not step.target):
-        middle_m, cavity, places = landmark.placement.centre_m[:2], landmark.item.body.cavity, {}
+        middle_m, cavity = landmark.placement.centre_m[:2], landmark.item.body.cavity
+        places: dict[Relation, Floats] = {}
         for relation, side in _SIDES.items():
             place_m = middle_m + (_radius_m(landmark) + radius_m + 2 * _GAP_M) * (np.r_[side, 0] @ to_table)[:2]
             is_on_the_table = (np.abs(place_m) < np.divide(TABLE_SIZE_M, 2) - radius_m - _GAP_M).all()

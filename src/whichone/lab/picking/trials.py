@@ -90,7 +90,8 @@ class Experiment:
             done.append(trial)
             if log:
                 with replacing(log) as partial:
-                    partial.write_text("".join(json.dumps(asdict(one), default=str) + "\n" for one in (self, *done)))
+                    rows = [asdict(self), *map(asdict, done)]
+                    partial.write_text("".join(json.dumps(row, default=str) + "\n" for row in rows))
         return done
 
     def task(self, number: int) -> Task:
