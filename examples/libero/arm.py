@@ -22,19 +22,16 @@ class Arm:
         self._asked_m = self._wanted_m = _WIDEST_M
         """The fingers take no width, only "wider" or "narrower", so we count what was asked of them."""
 
-    def move(self, goal: NDArray, *, within_m: float = 0.004) -> bool:
-        """Bring the fingertips to a 4x4 pose. False if something stops them short of it."""
+    def move(self, goal: NDArray, *, within_m: float = 0.004) -> None:
+        """Bring the fingertips to a 4x4 pose, or as far as they go before something stops them."""
         stalled = 0
         shift_m, turn = self._error(goal)
         # A turn counts by how far it swings a point 10 cm from the fingertips.
-        while max(np.linalg.norm(shift_m), 0.1 * np.linalg.norm(turn)) > within_m:
+        while max(np.linalg.norm(shift_m), 0.1 * np.linalg.norm(turn)) > within_m and stalled < _STALLED_STEPS:
             self._step(_capped(_GAIN * shift_m / _FULL_SHIFT_M, 1), _capped(_GAIN * turn / _FULL_TURN_RAD, _MOST_TURN))
             before, (shift_m, turn) = (shift_m, turn), self._error(goal)
             nearer_m, straighter = np.linalg.norm(before, axis=1) - np.linalg.norm((shift_m, turn), axis=1)
             stalled = stalled + 1 if nearer_m < _STALLED_M and straighter < _STALLED_RAD else 0
-            if stalled == _STALLED_STEPS:
-                return False
-        return True
 
     def preshape(self, opening_m: float) -> None:
         """Open the fingers at least this far during the next moves."""

@@ -39,17 +39,13 @@ class Mover:
         self._arm.grip()
         return self._arm.holds
 
-    def place(self, grasp: whichone.Grasp, release: NDArray, hanging_m: float) -> bool:
-        """Let go with the fingertips at `release`. False if the load fell on the way."""
+    def carry(self, grasp: whichone.Grasp, release: NDArray, hanging_m: float) -> None:
+        """Bring the fingertips to `release`, the 4x4 pose of `grasp` at the destination."""
         release = release @ _easier_turn(grasp)
         self._travel(_at_height(release, release[2, 3] + _CLEARANCE_M), hanging_m)
-        if not self._arm.holds:
-            return False
         self._arm.move(release)
-        self.back_off(grasp)
-        return True
 
-    def back_off(self, grasp: whichone.Grasp) -> None:
+    def let_go(self, grasp: whichone.Grasp) -> None:
         """Open the fingers, and leave the way that they came."""
         self._arm.release(grasp.opening_m)
         hand = whichone.Pose.from_matrix(self._robot.hand, frame="base")

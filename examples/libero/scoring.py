@@ -1,6 +1,7 @@
 """Says why an episode failed. Only this file reads the truth about objects."""
 
 import numpy as np
+from choosing import Sighting
 from numpy.typing import NDArray
 from planning import Plan
 from simulator import Simulator
@@ -33,10 +34,11 @@ class Scorer:
         if not plans:
             return "frame"
         plan = plans[0]
+        landmarks = plan.action.destination.objects if plan.action else ()
         went_well = {
             "parsing": plan.understood,
             "object": plan.object_m is not None and self._nearest(plan.object_m) == self._target,
-            "destination": self._host in map(self._nearest, plan.landmarks_m or ()),
+            "destination": self._host in (self._nearest(Sighting(plan.scene, one).position_m) for one in landmarks),
             "no_grasp": plan.grasp is not None,
             "no_placement": plan.release is not None,
             "grasping": self._target in self._lifted,
