@@ -12,10 +12,11 @@ import whichone
 
 _SURE = 0.5
 _WORKSPACE_M = ((0.15, -0.6, -0.1), (1.1, 0.6, 0.6))
-_OVERVIEW = np.eye(4)
+_LOOKING_DOWN = Rotation.from_euler("xy", (180, -8), degrees=True).as_quat()
+_OVERVIEW = whichone.Pose("base", (0.42, 0, 0.54), _LOOKING_DOWN).matrix
 """Where the hand goes for the wrist camera to see the workspace from above."""
-_OVERVIEW[:3, :3] = Rotation.from_euler("xy", (180, -8), degrees=True).as_matrix()
-_OVERVIEW[:3, 3] = (0.42, 0, 0.54)
+_ASIDE = whichone.Pose("base", (0.42, 0, 0.32), _LOOKING_DOWN).matrix
+"""Where it hides nothing from the front camera."""
 _SIDES = {FRONT_CAMERA: {"robot": "opposite"}, WRIST_CAMERA: {"speaker": "opposite"}}
 """The person is taken to stand at the front camera, facing the robot."""
 
@@ -37,7 +38,7 @@ class Policy:
             if mover.pick(plan.grasp):
                 mover.carry(plan.grasp, plan.release, plan.hanging_m)
             mover.let_go(plan.grasp)
-            self._rise()
+            self._arm.move(_ASIDE, within_m=0.04)
             later = self._look(FRONT_CAMERA)
             if plan.scene.verify(plan.action, later):
                 return
@@ -50,13 +51,10 @@ class Policy:
         plan = plan_from([front], self._grounder)
         if plan.release is not None and plan.probability >= _SURE:
             return plan
-        self._rise()
+        self._arm.move(_OVERVIEW, within_m=0.02)
         return plan_from([front, self._look(WRIST_CAMERA).find(self._instruction)], self._grounder)
 
     def _look(self, camera: str) -> whichone.Scene:
         frame, robot_mask = self._robot.see(camera)
         self._obstacles_m[camera] = obstacles_in(frame, robot_mask)
         return self._grounder.look(frame, robot_mask=robot_mask, workspace=_WORKSPACE_M, **_SIDES[camera])
-
-    def _rise(self) -> None:
-        self._arm.move(_OVERVIEW, within_m=0.02)
