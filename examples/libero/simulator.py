@@ -5,7 +5,6 @@ import io
 import logging
 import xml.etree.ElementTree as ET
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 from cameras import Cameras
@@ -22,8 +21,12 @@ from libero.libero.envs.regions import TableRegionSampler  # noqa: E402
 
 logging.disable(logging.NOTSET)
 
-STEP_LIMITS = {"libero_spatial": 220, "libero_object": 280}
-"""Those of published evaluations, also for the suites that are derived from these two."""
+STEP_LIMITS = {
+    plain + variant: limit
+    for plain, limit in (("libero_spatial", 220), ("libero_object", 280))
+    for variant in ("", "_swap", "_task", "_lan")
+}
+"""By suite, as in published evaluations."""
 FRONT_CAMERA, WRIST_CAMERA = "agentview", "robot0_eye_in_hand"
 _SETTLING_STEPS = 10
 """Objects start in the air. Published evaluations wait this long with the hand open, and do not count it."""
@@ -37,16 +40,12 @@ class EpisodeOver(Exception):
 
 class Suite:
     def __init__(self, name: str) -> None:
-        known = [one for one in benchmark.get_benchmark_dict() if one.startswith(tuple(STEP_LIMITS))]
-        if name not in known:
-            raise whichone.InputError(f"there is no suite {name!r} to run; choose from {', '.join(sorted(known))}")
+        if name not in STEP_LIMITS:
+            raise whichone.InputError(f"there is no suite {name!r} to run; choose from {', '.join(STEP_LIMITS)}")
         with contextlib.redirect_stdout(io.StringIO()):
             self._tasks = benchmark.get_benchmark(name)()
-        self.name = name
-        self.step_limit = next(limit for family, limit in STEP_LIMITS.items() if name.startswith(family))
+        self.name, self.step_limit = name, STEP_LIMITS[name]
         self.files = [self._tasks.get_task_bddl_file_path(task) for task in range(self._tasks.n_tasks)]
-        if not all(Path(file).is_file() for file in self.files):
-            raise whichone.InputError(f"the benchmark's package lacks the tasks of {name}; choose another suite")
 
     def states(self, task: int) -> NDArray:
         return self._tasks.get_task_init_states(task)
