@@ -39,25 +39,33 @@ class Clearing(Ranking[Removal]):
 def plan_clearing(view: View, thing: SceneObject, grasps_of: Callable[[View, SceneObject], Grasps]) -> Clearing:
     """`grasps_of` plans for an object of a view from which some others have been taken."""
     removals: list[Removal] = []
-    waiting, left = [thing], view
-    while len(removals) < _MOST_MOVES:
+    waiting, left, stuck = [thing], view, []
+    while len(removals) < _MOST_MOVES and len(stuck) < _MOST_MOVES:
         grasps = grasps_of(left, waiting[-1])
         blocker = next((one for one in left.objects if one.id == grasps.move_first), None)
         if blocker and blocker not in waiting:
             waiting.append(blocker)
         elif waiting[-1] is thing:
-            # What was hidden of it is still unseen, so only a new look can tell whether it can then be held.
-            return Clearing(tuple(removals)) if removals or grasps else Clearing((), grasps.reason, grasps.explanation)
+            if grasps or not stuck:
+                # What was hidden of it is still unseen, so only a new look can tell whether it can then be held.
+                return (
+                    Clearing(tuple(removals)) if removals or grasps else Clearing((), grasps.reason, grasps.explanation)
+                )
+            break
         elif grasps and (removal := _set_aside(left, waiting[-1], grasps, waiting[:-1], removals)):
             removals.append(removal)
             left = _without(left, waiting.pop())
-        elif removals:
-            break
         else:
-            why = grasps.explanation or refusals.NO_FREE_PLACE
-            stuck = waiting[-1].id
-            return Clearing((), grasps.reason or Refusal.NO_ROOM, refusals.cannot_clear(stuck, why), stuck)
-    return Clearing(tuple(removals))
+            fixed, why = waiting.pop(), grasps.explanation or refusals.NO_FREE_PLACE
+            stuck.append(Clearing((), grasps.reason or Refusal.NO_ROOM, refusals.cannot_clear(fixed.id, why), fixed.id))
+            if (
+                grasps.reason in (Refusal.PERSON, Refusal.ROBOT)
+                or grasps_of(left, waiting[-1]).reason is Refusal.COVERED
+            ):
+                return stuck[-1]
+            # It stays in the depth image as a wall would, and another grasp may need another neighbour gone.
+            left = replace(left, objects=tuple(one for one in left.objects if one is not fixed))
+    return Clearing(tuple(removals)) if len(removals) == _MOST_MOVES else stuck[0]
 
 
 def _set_aside(
