@@ -19,10 +19,12 @@ class Block:
     size: tuple
     at: tuple = (0, 0, 0)
     yaw_deg: float = 0
+    lean_deg: float = 0
+    """About its own y axis, through its centre."""
 
     def local(self, points):
         centre = np.add(self.at, (0, 0, self.size[2] / 2))
-        return Rotation.from_euler("z", -self.yaw_deg, degrees=True).apply(points - centre)
+        return Rotation.from_euler("zy", [-self.yaw_deg, -self.lean_deg], degrees=True).apply(points - centre)
 
     def holds(self, points, slack=0.0):
         return (np.abs(self.local(points)) < np.divide(self.size, 2) - slack).all(axis=1)
@@ -92,3 +94,15 @@ def gripper_points(grasp, pose=None, *, palm=True, way_m=0.1):
     pose = pose or grasp.pose
     points = np.reshape([finger, finger * (1, -1, 1), block][: 2 + palm], (-1, 3))
     return Rotation.from_quat(pose.orientation_xyzw).apply(points) + pose.position_m
+
+
+def assert_clear(grasps, *blocks):
+    for grasp in grasps:
+        points = gripper_points(grasp)
+        assert points[:, 2].min() > 0
+        assert not any(block.holds(points, slack=0.001).any() for block in blocks)
+
+
+def closes_on(grasp, block):
+    between = np.linspace((0, -grasp.opening_m / 2, -0.002, 1), (0, grasp.opening_m / 2, -0.002, 1), 80)
+    return block.holds((between @ grasp.pose.matrix.T)[:, :3]).any()

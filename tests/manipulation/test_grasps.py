@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers.solid_scenes import Block, gripper_points, look, render, tray, view_of
+from helpers.solid_scenes import Block, assert_clear, closes_on, gripper_points, look, render, tray, view_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,18 +11,6 @@ from whichone.models import Models
 from whichone.perception import Perceiver
 
 CUBE = Block((0.04, 0.04, 0.04), yaw_deg=20)
-
-
-def assert_clear(grasps, *blocks):
-    for grasp in grasps:
-        points = gripper_points(grasp)
-        assert points[:, 2].min() > 0
-        assert not any(block.holds(points, slack=0.001).any() for block in blocks)
-
-
-def closes_on(grasp, block):
-    between = np.linspace((0, -grasp.opening_m / 2, -0.002, 1), (0, grasp.opening_m / 2, -0.002, 1), 80)
-    return block.holds((between @ grasp.pose.matrix.T)[:, :3]).any()
 
 
 @pytest.mark.parametrize("camera", [{"pitch_deg": 45}, {"pitch_deg": 60, "roll_deg": 30}, {"pitch_deg": 90}])

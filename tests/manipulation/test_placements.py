@@ -61,6 +61,31 @@ def test_in_a_tray_means_below_its_rim_and_a_large_object_does_not_fit():
     assert plan_placement_on(view_of(plank, tray()), 0, 1, inside=True).reason == Refusal.NO_ROOM
 
 
+@pytest.mark.parametrize("yaw_deg", [-70, 90])
+def test_a_bar_is_turned_to_fit_a_narrow_tray_and_the_fingers_turn_with_it(yaw_deg):
+    bar = Block((0.16, 0.03, 0.03), (0.22, 0, 0), yaw_deg)
+    walls = [Block((0.22, 0.004, 0.03), (0, y, 0)) for y in (-0.055, 0.055)]
+    walls += [Block((0.004, 0.11, 0.03), (x, 0, 0)) for x in (-0.11, 0.11)]
+    view = view_of(bar, [*walls, Block((0.22, 0.11, 0.004))], pitch_deg=70)
+    grasp = plan_grasps(view, 0)[0]
+    best = plan_placement_on(view, 0, 1, inside=True, grasp=grasp)[0]
+    motion = best.release_pose(grasp).matrix @ np.linalg.inv(grasp.pose.matrix)
+    ends = np.outer([-0.08, 0.08], (np.cos(np.radians(yaw_deg)), np.sin(np.radians(yaw_deg)), 0)) + bar.at
+    ends = ends @ motion[:3, :3].T + motion[:3, 3]
+    assert (np.abs(np.subtract(ends, (0, 0, best.drop_m))) < (0.108, 0.04, 0.012)).all()
+    assert not any(wall.holds(gripper_points(grasp, best.release_pose(grasp))).any() for wall in walls)
+
+
+def test_a_hand_that_is_wider_than_a_basket_lets_go_below_the_rim():
+    walls = tray(side=0.15, height=0.13)
+    view = view_of(CUBE, walls, pitch_deg=70)
+    grasp = plan_grasps(view, 0)[0]
+    best = plan_placement_on(view, 0, 1, inside=True, grasp=grasp)[0]
+    assert best.drop_m == pytest.approx(best.pose.position_m[2] - 0.027, abs=0.006)
+    assert best.pose.position_m[2] + 0.02 < 0.135
+    assert not any(wall.holds(gripper_points(grasp, best.release_pose(grasp))).any() for wall in walls)
+
+
 def test_nothing_goes_into_a_closed_box_or_onto_itself():
     view = view_of(CUBE, Block((0.15, 0.15, 0.06)))
     assert plan_placement_on(view, 0, 1, inside=True).reason == Refusal.NO_ROOM

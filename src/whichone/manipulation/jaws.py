@@ -34,7 +34,7 @@ def plan_pinches(target: Target, gripper: Gripper) -> Grasps:
     for maps, table_m in _searches(target, gripper):
         tried.append((maps, table_m))
         grasps += _as_grasps(*_best_pinches(target, maps, gripper), maps, target, gripper)
-        if grasps and grasps[0].quality > _GOOD_ENOUGH:
+        if grasps and grasps[0].quality > _GOOD_ENOUGH and not orientations.leans(target.seen_m):
             break
     if grasps:
         return Grasps(tuple(sorted(grasps, key=lambda grasp: -grasp.quality)[:MOST_GRASPS]))

@@ -19,7 +19,7 @@ _UNDER_FINGERTIP_M = 0.003
 _LEAST_BITE_M = 0.002
 _BITES = np.array([0.3, 0.5, 0.7, 1.0])
 """How far the fingertips go past the target's top, as shares of the most that the palm allows."""
-_ROLLED_BITES = np.array([0.2, 0.3, 0.5, 0.9])
+_ROLLED_BITES = np.array([0.3, 0.4, 0.55, 0.9])
 _WANTED_PLAY_M = 0.02
 _MOST_PARTS = 3
 

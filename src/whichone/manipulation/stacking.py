@@ -30,7 +30,13 @@ class Stacks:
         """What is directly on or in an object: its own caps, which detectors often report apart, and the rest."""
         if (lower_m := self._points_m.get(index)) is None:
             return [], []
-        load = [other for other in self._points_m if self._geometry.rests_on[other, index]]
+        rests_on = self._geometry.rests_on
+        # Of two things that lean on each other, the upper one is the load.
+        load = [
+            other
+            for other, upper_m in self._points_m.items()
+            if rests_on[other, index] and not (rests_on[index, other] and upper_m[:, 2].mean() < lower_m[:, 2].mean())
+        ]
         caps = [other for other in load if _is_cap(self._points_m[other], lower_m)]
         return caps, [other for other in load if other not in caps]
 

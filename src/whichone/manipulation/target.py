@@ -27,6 +27,7 @@ _ARM_LENGTH_M = 0.25
 """Obstacles count up to this far from the target."""
 _NEAR_M = 0.06
 _STRAY_POINTS = 12
+_SHALLOW = 5
 _LIFT_IN_A_SHELF_M = (0.005, 0.045)
 """Enough to pass over a lip."""
 
@@ -94,7 +95,10 @@ class Target:
         poses = poses_from_table(rigid(turn, place_m), self.view.frame, self.cloud.support)
         grasp = Grasp(*poses, float(opening_m), float(width_m), float(quality), kind, gripper)
         if self.roof is None:
-            return grasp
+            # A plate swings down from its rim.
+            hangs_m = np.linalg.norm(self.seen_m - place_m, axis=1).max() if self.is_dish else 0.0
+            swings = hangs_m > _SHALLOW * np.ptp(self.seen_m[:, 2])
+            return replace(grasp, lift_m=grasp.lift_m + float(hangs_m)) if swings else grasp
         way_out_m = self.roof.way_out_m(self.whole_m, turn[:, 2])
         corners_m = [self.whole_m[self.whole_m[:, 2].argmax(), None], *gripper_corners(grasp, self.cloud.support)]
         headroom_m = self.roof.headroom_m(np.concatenate(corners_m), -way_out_m * turn[:, 2])
@@ -102,18 +106,19 @@ class Target:
 
     def blocked(self, sweeps: list[Bools]) -> Grasps:
         """Each sweep marks the `surroundings` in the way of one grasp. Names what frees one with the least work."""
-        owners = self.surroundings[1]
+        owners, stacks = self.surroundings[1], Stacks(self.view)
         choices: list[tuple[float, int, int]] = []
         for swept in sweeps:
             met, counts = np.unique(owners[swept], return_counts=True)
-            fixed, movable = counts[met == NOBODY].sum(), counts * (met != NOBODY)
+            is_free = np.array([one != NOBODY and stacks.top_of(one) != self.index for one in met.tolist()], bool)
+            fixed, movable = counts[~is_free].sum(), counts * is_free
             # The margins of objects are in no mask, so a few such points are no wall.
             if movable.sum() > fixed / 2:
                 work = np.count_nonzero(movable > _STRAY_POINTS) + fixed / movable.sum()
                 choices.append((work, len(choices), int(met[movable.argmax()])))
         if not choices:
             return Grasps(reason=Refusal.BLOCKED, explanation=refusals.BLOCKED)
-        first = self.view.objects[Stacks(self.view).top_of(min(choices)[2])].id
+        first = self.view.objects[stacks.top_of(min(choices)[2])].id
         return Grasps(reason=Refusal.BLOCKED, explanation=refusals.blocked_by(first), move_first=first)
 
     def _gap_m(self, points_m: Floats) -> Floats:

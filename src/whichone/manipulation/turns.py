@@ -13,6 +13,8 @@ _TILTS_FROM_THE_FRONT = np.radians([30, 45, 58, 72, 90])
 _ASKEW = np.radians([0, -18, 18])
 _INWARD = np.cos(np.radians(55))
 _NOT_LEVEL = np.sin(np.radians(8))
+_SLAB = 3
+"""Times as wide as thick."""
 _DOWN = np.array([0.0, 0.0, -1.0])
 
 
@@ -51,6 +53,12 @@ def turns_across(points_m: Floats, outward: Floats, opening_m: float) -> Floats:
     approaches = turns[..., 2]
     is_steep = approaches @ _DOWN > np.cos(2 * _LEAN)
     return turns[(approaches[:, 2] < _NOT_LEVEL) & (is_steep | (approaches[:, :2] @ unit(outward) > -_NOT_LEVEL))]
+
+
+def leans(points_m: Floats) -> bool:
+    """Whether the points are those of a slab that neither stands nor lies."""
+    variances, axes = np.linalg.eigh(np.cov(points_m.T))
+    return bool(variances[0] * _SLAB**2 < variances[1] and np.sin(_LEAN / 2) < abs(axes[2, 0]) < np.cos(_LEAN))
 
 
 def heads_in(approaches: Floats, inward: Floats) -> Bools:

@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from whichone.base.arrays import Floats
+from whichone.base.arrays import Bools, Floats
 from whichone.base.errors import InputError
 from whichone.base.poses import rigid
 from whichone.frames import Frame
@@ -34,6 +34,7 @@ _WORKSPACE_HEIGHT_M = 0.35
 _SHELF_HEIGHT_M, _SHELF_OVERHANG_M = 1.0, 0.2
 _AREA_M = (0.65, 0.42)
 _LIFTED_M = 0.05
+_FURTHEST_ROBOT_M = 3.0
 _ATTEMPTS = 50
 _GOOD_SENSOR = Sensor()
 
@@ -95,6 +96,8 @@ class Cell:
 
     def __init__(self, setup: Setup, *, robot: Path | None = None, gripper: Gripper | SuctionCup = GRIPPER) -> None:
         self.setup, self.gripper, self._photographs = setup, gripper, 0
+        self.robot_mask: Bools | None = None
+        """The robot's own pixels in the latest photograph, which a real one renders from its joint angles."""
         placements = [replace(placement, item=with_fine_shape(placement.item)) for placement in setup.placements]
         room = _room().with_props([setup.fixture]) if setup.fixture else _room()
 
@@ -141,6 +144,8 @@ class Cell:
         """What the robot gets, with extrinsics to its base, and the truth that only the judge may read."""
         seed, self._photographs = self.setup.noise_seed + self._photographs, self._photographs + 1
         shot = self.world.render(self.setup.viewpoint, sensor=self.setup.sensor, seed=seed)
+        is_near = (shot.true_depth_m > 0) & (shot.true_depth_m < _FURTHEST_ROBOT_M)
+        self.robot_mask = is_near & (shot.instances == 0) & (shot.prop_instances == 0)
         return replace(shot.frame, camera_to_base=self.camera_to_base), shot
 
     def put_cart(self, position_m: Floats, rotation: Rotation) -> None:

@@ -164,7 +164,7 @@ class Robot:
             out.append(shifted(out[-1], max(pose[2, 3] + _LIFT_M / 2 - out[-1][2, 3], 0) * _UP))
         else:
             back = [pose, pregrasp, shifted(pregrasp, max(_TRAVEL_HEIGHT_M - pregrasp[2, 3], 0) * _UP)]
-            out = [pose, shifted(pose, _LIFT_M * _UP)]
+            out = [pose, shifted(pose, max(grasp.lift_m, _LIFT_M) * _UP)]
         backward = self._kinematics.through(back, closed)
         outward = backward and self._kinematics.through(out, closed)
         if not (backward and outward) or any(self._kinematics.touches(one, obstacles_m) for one in backward[::3]):

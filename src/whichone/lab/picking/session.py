@@ -99,11 +99,14 @@ class Session:
         lifted, self._just_lifted = self._just_lifted, None
         if lifted and lifted.scene.context.parse(text)[0].program.refers_back:
             return lifted.answer(text)
-        return self._grounder.look(frame, workspace=self._cell.workspace_m).find(text)
+        return self._look(frame).find(text)
+
+    def _look(self, frame: Frame) -> Scene:
+        return self._grounder.look(frame, workspace=self._cell.workspace_m, robot_mask=self._cell.robot_mask)
 
     def _look_again(self, first: int) -> Scene:
         """The steps from that one on follow their objects into the new frame."""
-        self._latest = later = self._grounder.look(self._cell.photograph()[0], workspace=self._cell.workspace_m)
+        self._latest = later = self._look(self._cell.photograph()[0])
         for number, (scene, action) in enumerate(self._steps):
             if number >= first and (resumed := scene.resume(action, later)):
                 self._steps[number] = later, resumed
