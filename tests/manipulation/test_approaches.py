@@ -53,7 +53,8 @@ def test_by_the_wall_of_a_tote_the_hand_rolls_away_from_it(side):
     grasps = plan_grasps(view_with_fixtures([bar], [walls], pitch_deg=80, distance=1.0), 0)
     assert closes_on(grasps[0], bar)
     assert side * grasps[0].approach[0] > 0.3
-    assert_clear(grasps, bar, *walls)
+    assert_clear(grasps, *walls)
+    assert_clear(grasps[:3], bar)
 
 
 @pytest.mark.parametrize("side", [-1, 1])

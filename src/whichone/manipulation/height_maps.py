@@ -33,12 +33,14 @@ class HeightMaps:
     centre_m: Floats
     target: Floats
     others: Floats
-    skyline: Floats
-    """One map of all that is under any roof, from straight above."""
+    skylines: Floats
+    """From straight above, a map of the target and one of all else that is under any roof."""
     skyline_turn: Floats
 
-    def with_others(self, others_m: Floats) -> "HeightMaps":
-        return replace(self, others=_height_maps(others_m - self.centre_m, self.turns, self.target.shape[1:]))
+    def alone(self, table_m: Floats) -> "HeightMaps":
+        """With no obstacle but these points."""
+        others = _height_maps(table_m - self.centre_m, self.turns, self.target.shape[1:])
+        return replace(self, others=others, skylines=self.skylines[:1])
 
     def to_table(self, turn: np.ndarray, strip: np.ndarray, cell: np.ndarray, height_m: Floats) -> Floats:
         """Places in the maps to table coordinates; a whole `cell` is that cell's lower edge."""
@@ -48,7 +50,7 @@ class HeightMaps:
 
     def skyline_m(self, points_m: Floats) -> Floats:
         """The height over the table of the highest thing above or below each point (..., 3)."""
-        heights_m = self.skyline
+        heights_m = self.skylines.max(axis=0)
         places = (points_m - self.centre_m) @ self.skyline_turn[:, :2] / (STRIP_M, CELL_M)
         places += np.divide(heights_m.shape, 2)
         places = np.clip(places.astype(int), 0, np.subtract(heights_m.shape, 1))
@@ -75,11 +77,11 @@ def build_height_maps(
     sideways = (turns[:, 2, 0] > 0.1) & closes_level(turns)
     target[sideways] = _filled_downwards(target[sideways], turns[sideways])
     if np.isclose(turns[0, 2, 2], -1):
-        above, skyline = turns[0], np.maximum(target[0], others[0])
+        above, skylines = turns[0], np.stack([target[0], others[0]])
     else:
-        above, under_m = _FROM_ABOVE, np.concatenate([target_m, others_m[others_m[:, 2] < roof_m - PALM_ROOM_M]])
-        (skyline,) = _height_maps(under_m - centre_m, above[None], shape)
-    return HeightMaps(turns, centre_m, target, others, widen(skyline, cells=3), above)
+        above, parts_m = _FROM_ABOVE, (target_m, others_m[others_m[:, 2] < roof_m - PALM_ROOM_M])
+        skylines = np.concatenate([_height_maps(part_m - centre_m, above[None], shape) for part_m in parts_m])
+    return HeightMaps(turns, centre_m, target, others, widen(skylines, cells=3), above)
 
 
 def widen(maps: Floats, *, strips: int = 1, cells: int = 1) -> Floats:

@@ -34,13 +34,13 @@ def plan_pinches(target: Target, gripper: Gripper) -> Grasps:
     for maps, table_m in _searches(target, gripper):
         tried.append((maps, table_m))
         grasps += _as_grasps(*_best_pinches(target, maps, gripper), maps, target, gripper)
-        if grasps and grasps[0].quality > _GOOD_ENOUGH and not orientations.leans(target.seen_m):
+        if grasps and grasps[0].quality > _GOOD_ENOUGH and target.leaning_axes is None:
             break
     if grasps:
         return Grasps(tuple(sorted(grasps, key=lambda grasp: -grasp.quality)[:MOST_GRASPS]))
     # Plan again as if the target stood alone: what then works was blocked.
     for maps, table_m in tried:
-        pinches, _ = _best_pinches(target, maps.with_others(table_m), gripper)
+        pinches, _ = _best_pinches(target, maps.alone(table_m), gripper)
         if len(pinches):
             return target.blocked(list(_sweeps(pinches, maps, target.surroundings[0], gripper)))
     if min(target.view.objects[target.index].size_m or ()) < _THINNEST_M:
@@ -64,10 +64,9 @@ def _searches(target: Target, gripper: Gripper) -> Iterator[tuple[HeightMaps, Fl
     yield build_height_maps(whole_m, others_m, turns, gripper, roof_m=roof_m), others_m[:0]
 
     turns = orientations.turns_across(target.seen_m, roof.inward if roof else outward, gripper.max_opening_m)
+    turns = np.concatenate([orientations.rolled_turns(yaw), turns])
     if roof:
         turns = turns[orientations.heads_in(turns[..., 2], roof.inward)]
-    else:
-        turns = np.concatenate([orientations.rolled_turns(yaw), turns])
     if len(turns):
         # A top that was seen from above is no thin sheet, unless it is the wall of a dish.
         solid_m = whole_m if target.is_dish else np.concatenate([whole_m, hidden_sides(whole_m, cloud)])
@@ -83,6 +82,11 @@ def _best_pinches(target: Target, maps: HeightMaps, gripper: Gripper) -> tuple[P
     if target.where:
         pinches = pinches.select(np.logical_and(*map(target.may_touch, pinches.pads_m(maps))))
     pinches, quality = shortlist(pinches, maps, target.cloud, target.balance_point_m, gripper)
+    if (axes := target.leaning_axes) is not None:
+        # Pads that are not square to a slab touch only its edges, and twist it as they close.
+        quality = quality * np.abs(maps.turns[pinches.turn, :, 1] @ axes).max(axis=1, initial=0) ** 2
+        order = np.argsort(-quality, kind="stable")
+        pinches, quality = pinches.select(order), quality[order]
     chosen = _distinct(pinches, maps)
     return pinches.select(chosen), quality[chosen]
 
@@ -100,14 +104,13 @@ def _distinct(pinches: Pinches, maps: HeightMaps) -> Ints:
     return np.array(chosen, int)
 
 
-def _as_grasps(
-    pinches: Pinches, quality: Floats, maps: HeightMaps, target: Target, gripper: Gripper
-) -> Iterator[Grasp]:
-    widths_m, openings_m = pinches.width_m, pinches.width_m + 2 * pinches.play_m(gripper)
-    for i, (turn, place_m) in enumerate(zip(maps.turns[pinches.turn], pinches.fingertips_m(maps), strict=True)):
-        on_rim = pinches.beside_more[i] and widths_m[i] < _THICKEST_RIM_M
-        kind = GraspKind.SIDE if -turn[2, 2] < _FROM_THE_SIDE else GraspKind.RIM if on_rim else GraspKind.TOP
-        yield target.grasp(turn, place_m, gripper, kind, quality[i], opening_m=openings_m[i], width_m=widths_m[i])
+def _as_grasps(pinches: Pinches, quality: Floats, maps: HeightMaps, target: Target, gripper: Gripper) -> list[Grasp]:
+    turns, openings_m, holds = maps.turns[pinches.turn], pinches.width_m + 2 * pinches.play_m(gripper), []
+    for i, width_m in enumerate(pinches.width_m.tolist()):
+        on_rim = pinches.beside_more[i] and width_m < _THICKEST_RIM_M
+        kind = GraspKind.SIDE if -turns[i, 2, 2] < _FROM_THE_SIDE else GraspKind.RIM if on_rim else GraspKind.TOP
+        holds.append((float(openings_m[i]), width_m, float(quality[i]), kind))
+    return target.grasps(turns, pinches.fingertips_m(maps), gripper, holds)
 
 
 def _sweeps(pinches: Pinches, maps: HeightMaps, points_m: Floats, gripper: Gripper) -> Iterator[Bools]:

@@ -129,7 +129,7 @@ def plan_placement(
         room_m = cv2.distanceTransform(free.view(np.uint8), cv2.DIST_L2, 3)[free] * MAP_CELL_M
         unseen, places_m = table.mean_under(hidden, load.outline_m)[free], table.places_m[free]
         fits = fit(np.add(places_m, (0, 0, load.half_height_m))) if len(places_m) else np.empty(0)
-        quality = (fits >= LEAST_FIT) * fits * (1 - 0.5 * unseen) * (1 - 0.5 * np.exp(-room_m / _WANTED_ROOM_M))
+        quality = (fits >= LEAST_FIT) * fits * (1 - 0.5 * unseen) * (1 - 0.5 * np.exp(-room_m / _MARGIN_M))
         return places_m, quality, np.zeros(len(places_m))
 
     return _turned_to_fit(site, grasp, options, refusals.NO_FREE_PLACE, near)

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 from whichone.base.arrays import Bools, Floats, unit
 from whichone.language import refusals
 from whichone.manipulation.cloud import Cloud
-from whichone.manipulation.grasp import Grasp, GraspKind, Grasps
+from whichone.manipulation.grasp import GraspKind, Grasps
 from whichone.manipulation.gripper import SuctionCup
 from whichone.manipulation.quality import LEAST_QUALITY
 from whichone.manipulation.ranking import Refusal
@@ -49,15 +49,16 @@ def plan_suction(target: Target, cup: SuctionCup) -> Grasps:
     if roof := target.roof:
         contacts = contacts.select(heads_in(contacts.turns[..., 2], roof.inward))
     obstacles_m, left = np.concatenate([target.whole_m, target.obstacles_m]), np.ones(len(contacts.quality), bool)
-    grasps: list[Grasp] = []
-    while left.any() and len(grasps) < MOST_GRASPS:
+    chosen: list[int] = []
+    while left.any() and len(chosen) < MOST_GRASPS:
         place_m, turn = contacts.places_m[best := int(left.argmax())], contacts.turns[best]
         left[best] = False
         if not _in_the_way(place_m, turn[:, 2], obstacles_m, cup).any():
-            grasps.append(target.grasp(turn, place_m, cup, GraspKind.SUCTION, contacts.quality[best]))
+            chosen.append(best)
             left &= np.linalg.norm(contacts.places_m - place_m, axis=1) > SAME_PLACE_M
-    if grasps:
-        return Grasps(tuple(grasps))
+    if chosen:
+        holds = [(0.0, 0.0, float(contacts.quality[best]), GraspKind.SUCTION) for best in chosen]
+        return Grasps(tuple(target.grasps(contacts.turns[chosen], contacts.places_m[chosen], cup, holds)))
     ways = zip(contacts.places_m[:MOST_GRASPS], contacts.turns[..., 2], strict=False)
     return target.blocked([_in_the_way(*way, target.surroundings[0], cup) for way in ways])
 

@@ -1,10 +1,11 @@
 """Between the axes of the table and the poses that a robot takes."""
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from whichone.base.arrays import Floats
 from whichone.base.errors import NeedsDepthError
-from whichone.base.poses import Pose
+from whichone.base.poses import FrameName, Pose
 from whichone.frames import Frame
 from whichone.perception.support import Support
 from whichone.perception.view import View
@@ -18,11 +19,23 @@ def support_of(view: View) -> Support:
 
 def poses_from_table(thing_to_table: Floats, frame: Frame, support: Support) -> tuple[Pose, Pose]:
     """The pose for the robot (in the base frame where the frame has extrinsics), and the same in the camera's."""
-    thing_to_camera = np.linalg.inv(support.camera_to_table) @ thing_to_table
-    in_camera = Pose.from_matrix(thing_to_camera, frame="camera")
-    if frame.camera_to_base is None:
-        return in_camera, in_camera
-    return Pose.from_matrix(frame.camera_to_base @ thing_to_camera, frame="base"), in_camera
+    return all_poses_from_table(thing_to_table[None], frame, support)[0]
+
+
+def all_poses_from_table(to_table: Floats, frame: Frame, support: Support) -> list[tuple[Pose, Pose]]:
+    """For a stack of 4x4 matrices, which SciPy converts in about the time of one."""
+
+    def poses(matrices: Floats, name: FrameName) -> list[Pose]:
+        orientations = Rotation.from_matrix(matrices[:, :3, :3]).as_quat(canonical=True).tolist()
+        return [
+            Pose(name, tuple(at), tuple(turn))
+            for at, turn in zip(matrices[:, :3, 3].tolist(), orientations, strict=True)
+        ]
+
+    to_camera = np.linalg.inv(support.camera_to_table) @ to_table
+    in_camera = poses(to_camera, "camera")
+    for_robot = in_camera if frame.camera_to_base is None else poses(frame.camera_to_base @ to_camera, "base")
+    return list(zip(for_robot, in_camera, strict=True))
 
 
 def robot_on_table(frame: Frame, support: Support) -> Floats:

@@ -18,7 +18,8 @@ from whichone.manipulation.quality import mass_centre
 from whichone.manipulation.ranking import Refusal
 from whichone.manipulation.roof import Roof, roof_over
 from whichone.manipulation.stacking import Stacks
-from whichone.manipulation.table_poses import poses_from_table
+from whichone.manipulation.table_poses import all_poses_from_table
+from whichone.manipulation.turns import leaning_axes
 from whichone.perception.view import View
 
 MOST_GRASPS = 20
@@ -30,6 +31,9 @@ _STRAY_POINTS = 12
 _SHALLOW = 5
 _LIFT_IN_A_SHELF_M = (0.005, 0.045)
 """Enough to pass over a lip."""
+
+Hold = tuple[float, float, float, GraspKind]
+"""A grasp's opening, width, quality and kind."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +57,10 @@ class Target:
     @cached_property
     def is_dish(self) -> bool:
         return is_hollow(self.seen_m)
+
+    @cached_property
+    def leaning_axes(self) -> Floats | None:
+        return leaning_axes(self.seen_m)
 
     @cached_property
     def roof(self) -> Roof | None:
@@ -81,24 +89,20 @@ class Target:
             return np.ones(len(points_m), bool)
         return self.where(self.cloud.support.to_camera(points_m))
 
-    def grasp(
-        self,
-        turn: Floats,
-        place_m: Floats,
-        gripper: Gripper | SuctionCup,
-        kind: GraspKind,
-        quality: float,
-        *,
-        opening_m: float = 0.0,
-        width_m: float = 0.0,
-    ) -> Grasp:
-        poses = poses_from_table(rigid(turn, place_m), self.view.frame, self.cloud.support)
-        grasp = Grasp(*poses, float(opening_m), float(width_m), float(quality), kind, gripper)
+    def grasps(self, turns: Floats, places_m: Floats, gripper: Gripper | SuctionCup, holds: list[Hold]) -> list[Grasp]:
+        if not holds:
+            return []
+        matrices = np.array([rigid(*one) for one in zip(turns, places_m, strict=True)])
+        poses = all_poses_from_table(matrices, self.view.frame, self.cloud.support)
+        grasps = (Grasp(*pair, *hold, gripper) for pair, hold in zip(poses, holds, strict=True))
+        return list(map(self._with_way_out, grasps, turns, places_m))
+
+    def _with_way_out(self, grasp: Grasp, turn: Floats, place_m: Floats) -> Grasp:
         if self.roof is None:
-            # A plate swings down from its rim.
-            hangs_m = np.linalg.norm(self.seen_m - place_m, axis=1).max() if self.is_dish else 0.0
-            swings = hangs_m > _SHALLOW * np.ptp(self.seen_m[:, 2])
-            return replace(grasp, lift_m=grasp.lift_m + float(hangs_m)) if swings else grasp
+            if not self._is_plate:
+                return grasp
+            # It swings down from its rim.
+            return replace(grasp, lift_m=grasp.lift_m + float(np.linalg.norm(self.seen_m - place_m, axis=1).max()))
         way_out_m = self.roof.way_out_m(self.whole_m, turn[:, 2])
         corners_m = [self.whole_m[self.whole_m[:, 2].argmax(), None], *gripper_corners(grasp, self.cloud.support)]
         headroom_m = self.roof.headroom_m(np.concatenate(corners_m), -way_out_m * turn[:, 2])
@@ -120,6 +124,11 @@ class Target:
             return Grasps(reason=Refusal.BLOCKED, explanation=refusals.BLOCKED)
         first = self.view.objects[stacks.top_of(min(choices)[2])].id
         return Grasps(reason=Refusal.BLOCKED, explanation=refusals.blocked_by(first), move_first=first)
+
+    @cached_property
+    def _is_plate(self) -> bool:
+        across_m, _, height_m = np.ptp(self.seen_m, axis=0)
+        return bool(across_m > _SHALLOW * height_m) and self.is_dish
 
     def _gap_m(self, points_m: Floats) -> Floats:
         beyond_m = np.maximum(self.whole_m.min(axis=0) - points_m, points_m - self.whole_m.max(axis=0))

@@ -55,10 +55,11 @@ def turns_across(points_m: Floats, outward: Floats, opening_m: float) -> Floats:
     return turns[(approaches[:, 2] < _NOT_LEVEL) & (is_steep | (approaches[:, :2] @ unit(outward) > -_NOT_LEVEL))]
 
 
-def leans(points_m: Floats) -> bool:
-    """Whether the points are those of a slab that neither stands nor lies."""
+def leaning_axes(points_m: Floats) -> Floats | None:
+    """The principal axes, as columns, of a slab that neither stands nor lies; None for any other shape."""
     variances, axes = np.linalg.eigh(np.cov(points_m.T))
-    return bool(variances[0] * _SLAB**2 < variances[1] and np.sin(_LEAN / 2) < abs(axes[2, 0]) < np.cos(_LEAN))
+    leans = variances[0] * _SLAB**2 < variances[1] and np.sin(_LEAN / 2) < abs(axes[2, 0]) < np.cos(_LEAN)
+    return axes if leans else None
 
 
 def heads_in(approaches: Floats, inward: Floats) -> Bools:

@@ -1,5 +1,7 @@
 """The arm and its world. Nothing here needs a pretrained model."""
 
+from dataclasses import replace
+
 import mujoco
 import numpy as np
 import pytest
@@ -10,7 +12,8 @@ from whichone.lab.picking.arm import READY, Kinematics, Servos
 from whichone.lab.picking.cell import Cell, Conditions, Setup
 from whichone.lab.picking.fine_shapes import with_fine_shape
 from whichone.lab.picking.free_sentences import free_sentence
-from whichone.lab.picking.panda import FINGERTIPS, panda_spec
+from whichone.lab.picking.furnishing import stocked_shelf
+from whichone.lab.picking.panda import CUP, FINGERTIPS, GRIPPER, PREFIX, panda_spec
 from whichone.lab.picking.robot import Robot
 from whichone.lab.picking.targets import has_narrow_part, may_be_asked_for
 from whichone.lab.picking.tasks import OBJECT_COUNTS, Difficulty, Wording, draw_task
@@ -18,6 +21,8 @@ from whichone.lab.sim import Catalogue, Item, Placement, Viewpoint, meshes, pain
 from whichone.lab.sim.items import Body
 from whichone.manipulation import plan_base_pose, plan_grasps, plan_placement_on
 from whichone.perception import Perceiver
+
+SHELF_SEED = 1
 
 
 def block(*size_m):
@@ -29,8 +34,10 @@ def first(category):
     return Catalogue.procedural().by_category()[category][0]
 
 
-def cell_and_view(models, *placements, robot=None):
-    cell = Cell(Setup(placements, Viewpoint.looking_at(distance_m=0.75, pitch_deg=50, yaw_deg=15)), robot=robot)
+def cell_and_view(models, *placements, robot=None, gripper=GRIPPER):
+    cell = Cell(
+        Setup(placements, Viewpoint.looking_at(distance_m=0.75, pitch_deg=50, yaw_deg=15)), robot=robot, gripper=gripper
+    )
     frame, shot = cell.photograph()
     return cell, Perceiver(models).look(frame, masks=shot.masks)
 
@@ -119,6 +126,53 @@ def test_a_cube_is_put_in_a_bowl(models):
     assert bowl_m == pytest.approx(bowl.centre_m, abs=0.005)
     assert cube_m[:2] == pytest.approx(bowl_m[:2], abs=0.03)
     assert cube_m[2] < bowl.item.body.size_m[2]
+
+
+def test_a_bowl_is_put_on_a_plate(models):
+    plate = Placement.upright(first("plate"), -0.13, 0)
+    cell, view = cell_and_view(models, Placement.upright(first("bowl"), 0.14, 0), plate)
+    robot = Robot(cell)
+    reach = next(robot.reaches(plan_grasps(view, 0), view))
+    way = robot.way_to(reach, plan_placement_on(view, 0, 1, grasp=reach.grasp)[0])
+    robot.pick(reach)
+    robot.place(reach, way)
+    bowl = cell.world.placements[0]
+    assert bowl.is_upright and 0.002 < bowl.points_m[:, 2].min() < plate.item.body.size_m[2]
+    assert bowl.centre_m[:2] == pytest.approx(plate.centre_m[:2], abs=0.03)
+
+
+def test_a_cup_lifts_a_book_and_does_not_seal_over_its_edge(models):
+    cell, view = cell_and_view(models, Placement.upright(first("book"), 0, 0), gripper=CUP)
+    robot, undersides_m, grasp = Robot(cell), cell.undersides_m(), plan_grasps(view, 0, gripper=CUP)[0]
+    x, y, z = grasp.pose.position_m
+    edge_y = cell.world.placements[0].points_m[:, 0].max()  # The base's y is the world's x.
+    for position_m, lifted in (((x, edge_y - 0.005, z), []), ((x, y, z), [0])):
+        robot.pick(next(robot.reaches([replace(grasp, pose=replace(grasp.pose, position_m=position_m))], view)))
+        assert (cell.lifted(undersides_m), robot.holds) == (lifted, bool(lifted))
+
+
+@pytest.mark.parametrize("gripper", [GRIPPER, CUP], ids=["jaws", "suction"])
+def test_a_box_comes_out_of_a_shelf_and_the_arm_touches_no_board(models, gripper):
+    shelf, (placed,), viewpoint = stocked_shelf([block(0.05, 0.05, 0.12)], np.random.default_rng(SHELF_SEED))
+    spot = next(
+        spot for spot in shelf.spots if (spot.low_m < placed.centre_m).all() and (placed.centre_m < spot.high_m).all()
+    )
+    box = Placement.upright(placed.item, spot.foot_m[0], spot.low_m[1] + 0.12, z_m=spot.low_m[2])
+    cell = Cell(Setup((box,), viewpoint, fixture=shelf), gripper=gripper)
+    (frame, shot), model, data, touched = cell.photograph(), cell.world.model, cell.world.data, set()
+    view = Perceiver(models).look(frame, masks=shot.masks)
+    view = view.for_planning(view.objects[0])
+
+    def watch():
+        for pair in model.geom_bodyid[data.contact.geom]:
+            names = sorted(model.body(body).name for body in pair)
+            touched.update(set(names) if any(name.startswith(PREFIX) for name in names) else ())
+
+    robot, undersides_m = Robot(cell, watch=watch), cell.undersides_m()
+    robot.pick(next(robot.reaches(plan_grasps(view, 0, gripper=gripper), view)))
+    assert cell.lifted(undersides_m) == [0]
+    assert cell.world.placements[0].points_m[:, 1].max() < spot.low_m[1]
+    assert {name for name in touched if not name.startswith(PREFIX)} <= {"object0"}
 
 
 def test_the_cart_drives_to_face_an_object(models):

@@ -13,11 +13,12 @@ from whichone.base.errors import InputError
 from whichone.lab.picking import report
 from whichone.lab.picking.cell import Cell, Setup
 from whichone.lab.picking.film import filming
-from whichone.lab.picking.judge import Failure
+from whichone.lab.picking.judge import Failure, Judge
 from whichone.lab.picking.session import Session
 from whichone.lab.picking.tasks import Difficulty, Wording
-from whichone.lab.picking.trials import Trial
-from whichone.lab.sim import Catalogue, Placement, Viewpoint
+from whichone.lab.picking.trials import Experiment, Trial
+from whichone.lab.sim import Catalogue, Item, Placement, Viewpoint, meshes, paints
+from whichone.lab.sim.items import Body
 
 RED_MUG, BLUE_MUG, BOWL = range(3)
 
@@ -62,19 +63,60 @@ def test_it_means_what_was_just_lifted(grounder, cell):
     assert mug.is_upright and mug.points_m[:, 2].min() == pytest.approx(0, abs=0.002)
 
 
+def test_two_steps_are_carried_out_and_what_covers_an_object_is_set_aside_first(grounder):
+    groups = Catalogue.procedural().by_category()
+    sponge, can = groups["sponge"][0], groups["can"][0]
+    cube = Item(
+        name="cube",
+        category="cube",
+        mesh_id="cube",
+        source=Body(meshes.joined(meshes.cuboid((0.045,) * 3, paints.plain((30, 60, 200))))),
+    )
+    placements = (
+        Placement.upright(sponge, 0.15, 0),
+        Placement.upright(cube, 0.15, 0, z_m=sponge.body.size_m[2]),
+        Placement.upright(can, -0.02, 0.1),
+        Placement.upright(groups["bowl"][0], -0.16, -0.06),
+    )
+    cell = Cell(Setup(placements, Viewpoint.looking_at(distance_m=0.85, pitch_deg=50)))
+    outcome = say(Session(grounder, cell), cell, "put the can in the bowl, then pick up the sponge")
+    sponge, cube, can, bowl = cell.world.placements
+    assert (outcome.refusal, outcome.removals) == (None, 1)
+    assert np.linalg.norm(can.centre_m[:2] - bowl.centre_m[:2]) < 0.05
+    assert sponge.points_m[:, 2].min() > 0.05 and cube.points_m[:, 2].min() < 0.003
+
+
 def test_go_to_turns_the_cart_towards_the_object(grounder, cell):
     assert say(Session(grounder, cell), cell, "go to the red mug").done == "go_to"
     ahead_m, left_m, *_ = np.linalg.inv(cell.base_to_world) @ (*cell.world.placements[RED_MUG].centre_m, 1)
     assert ahead_m >= 0.68 and abs(left_m) < 0.03
 
 
-def test_the_command_reports_success_in_percent():
-    run = CliRunner().invoke(
-        build_app(), ["sim", "pick", "--trials", "2", "--split", "simple", "--rows", "480", "--json"]
-    )
-    summary = json.loads(run.stdout)
+def test_the_command_reports_success_in_percent_and_resumes_from_its_file(tmp_path):
+    def run(*options):
+        command = ["sim", "pick", "--split", "simple", "--rows", "480", "--json", "--out", str(log), *options]
+        return CliRunner().invoke(build_app(), command)
+
+    log = tmp_path / "trials.jsonl"
+    run("--trials", "1")
+    log.write_text(log.read_text().replace('"message": "', '"message": "kept '))
+    summary = json.loads(run("--trials", "2").stdout)
     assert set(summary["splits"]) == {"simple_grammar", "simple_free"}
     assert summary["success"] == 100 - 50 * len(summary["failures"])
+    assert ["kept" in line for line in log.read_text().splitlines()] == [False, True, False]
+    assert "other options" in str(run("--trials", "2", "--place", "bin").exception)
+
+
+def test_the_judge_counts_a_lift_of_anything_but_the_target_as_a_wrong_object():
+    task = Experiment(rows_px=480, two_steps=True).task(0)
+    judge, (first, second) = Judge(task), task.steps
+    assert task.text.count(first.target.item.category) and first.landmark not in (first.target, second.target)
+    with judge.witness(0, False):
+        task.cell.world.move(first.target.id - 1, np.add(first.target.placement.origin_m, (0, 0, 0.1)))
+    assert not (judge.moved_a_wrong_object(None) or judge.pushed_another())
+    with judge.witness(1, False):
+        task.cell.world.move(first.landmark.id - 1, np.add(first.landmark.placement.origin_m, (0, 0, 0.1)))
+    assert judge.moved_a_wrong_object(None)
 
 
 def test_figures_are_shares_of_each_split():
