@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
 
 from whichone.base.arrays import Bools, Floats, unit
 from whichone.language import refusals
@@ -25,6 +26,8 @@ _STEEPEST = np.cos(np.radians(100))
 _LEAST_RISE_M = 0.005
 _TIPPING_RADII = 4
 _WAY_M = 0.25
+_BEND = np.radians(15)
+"""The bellows let a cup come this far from square."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +48,7 @@ def plan_suction(target: Target, cup: SuctionCup) -> Grasps:
     contacts = contacts.select(target.may_touch(contacts.places_m))
     if not len(contacts.quality):
         return Grasps(reason=Refusal.NO_SEAL, explanation=refusals.no_seal(cup.radius_m))
+    contacts = _with_bent_bellows(contacts)
     contacts = contacts.select(_clears_the_table(contacts, cup))
     if roof := target.roof:
         contacts = contacts.select(heads_in(contacts.turns[..., 2], roof.inward))
@@ -72,6 +76,18 @@ def _contacts(target_m: Floats, cloud: Cloud, mass_centre_m: Floats, cup: Suctio
     quality *= places_m[:, 2] - cloud.ground_m > _LEAST_RISE_M + cloud.swelling_m
     best = np.argsort(-quality, kind="stable")[: np.count_nonzero(quality >= LEAST_QUALITY)]
     return Contacts(places_m[best], turns[best], quality[best])
+
+
+def _with_bent_bellows(contacts: Contacts) -> Contacts:
+    """Steep faces are also approached from higher up, which lifts the wrist over the table and over neighbours."""
+    steep = contacts.select(-contacts.turns[:, 2, 2] < np.cos(_BEND))
+    if not len(steep.quality):
+        return contacts
+    bends = Rotation.from_rotvec(_BEND * unit(np.cross(steep.turns[..., 2], (0, 0, -1)))).as_matrix()
+    quality = np.concatenate([contacts.quality, steep.quality / 2])
+    order = np.argsort(-quality, kind="stable")
+    places_m, turns = np.vstack([contacts.places_m, steep.places_m]), np.vstack([contacts.turns, bends @ steep.turns])
+    return Contacts(places_m[order], turns[order], quality[order])
 
 
 def _in_the_way(place_m: Floats, approach: Floats, points_m: Floats, cup: SuctionCup) -> Bools:

@@ -22,8 +22,6 @@ from whichone.lab.sim.items import Body
 from whichone.manipulation import plan_base_pose, plan_grasps, plan_placement_on
 from whichone.perception import Perceiver
 
-SHELF_SEED = 1
-
 
 def block(*size_m):
     body = Body(meshes.joined(meshes.cuboid(size_m, paints.plain((200, 30, 30)))))
@@ -153,7 +151,7 @@ def test_a_cup_lifts_a_book_and_does_not_seal_over_its_edge(models):
 
 @pytest.mark.parametrize("gripper", [GRIPPER, CUP], ids=["jaws", "suction"])
 def test_a_box_comes_out_of_a_shelf_and_the_arm_touches_no_board(models, gripper):
-    shelf, (placed,), viewpoint = stocked_shelf([block(0.05, 0.05, 0.12)], np.random.default_rng(SHELF_SEED))
+    shelf, (placed,), viewpoint = stocked_shelf([block(0.05, 0.05, 0.12)], np.random.default_rng(1))
     spot = next(
         spot for spot in shelf.spots if (spot.low_m < placed.centre_m).all() and (placed.centre_m < spot.high_m).all()
     )

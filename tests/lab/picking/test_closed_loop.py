@@ -17,8 +17,7 @@ from whichone.lab.picking.judge import Failure, Judge
 from whichone.lab.picking.session import Session
 from whichone.lab.picking.tasks import Difficulty, Wording
 from whichone.lab.picking.trials import Experiment, Trial
-from whichone.lab.sim import Catalogue, Item, Placement, Viewpoint, meshes, paints
-from whichone.lab.sim.items import Body
+from whichone.lab.sim import Catalogue, Placement, Viewpoint
 
 RED_MUG, BLUE_MUG, BOWL = range(3)
 
@@ -65,13 +64,7 @@ def test_it_means_what_was_just_lifted(grounder, cell):
 
 def test_two_steps_are_carried_out_and_what_covers_an_object_is_set_aside_first(grounder):
     groups = Catalogue.procedural().by_category()
-    sponge, can = groups["sponge"][0], groups["can"][0]
-    cube = Item(
-        name="cube",
-        category="cube",
-        mesh_id="cube",
-        source=Body(meshes.joined(meshes.cuboid((0.045,) * 3, paints.plain((30, 60, 200))))),
-    )
+    sponge, cube, can = (groups[name][0] for name in ("sponge", "block", "can"))
     placements = (
         Placement.upright(sponge, 0.15, 0),
         Placement.upright(cube, 0.15, 0, z_m=sponge.body.size_m[2]),

@@ -19,9 +19,11 @@ READY = np.array([0, -0.5, 0, -1.9, 0, 1.4, np.pi / 4])
 PARKED = np.array([np.pi / 2, -0.8, 0, -1.9, 0, 1.4, np.pi / 4])
 """Turned away, so that the arm hides nothing."""
 
-_FORWARD = np.array([0, 0.1, 0, -2.4, 0, 3.4, np.pi / 4])
-"""With the hand pointing nearly level."""
+_FORWARD = np.array([[0, -0.2, 0, -2.5, twist, 3.4 - abs(twist) / 2, np.pi / 4] for twist in (0, 2.2, -2.2)])
+"""With the hand pointing nearly level: the wrist straight, or twisted either way."""
 _WAYPOINT_SPACING_M, _WAYPOINT_SPACING_RAD = 0.03, 0.2
+_SWIVEL = 2
+"""This joint is held near 0, or it and the first would wind up against each other."""
 _FINGERS_MET_M = 0.0005
 _ITERATIONS = 40
 _TOLERANCE_M, _TOLERANCE_RAD = 0.0005, 0.005
@@ -42,7 +44,7 @@ class Kinematics:
         self._configuration = mink.Configuration(model)
         self._limits = [mink.ConfigurationLimit(model)]
         self._reach = mink.FrameTask(FINGERTIPS, "site", position_cost=1.0, orientation_cost=0.3, lm_damping=0.1)
-        self._posture = mink.PostureTask(model, cost=1e-3)
+        self._posture = mink.PostureTask(model, cost=np.where(np.arange(model.nv) == _SWIVEL, 1e-2, 1e-3))
         self._posture.set_target(np.append(READY, self._fingers))
 
     def solve(self, pose: Floats, start: Floats) -> Floats | None:
@@ -58,10 +60,11 @@ class Kinematics:
             self._configuration.integrate_inplace(step, min(1.0, _LARGEST_STEP_RAD / (np.abs(step).max() + 1e-9)))
         return None
 
-    def solve_afresh(self, pose: Floats) -> Floats | None:
-        """From the posture that suits the approach, turned towards the pose."""
-        start = READY if pose[2, 2] < -np.cos(np.pi / 4) else _FORWARD
-        return self.solve(pose, np.r_[np.arctan2(pose[1, 3], pose[0, 3]), start[1:]])
+    def solutions(self, pose: Floats) -> Iterator[Floats]:
+        """From each posture that suits the approach, turned towards the pose."""
+        for start in [READY] if pose[2, 2] < -np.cos(np.pi / 4) else _FORWARD:
+            if (angles := self.solve(pose, np.r_[np.arctan2(pose[1, 3], pose[0, 3]), start[1:]])) is not None:
+                yield angles
 
     def touches(self, angles: Floats, points_m: Floats) -> bool:
         """Whether the forearm or the wrist, taken as chains of balls, holds any of the points."""

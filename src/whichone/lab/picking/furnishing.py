@@ -15,7 +15,7 @@ from whichone.lab.sim.rendering import COLLISION_GROUP
 
 Furnishing = tuple[Prop, list[Placement], Viewpoint]
 
-_SHELF_FRONT_M = 0.1
+_SHELF_FRONT_M = 0.15
 _LEVELS_IN_REACH_M = (0.1, 0.55)
 _STOCKED_HALF_WIDTH_M = 0.33
 _SKIN_M = 0.003

@@ -156,8 +156,6 @@ class Robot:
 
     def _reach(self, grasp: Grasp, twist: Floats, obstacles_m: Floats) -> Reach | None:
         pose, pregrasp = (self._to_foot @ one.matrix @ twist for one in (grasp.pose, grasp.pregrasp_pose))
-        if (closed := self._kinematics.solve_afresh(pose)) is None or self._kinematics.touches(closed, obstacles_m):
-            return None
         if grasp.way_out_m:
             back = [pose, pregrasp]
             out = [pose, shifted(pose, grasp.lift_m * _UP), shifted(pregrasp, grasp.lift_m * _UP)]
@@ -165,8 +163,9 @@ class Robot:
         else:
             back = [pose, pregrasp, shifted(pregrasp, max(_TRAVEL_HEIGHT_M - pregrasp[2, 3], 0) * _UP)]
             out = [pose, shifted(pose, max(grasp.lift_m, _LIFT_M) * _UP)]
-        backward = self._kinematics.through(back, closed)
-        outward = backward and self._kinematics.through(out, closed)
-        if not (backward and outward) or any(self._kinematics.touches(one, obstacles_m) for one in backward[::3]):
-            return None
-        return Reach(grasp, twist, backward[::-1], outward, out[-1], obstacles_m)
+        for closed in self._kinematics.solutions(pose):
+            backward = None if self._kinematics.touches(closed, obstacles_m) else self._kinematics.through(back, closed)
+            outward = backward and self._kinematics.through(out, closed)
+            if backward and outward and not any(self._kinematics.touches(one, obstacles_m) for one in backward[::3]):
+                return Reach(grasp, twist, backward[::-1], outward, out[-1], obstacles_m)
+        return None

@@ -8,7 +8,7 @@ from whichone.lab.picking.panda import GRIPPER
 from whichone.lab.picking.vacuum import can_seal
 from whichone.lab.sim import Placement
 
-_REACH_M, _LEVEL_REACH_M = (0.3, 0.75), (0.55, 0.85)
+_REACH_M, _LEVEL_REACH_M = (0.3, 0.75), (0.55, 0.9)
 """From the arm's foot: the rings in which a Panda points its hand straight down, and level."""
 _LEAST_HEIGHT_M = 0.005
 _STEEP_RIM = 0.5
