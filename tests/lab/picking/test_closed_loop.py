@@ -64,19 +64,19 @@ def test_it_means_what_was_just_lifted(grounder, cell):
 
 def test_two_steps_are_carried_out_and_what_covers_an_object_is_set_aside_first(grounder):
     groups = Catalogue.procedural().by_category()
-    sponge, cube, can = (groups[name][0] for name in ("sponge", "block", "can"))
+    sponge, apple, can = (groups[name][0] for name in ("sponge", "apple", "can"))
     placements = (
         Placement.upright(sponge, 0.15, 0),
-        Placement.upright(cube, 0.15, 0, z_m=sponge.body.size_m[2]),
+        Placement.upright(apple, 0.15, 0, z_m=sponge.body.size_m[2]),
         Placement.upright(can, -0.02, 0.1),
         Placement.upright(groups["bowl"][0], -0.16, -0.06),
     )
     cell = Cell(Setup(placements, Viewpoint.looking_at(distance_m=0.85, pitch_deg=50)))
     outcome = say(Session(grounder, cell), cell, "put the can in the bowl, then pick up the sponge")
-    sponge, cube, can, bowl = cell.world.placements
+    sponge, apple, can, bowl = cell.world.placements
     assert (outcome.refusal, outcome.removals) == (None, 1)
     assert np.linalg.norm(can.centre_m[:2] - bowl.centre_m[:2]) < 0.05
-    assert sponge.points_m[:, 2].min() > 0.05 and cube.points_m[:, 2].min() < 0.003
+    assert sponge.points_m[:, 2].min() > 0.05 and apple.points_m[:, 2].min() < 0.003
 
 
 def test_go_to_turns_the_cart_towards_the_object(grounder, cell):
