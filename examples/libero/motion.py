@@ -13,6 +13,7 @@ _CORRIDOR_M = 0.11
 """Half the width of the hand."""
 _CLEARANCE_M = 0.03
 _ROUGHLY_M = 0.025
+_TEST_LIFT_M = 0.05
 _RETREAT_M = 0.1
 _PIXEL_STRIDE = 10
 
@@ -29,7 +30,7 @@ class Mover:
         self._robot, self._arm, self._obstacles_m = robot, arm, obstacles_m
 
     def pick(self, grasp: whichone.Grasp) -> bool:
-        """Whether the fingers closed on something."""
+        """Whether something is still between the fingers after a short lift."""
         turn = _easier_turn(grasp)
         self._arm.preshape(grasp.opening_m)
         self._travel(grasp.pregrasp_pose.matrix @ turn, hanging_m=0)
@@ -37,6 +38,7 @@ class Mover:
         self._arm.move(grasp.pose.backed_off(0.04).matrix @ turn, within_m=0.008)
         self._arm.move(grasp.pose.matrix @ turn)
         self._arm.grip()
+        self._arm.move(_at_height(self._robot.hand, self._robot.hand[2, 3] + _TEST_LIFT_M), within_m=_ROUGHLY_M)
         return self._arm.holds
 
     def carry(self, grasp: whichone.Grasp, release: NDArray, hanging_m: float) -> None:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 import whichone
 
 _GRASPS_TRIED = 3
+_EASY_REACH_M, _FULL_REACH_M = 0.76, 0.83
 
 
 @dataclass
@@ -71,8 +72,9 @@ def _add_poses(plan: Plan, held: Sighting) -> bool:
 
 
 def _ease(grasp: whichone.Grasp) -> float:
-    """The arm reaches best straight down."""
-    return grasp.quality * max(-grasp.approach[2], 0.1) ** 2
+    """whichone plans for the gripper alone. The arm does best straight down, and short of its full stretch."""
+    reach = np.interp(np.linalg.norm(grasp.wrist_pose.position_m[:2]), (_EASY_REACH_M, _FULL_REACH_M), (1, 0.1))
+    return grasp.quality * reach * max(-grasp.approach[2], 0.1) ** 2
 
 
 def _transferred(grasp: whichone.Grasp, source: Sighting, target: Sighting) -> whichone.Grasp:
