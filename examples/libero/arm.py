@@ -11,6 +11,7 @@ _GAIN = 2.0
 """The arm covers a quarter of what a step asks for. Twice the error is as fast as it settles without overshoot."""
 _MOST_TURN = 0.4
 _STALLED_M, _STALLED_RAD, _STALLED_STEPS = 0.0005, 0.005, 4
+_LONGEST_MOVE_STEPS = 50
 _OPENING_PER_STEP_M = 0.01
 _WIDEST_M = 0.08
 _THINNEST_HOLD_M = 0.002
@@ -22,16 +23,19 @@ class Arm:
         self._asked_m = self._wanted_m = _WIDEST_M
         """The fingers take no width, only "wider" or "narrower", so we count what was asked of them."""
 
-    def move(self, goal: NDArray, *, within_m: float = 0.004) -> None:
+    def move(self, goal: NDArray, *, within_m: float = 0.004, speed: float = 1.0) -> None:
         """Bring the fingertips to a 4x4 pose, or as far as they go before something stops them."""
         stalled = 0
         shift_m, turn = self._error(goal)
-        # A turn counts by how far it swings a point 10 cm from the fingertips.
-        while max(np.linalg.norm(shift_m), 0.1 * np.linalg.norm(turn)) > within_m and stalled < _STALLED_STEPS:
-            self._step(_capped(_GAIN * shift_m / _FULL_SHIFT_M, 1), _capped(_GAIN * turn / _FULL_TURN_RAD, _MOST_TURN))
+        for _ in range(_LONGEST_MOVE_STEPS):
+            # A turn counts by how far it swings a point 10 cm from the fingertips.
+            if max(np.linalg.norm(shift_m), 0.1 * np.linalg.norm(turn)) < within_m or stalled == _STALLED_STEPS:
+                return
+            shift = _capped(_GAIN * shift_m / _FULL_SHIFT_M, speed)
+            self._step(shift, _capped(_GAIN * turn / _FULL_TURN_RAD, _MOST_TURN))
             before, (shift_m, turn) = (shift_m, turn), self._error(goal)
-            nearer_m, straighter = np.linalg.norm(before, axis=1) - np.linalg.norm((shift_m, turn), axis=1)
-            stalled = stalled + 1 if nearer_m < _STALLED_M and straighter < _STALLED_RAD else 0
+            moved_m, turned = np.linalg.norm(np.subtract(before, (shift_m, turn)), axis=1)
+            stalled = stalled + 1 if moved_m < _STALLED_M and turned < _STALLED_RAD else 0
 
     def preshape(self, opening_m: float) -> None:
         """Open the fingers at least this far during the next moves."""

@@ -13,6 +13,8 @@ _CORRIDOR_M = 0.11
 """Half the width of the hand."""
 _CLEARANCE_M = 0.03
 _ROUGHLY_M = 0.025
+_GENTLY = 0.6
+"""At full speed, an arm that is stretched out drifts off its line."""
 _TEST_LIFT_M = 0.05
 _RETREAT_M = 0.1
 _PIXEL_STRIDE = 10
@@ -35,8 +37,8 @@ class Mover:
         self._arm.preshape(grasp.opening_m)
         self._travel(grasp.pregrasp_pose.matrix @ turn, hanging_m=0)
         # Any error to the side is gone before the fingers pass the object.
-        self._arm.move(grasp.pose.backed_off(0.04).matrix @ turn, within_m=0.008)
-        self._arm.move(grasp.pose.matrix @ turn)
+        self._arm.move(grasp.pose.backed_off(0.04).matrix @ turn, within_m=0.008, speed=_GENTLY)
+        self._arm.move(grasp.pose.matrix @ turn, speed=_GENTLY)
         self._arm.grip()
         self._arm.move(_at_height(self._robot.hand, self._robot.hand[2, 3] + _TEST_LIFT_M), within_m=_ROUGHLY_M)
         return self._arm.holds
@@ -45,7 +47,7 @@ class Mover:
         """Bring the fingertips to `release`, the 4x4 pose of `grasp` at the destination."""
         release = release @ _easier_turn(grasp)
         self._travel(_at_height(release, release[2, 3] + _CLEARANCE_M), hanging_m)
-        self._arm.move(release)
+        self._arm.move(release, speed=_GENTLY)
 
     def let_go(self, grasp: whichone.Grasp) -> None:
         """Open the fingers, and leave the way that they came."""
