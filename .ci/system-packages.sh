@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# The tests render with OpenGL, drive a browser, emulate an older processor and build ROS messages.
+# The tests render with OpenGL, drive browsers, load the RealSense SDK, emulate an older processor and build ROS messages.
 # Installs what that takes where it can, and else names it.
 set -euo pipefail
 
-packages=(libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri chromium iproute2 qemu-user cmake ninja-build g++)
+packages=(libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri chromium firefox-esr libusb-1.0-0 iproute2 qemu-user cmake ninja-build g++)
 
 if ! command -v dpkg >/dev/null; then
   echo "The tests need your system's counterparts of these Debian packages: ${packages[*]}" >&2

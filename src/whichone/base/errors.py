@@ -12,6 +12,7 @@ _MODULES_OF_EXTRA = {
     "sim": ("mujoco", "mink", "trimesh"),
     "train": ("torch", "transformers", "matplotlib", "onnxscript", "sklearn"),
     "ray": ("ray",),
+    "realsense": ("pyrealsense2",),
 }
 
 
