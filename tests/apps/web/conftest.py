@@ -1,5 +1,7 @@
 import pytest
 from fastapi.testclient import TestClient
+from helpers.moving_banana import with_banana_moved
+from helpers.ros_messages import record
 
 from whichone import Frame
 from whichone.apps.web import create_app
@@ -20,8 +22,10 @@ def client(grounder):
 
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
-    """The real command, with a memory of its own."""
-    with running_server(tmp_path_factory.mktemp("server")) as server:
+    """The real command, with a memory of its own, and a recording in which the banana slides to and fro."""
+    folder = tmp_path_factory.mktemp("server")
+    recording = record(folder, "sqlite3", [with_banana_moved(shift_px) for shift_px in (0, -30, -60, -30, -15)])
+    with running_server(folder, "--source", str(recording)) as server:
         yield server
 
 

@@ -110,6 +110,25 @@ def test_say_takes_any_line(post):
     assert turn["message"] == turn["answer"]["text"]
 
 
+def test_a_line_does_not_answer_a_question_that_the_person_never_saw(post):
+    number = post("say", text="pick up the mug", afresh=True).json()["number"]
+    assert post("say", text="the blue one", after=number - 1).json()["result"]["action"] is None
+
+
+def test_each_step_gets_a_place_or_a_reason(client, scene, post):
+    post("find", text="put the ball left of the bowl, put the box in the red mug and then pick up the banana")
+    beside, inside, picked = client.get(f"/api/scenes/{scene['id']}/placements").json()
+    assert np.max(beside["outline_px"], axis=0)[0] < centre("bowl_green")[0]
+    assert (inside["pose"], inside["reason"], picked) == (None, "no_room", None)
+
+
+def test_the_colour_files_name_picks_its_entry_in_a_bop_file(client, files):
+    entries = {number: {"cam_K": [fx, 0, 319.5, 0, fx, 239.5, 0, 0, 1]} for number, fx in ((1, 0), (12, 680))}
+    named = files | {"color": ("000012.png", files["color"]), "camera": ("scene_camera.json", json.dumps(entries))}
+    (warning,) = client.post("/api/scenes", files=named).json()["warnings"]
+    assert warning.endswith("read as millimetres; `depth_units_per_metre` sets it")
+
+
 def test_conversations_do_not_see_one_another(client, post):
     post("find", text="the mug")
     other = f"/api/scenes/{client.post('/api/sample').json()['id']}"
@@ -184,7 +203,7 @@ def test_without_the_simulator_the_extra_is_named(client, monkeypatch):
     [
         ({"color": b"no image"}, "colour file is not"),
         ({"color": None}, "color: Field required"),
-        ({"camera": None}, "intrinsics"),
+        ({"camera": None}, "intrinsics; give `camera`"),
         ({"camera": b'{"fx": '}, "malformed"),
         ({"colour": b"misspelt"}, "colour: Extra inputs"),
     ],

@@ -15,7 +15,7 @@ from schemathesis.specs.openapi.checks import (
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 EXAMPLES = 12
-COSTLY = {"/api/sample": 1, "/api/simulate": 2}
+COSTLY = {"/api/sample": 1, "/api/simulate": 2, "/api/live": 1}
 
 
 def aim_at(case, scene):

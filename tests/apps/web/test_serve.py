@@ -31,7 +31,12 @@ def test_it_listens_on_loopback_alone(server):
 
 
 @pytest.mark.parametrize(
-    ("options", "cause"), [(("--host", "robot.test"), "needs a token"), (("--device", "abacus"), "abacus")]
+    ("options", "cause"),
+    [
+        (("--host", "robot.test"), "needs a token"),
+        (("--device", "abacus"), "abacus"),
+        (("--source", "absent.mcap"), "no such file"),
+    ],
 )
 def test_it_does_not_stay_up_with_bad_options(options, cause):
     done = serve("--port", "0", *options)

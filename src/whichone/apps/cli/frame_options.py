@@ -3,8 +3,8 @@
 import functools
 import inspect
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Container
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -46,31 +46,21 @@ class FrameOptions:
 
     def open(self, path: Path | None) -> "Frame | Recording":
         """What the FRAME argument and these options name."""
-        from whichone.frames import Frame
-        from whichone.frames.folders import scene_files
-        from whichone.frames.recordings import Recording, is_recording
+        from whichone.frames.recordings.opening import open_path
 
         warnings.filterwarnings("ignore", module="PIL")  # a damaged file gets our one line, and not Pillow's as well
         if (source := path or self.color) is None or (path and self.color):
             raise InputError("give either a frame (scene folder, image, cloud or bag) or --color, and not both")
-        shared: dict[str, Any] = {
-            "depth_units_per_metre": self.depth_units_per_metre,
-            "camera_to_base": self.camera_to_base,
-            "register_depth": self.register_depth,
-        }
-        of_bags = {
-            name: value
-            for name in ("target_frame", "color_topic", "depth_topic", "info_topic", "max_gap_s")
-            if (value := getattr(self, name)) is not None
-        }
-        if is_recording(source):
-            if self.depth:
-                raise InputError(f"{source} is a recording, so its depth is named with --depth-topic, not --depth")
-            return Recording(source, camera=self.camera, **shared, **of_bags)
-        if of_bags:
-            raise InputError(f"--{next(iter(of_bags)).replace('_', '-')} is for recordings, and {source} is not one")
-        color, depth, camera = scene_files(source)
-        return Frame.from_files(color, self.depth or depth, self.camera or camera, **shared)
+        of_bags = ("target_frame", "color_topic", "depth_topic", "info_topic", "max_gap_s")
+        return open_path(
+            source,
+            depth=self.depth,
+            camera=self.camera,
+            of_bags={name: getattr(self, name) for name in of_bags},
+            depth_units_per_metre=self.depth_units_per_metre,
+            camera_to_base=self.camera_to_base,
+            register_depth=self.register_depth,
+        )
 
     def open_one(self, path: Path | None) -> "Frame":
         """The frame, or a recording's first."""
@@ -80,14 +70,15 @@ class FrameOptions:
         return source if isinstance(source, Frame) else next(iter(source)).frame
 
 
-def with_frame_options(command: Callable[..., None]) -> Callable[..., None]:
+def with_frame_options(command: Callable[..., None], *, but: Container[str] = ()) -> Callable[..., None]:
     """Show a command's keyword-only `source: FrameOptions` parameter to Typer as the options it holds."""
     own = [each for each in inspect.signature(command).parameters.values() if each.name != "source"]
-    added = [each.replace(kind=each.KEYWORD_ONLY) for each in inspect.signature(FrameOptions).parameters.values()]
+    options = inspect.signature(FrameOptions).parameters.values()
+    added = [each.replace(kind=each.KEYWORD_ONLY) for each in options if each.name not in but]
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        source = FrameOptions(**{field.name: arguments.pop(field.name) for field in fields(FrameOptions)})
+        source = FrameOptions(**{each.name: arguments.pop(each.name) for each in added})
         command(**arguments, source=source)
 
     run.__signature__ = inspect.Signature(own + added)  # type: ignore[attr-defined]

@@ -12,10 +12,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 
 from whichone.apps.mcp.folders import Folders
-from whichone.apps.mcp.opening import naming_arguments
 from whichone.apps.mcp.tools import Tools
 from whichone.apps.serving.errors import UnknownSceneError
 from whichone.apps.serving.limits import ServiceLimits
+from whichone.apps.serving.remedies import naming_fields
 from whichone.apps.serving.service import Service
 from whichone.base.errors import WhichoneError
 from whichone.grounder import Grounder
@@ -66,6 +66,6 @@ def _queued(service: Service, tool: Callable[..., CallToolResult]) -> Callable[.
         except UnknownSceneError as error:
             raise ToolError(f"{error}; call look, and use the scene_id that it gives") from None
         except (WhichoneError, OSError) as error:
-            raise ToolError(naming_arguments(str(error))) from None
+            raise ToolError(naming_fields(str(error)).replace("`color`", "`path`")) from None
 
     return in_turn

@@ -1,11 +1,7 @@
 """The tools. Their docstrings and the descriptions of their arguments are all that a planner is sure to read."""
 
 import base64
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from logging.handlers import BufferingHandler
 from typing import Annotated
 
 from mcp.types import CallToolResult, ImageContent, TextContent
@@ -14,8 +10,9 @@ from pydantic import Field
 
 from whichone.apps.mcp import overlays
 from whichone.apps.mcp.folders import Folders
-from whichone.apps.mcp.opening import FileOrNumbers, naming_arguments, open_frame
+from whichone.apps.mcp.opening import FileOrNumbers, open_frame
 from whichone.apps.mcp.replies import PlannedGrasps, ResultSummary, SceneSummary
+from whichone.apps.serving.remedies import logged_warnings
 from whichone.apps.serving.replies import AnswerJson, TaughtJson
 from whichone.apps.serving.service import Service
 from whichone.base.errors import InputError
@@ -28,7 +25,6 @@ from whichone.scene import Result
 
 _LAST_FRAME_INDEX = 10_000
 """All earlier frames are decoded on the way."""
-_MOST_WARNINGS = 20
 
 SceneId = Annotated[str, Field(description="From `look`.")]
 Words = Annotated[str, Field(min_length=1, description="In English, as the person said it.")]
@@ -69,7 +65,7 @@ class Tools:
         frame after anything has moved. Usually `path` is enough. Never guess a calibration or a unit: poses would be
         wrong. Pass any `warnings` on to the person.
         """
-        with _logged_warnings() as warnings:
+        with logged_warnings() as warnings:
             frame, stamp_ns = open_frame(
                 self.folders,
                 path,
@@ -180,16 +176,3 @@ def _reply(record: Json, overlay: Image) -> CallToolResult:
         content=[TextContent(text=record.model_dump_json()), picture],
         structured_content=record.model_dump(mode="json"),
     )
-
-
-@contextmanager
-def _logged_warnings() -> Iterator[list[str]]:
-    """Filled when the block ends. The log goes to stderr, which a planner never sees."""
-    warnings: list[str] = []
-    log, handler = logging.getLogger("whichone"), BufferingHandler(_MOST_WARNINGS)
-    log.addHandler(handler)
-    try:
-        yield warnings
-    finally:
-        log.removeHandler(handler)
-    warnings.extend(naming_arguments(record.getMessage()) for record in handler.buffer)

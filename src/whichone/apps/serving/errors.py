@@ -16,7 +16,11 @@ class UnknownObjectError(ServingError):
 
 
 class NothingAskedError(ServingError):
-    """An answer came before any request."""
+    """The scene has had no request yet."""
+
+
+class NotLiveError(ServingError):
+    """The server has no camera, or the scene is a still."""
 
 
 class BusyError(ServingError):

@@ -6,16 +6,16 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from whichone.apps.serving.chats import KeptChat
 from whichone.apps.serving.errors import FullError, UnknownSceneError
 from whichone.apps.serving.limits import ServiceLimits
-from whichone.chat import Chat
 from whichone.frames import Frame
-from whichone.scene import Scene
+from whichone.scene import Scene, Watch
 
 
 @dataclass(frozen=True)
 class _Kept:
-    chat: Chat
+    chat: KeptChat
     used_s: float
 
 
@@ -27,23 +27,23 @@ class SceneStore:
         self._clock = clock
         self._kept: dict[str, _Kept] = {}  # least recently used first
 
-    def add(self, frame: Frame, look: Callable[[Frame], Scene]) -> str:
+    def add(self, frame: Frame, look: Callable[[Frame], Scene | Watch]) -> str:
         """Returns the new scene's id. The frame is looked at only if there is room for it."""
         self._drop_expired()
         displaced = self._displaced_by(frame)
-        chat = Chat(look(frame))
+        chat = KeptChat(look(frame))
         for scene_id in displaced:
             del self._kept[scene_id]
         scene_id = secrets.token_hex(16)
         self._kept[scene_id] = _Kept(chat, self._clock())
         return scene_id
 
-    def chat(self, scene_id: str) -> Chat:
+    def chat(self, scene_id: str) -> KeptChat:
         chat = self.remove(scene_id)
         self._kept[scene_id] = _Kept(chat, self._clock())
         return chat
 
-    def remove(self, scene_id: str) -> Chat:
+    def remove(self, scene_id: str) -> KeptChat:
         self._drop_expired()
         if scene_id not in self._kept:
             raise UnknownSceneError("the server does not keep this scene")

@@ -10,8 +10,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
-from whichone.apps.serving.errors import BusyError, NothingAskedError, UnknownObjectError
+from whichone.apps.serving.errors import BusyError, NothingAskedError, NotLiveError, UnknownObjectError
 from whichone.apps.serving.limits import ServiceLimits
+from whichone.apps.serving.live import LiveView
 from whichone.apps.serving.scenes import SceneStore
 from whichone.chat import Turn
 from whichone.dialogue import Answer
@@ -21,7 +22,7 @@ from whichone.manipulation import Grasps, Gripper
 from whichone.models.idle import idle_work
 from whichone.perception import SceneObject
 from whichone.recognition.memory import Word
-from whichone.scene import Result, Scene
+from whichone.scene import Result, Scene, Watch
 
 Outcome = TypeVar("Outcome")
 Line = str | tuple[float, float] | int
@@ -37,7 +38,8 @@ LOADING_STEPS = (
 class Service:
     """Begins to load at once; requests that come meanwhile wait their turn. Use its scenes only within `run`."""
 
-    def __init__(self, load: Callable[[], Grounder], limits: ServiceLimits) -> None:
+    def __init__(self, load: Callable[[], Grounder], limits: ServiceLimits, live: LiveView | None = None) -> None:
+        self.live = live
         self.scenes = SceneStore(limits)
         self.steps_done = 0
         self._limits = limits
@@ -69,6 +71,22 @@ class Service:
         self.scene(scene_id).work_ahead()
         return scene_id
 
+    def watch(self) -> str:
+        """Returns the id of a new scene that follows the camera. Each has its own ids and its own request."""
+        live = self._live_view()
+
+        def watching(frame: Frame) -> Watch:
+            watch = self.grounder.watch(speaker=live.speaker, robot=live.robot)
+            watch.look(frame)
+            return watch
+
+        return self.scenes.add(live.source.newest(), watching)
+
+    def move_on(self, scene_id: str) -> None:
+        if (chat := self.scenes.chat(scene_id)).watch is None:
+            raise NotLiveError("this scene is a still; only one from /api/live has a next frame")
+        chat.look(self._live_view().source.newest())
+
     def scene(self, scene_id: str) -> Scene:
         return self.scenes.chat(scene_id).scene
 
@@ -82,32 +100,42 @@ class Service:
 
     def find(self, scene_id: str, text: str) -> Result:
         chat = self.scenes.chat(scene_id)
-        chat.result = result = chat.scene.find(text)
-        return result
+        result = chat.scene.find(text)
+        return chat.took(Turn(result.message, result)).result
 
     def answer(self, scene_id: str, line: Line) -> Result:
-        chat = self.scenes.chat(scene_id)
-        if chat.result is None:
-            raise NothingAskedError("nothing was asked for in this scene yet; call find first")
-        chat.result = result = chat.result.answer(self._meant(scene_id, line))
-        return result
+        result = self.latest(scene_id).result.answer(self._meant(scene_id, line))
+        return self.scenes.chat(scene_id).took(Turn(result.message, result)).result
 
     def say(self, scene_id: str, line: Line, *, afresh: bool) -> Turn:
         chat = self.scenes.chat(scene_id)
         if afresh:
             chat.result = None
-        return chat.say(self._meant(scene_id, line))
+        return chat.took(chat.say(self._meant(scene_id, line)))
+
+    def latest(self, scene_id: str) -> Turn:
+        if (turn := self.scenes.chat(scene_id).latest) is None:
+            raise NothingAskedError("nothing was asked for in this scene yet; call find first")
+        return turn
 
     def ask(self, scene_id: str, text: str) -> Answer:
         return self.scene(scene_id).ask(text)
 
     def grasps(self, scene_id: str, object_id: int, max_opening_m: float) -> Grasps:
-        thing = self.object(scene_id, object_id)
-        return self.scene(scene_id).grasps(thing, gripper=Gripper(max_opening_m=max_opening_m))
+        """By the part that the latest plan names, if any."""
+        chat, thing = self.scenes.chat(scene_id), self.object(scene_id, object_id)
+        plan = chat.result.plan if chat.result else ()
+        part = next((step.part for step in plan if step.object.id == object_id), None)
+        return chat.scene.grasps(thing, gripper=Gripper(max_opening_m=max_opening_m), part=part)
 
     def teach(self, scene_id: str, object_id: int, text: str, *, attribute: bool) -> Word:
         thing = self.object(scene_id, object_id)
         return self.grounder.teach(thing, text, attribute=attribute)
+
+    def _live_view(self) -> LiveView:
+        if self.live is None:
+            raise NotLiveError("this server follows no camera; start it with a source")
+        return self.live
 
     def _meant(self, scene_id: str, line: Line) -> str | tuple[float, float] | SceneObject:
         return self.object(scene_id, line) if isinstance(line, int) else line

@@ -9,7 +9,10 @@ from typing_extensions import Self
 
 from whichone.apps.serving.service import Line
 from whichone.frames import Frame
+from whichone.frames.sources import File
 from whichone.reasoning.layout import Perspective
+
+_LONGEST_NAME = 120
 
 
 def _text_as_file(value: Any) -> Any:
@@ -35,19 +38,19 @@ class FrameForm(Body):
     """The intrinsics, which depth needs: a calibration file, or its text."""
     camera_to_base: FileOrText | None = None
     """The camera's pose on the robot: a file, or its text."""
-    depth_units_per_metre: FiniteFloat | None = None
-    """Overrides the camera file."""
+    depth_units_per_metre: FiniteFloat | None = Field(None, examples=[""])  # else the docs' form fills in 0
+    """Overrides the camera file: 1000 for millimetres."""
     speaker: Perspective = Perspective.CAMERA
     robot: Perspective = Perspective.CAMERA
 
     def frame(self) -> Frame:
-        """The library takes a string for a path, so it is only ever given bytes."""
+        """The library takes a string for a path, so it is only ever given content."""
         return Frame.from_files(
-            self.color.file.read(),
-            _content(self.depth),
-            _content(self.camera),
+            _content(self.color),
+            self.depth and _content(self.depth),
+            self.camera and _content(self.camera),
             depth_units_per_metre=self.depth_units_per_metre,
-            camera_to_base=_content(self.camera_to_base),
+            camera_to_base=self.camera_to_base and _content(self.camera_to_base),
         )
 
 
@@ -101,6 +104,8 @@ class SayBody(ReplyBody):
 
     afresh: bool = False
     """Leave behind what was said before."""
+    after: int | None = None
+    """The `number` of the last turn that the person saw. If the scene has had a later one, the line begins afresh."""
 
 
 class TeachBody(Body):
@@ -110,5 +115,7 @@ class TeachBody(Body):
     """The words are an adjective that is true of the object, not its name."""
 
 
-def _content(upload: UploadFile | None) -> bytes | None:
-    return upload.file.read() if upload else None
+def _content(upload: UploadFile) -> File | bytes:
+    """With its name, unless that is only what a client makes up for bare bytes, such as "blob"."""
+    name, data = upload.filename or "", upload.file.read()
+    return File(name[-_LONGEST_NAME:], data) if "." in name else data

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from whichone.apps.serving import errors
+from whichone.apps.serving.remedies import naming_fields
 from whichone.base.errors import InputError, SetupError, TooLargeError
 
 _MEANINGS = {
@@ -19,7 +20,7 @@ _MEANINGS = {
     403: "The request came from another site, or names another host.",
     404: "There is no such scene, object or word.",
     408: "The body came too slowly.",
-    409: "There is nothing to answer yet.",
+    409: "Nothing has been asked yet, or there is no camera to follow.",
     413: "Too many bytes or pixels.",
     422: "A file, sentence or field cannot be used.",
     429: "The queue or the store of scenes is full. See `Retry-After`.",
@@ -51,7 +52,7 @@ def response_to(error: Exception) -> Response:
             return _problem(HTTPStatus.NOT_FOUND, f"{error}; upload the frame again")
         case errors.UnknownObjectError():
             return _problem(HTTPStatus.NOT_FOUND, str(error))
-        case errors.NothingAskedError():
+        case errors.NothingAskedError() | errors.NotLiveError():
             return _problem(HTTPStatus.CONFLICT, str(error))
         case errors.FullError():
             detail = f"{error}; DELETE one of yours, or try later"
@@ -61,7 +62,7 @@ def response_to(error: Exception) -> Response:
         case TooLargeError():
             return _problem(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, str(error))
         case InputError():
-            return _problem(HTTPStatus.UNPROCESSABLE_ENTITY, str(error))
+            return _problem(HTTPStatus.UNPROCESSABLE_ENTITY, naming_fields(str(error)))
     return _problem(HTTPStatus.SERVICE_UNAVAILABLE, str(error))
 
 

@@ -2,22 +2,18 @@
 
 from typing import Literal
 
-import cv2
-import numpy as np
-from scipy.ndimage import gaussian_filter1d
 from typing_extensions import Self
 
+from whichone.apps.serving.chats import KeptChat
 from whichone.apps.serving.replies import AnswerJson
-from whichone.export import GraspsJson, ObjectJson, ResultJson
+from whichone.apps.web.shapes import Pixel, middle_px, outline_px, placed_outline_px
+from whichone.chat import Turn
+from whichone.export import GraspsJson, ObjectJson, PoseJson, ResultJson
 from whichone.export.parts import Json, Number
-from whichone.manipulation import Grasps
+from whichone.frames import Frame
+from whichone.manipulation import Grasps, Placements, Refusal
 from whichone.perception import SceneObject
 from whichone.scene import Scene
-
-Pixel = tuple[Number, Number]
-
-_OUTLINE_BLUR = 1 / 200
-"""Of the frame's longer side."""
 
 
 class HealthJson(Json):
@@ -28,11 +24,21 @@ class HealthJson(Json):
     """The share of the steps of loading that are done."""
     simulator: bool
     """Whether the extra `sim` is installed."""
+    live: bool
+    """Whether the server has a camera to follow."""
+    upload_bytes: int
+    """The most that one request's files may hold."""
 
 
 class OutlinedObjectJson(ObjectJson):
     outline_px: list[list[Pixel]]
     """Polygons of x and y round the mask, for drawing."""
+    middle_px: Pixel
+    """A point well inside the mask."""
+
+    @classmethod
+    def of(cls, thing: SceneObject, frame: Frame) -> Self:
+        return cls(**dict(ObjectJson.of(thing, frame)), outline_px=outline_px(thing), middle_px=middle_px(thing))
 
 
 class SceneJson(Json):
@@ -44,22 +50,24 @@ class SceneJson(Json):
     objects: list[OutlinedObjectJson]
     """Those that a sentence has made the server find follow the others."""
     fixtures: list[OutlinedObjectJson]
+    live: bool
+    """Whether it has a next frame."""
+    warnings: list[str]
+    """Doubts about the frame's files."""
 
     @classmethod
-    def of(cls, scene_id: str, scene: Scene) -> Self:
-        frame = scene.frame
-        objects, fixtures = (
-            [OutlinedObjectJson(**dict(ObjectJson.of(thing, frame)), outline_px=_outline_px(thing)) for thing in things]
-            for things in (scene.objects, scene.fixtures)
-        )
+    def of(cls, scene_id: str, chat: KeptChat) -> Self:
+        scene, frame = chat.scene, chat.scene.frame
         height, width = frame.shape
         return cls(
             id=scene_id,
             width=width,
             height=height,
             has_depth=frame.depth_m is not None,
-            objects=objects,
-            fixtures=fixtures,
+            objects=[OutlinedObjectJson.of(thing, frame) for thing in scene.objects],
+            fixtures=[OutlinedObjectJson.of(thing, frame) for thing in scene.fixtures],
+            live=chat.watch is not None,
+            warnings=chat.warnings,
         )
 
 
@@ -68,6 +76,8 @@ class LooksJson(Json):
     """The shortest phrase that picks out the object."""
     unknown: bool
     """Whether recognition cannot name it."""
+    taught: list[str]
+    """The taught names that probably mean it."""
     attributes: dict[str, Number]
     """The probability of each colour, shape, material and size."""
 
@@ -83,20 +93,49 @@ class OutlinedGraspsJson(GraspsJson):
         return cls(**dict(GraspsJson.model_validate(grasps)), outlines_px=outlines)
 
 
+class PlacementJson(Json):
+    """The best free place for one step of a plan, or the reason why there is none."""
+
+    pose: PoseJson | None
+    """Of the object's 3D box when it is let go."""
+    outline_px: list[Pixel]
+    """A polygon round the object as it would look there."""
+    reason: Refusal | None
+    explanation: str
+
+    @classmethod
+    def of(cls, placements: Placements, thing: SceneObject, frame: Frame) -> Self:
+        best = placements[0] if placements else None
+        return cls(
+            pose=PoseJson.model_validate(best.pose) if best else None,
+            outline_px=placed_outline_px(thing, best, frame.camera) if best and frame.camera else [],
+            reason=placements.reason,
+            explanation=placements.explanation,
+        )
+
+
+class ShownJson(Json):
+    object_id: int
+    probability: Number
+
+
 class TurnJson(Json):
+    number: int
+    """Counts the scene's turns from 1."""
     message: str
     """What the robot says."""
     result: ResultJson
     answer: AnswerJson | None
     """If the line was a question about the scene."""
+    shown: list[ShownJson]
+    """What was found, or what the question is about, which may be a landmark."""
 
-
-def _outline_px(thing: SceneObject) -> list[list[Pixel]]:
-    """Smoothed, since the edge of a mask from depth is ragged."""
-    mask = thing.mask_in_box.astype(np.uint8)
-    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE, offset=thing.box[:2])
-    blur_px = _OUTLINE_BLUR * max(thing.frame_shape)
-    smooth = (gaussian_filter1d(contour.astype(np.float32), blur_px, axis=0, mode="wrap") for contour in contours)
-    return [
-        cv2.approxPolyDP(contour, blur_px / 8, closed=True)[:, 0].astype(float).round(1).tolist() for contour in smooth
-    ]
+    @classmethod
+    def of(cls, turn: Turn, number: int) -> Self:
+        return cls(
+            number=number,
+            message=turn.message,
+            result=ResultJson.of(turn.result),
+            answer=AnswerJson.of(turn.answer) if turn.answer else None,
+            shown=[ShownJson(object_id=one.object.id, probability=one.probability) for one in turn.result.shown],
+        )

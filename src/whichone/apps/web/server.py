@@ -6,6 +6,7 @@ from concurrent.futures import Future
 
 import uvicorn
 
+from whichone.apps.serving.live import LiveView
 from whichone.apps.web.access import Access
 from whichone.apps.web.app import create_app
 from whichone.base.errors import InputError
@@ -32,9 +33,9 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def run(listener: socket.socket, load: Callable[[], Grounder], access: Access) -> None:
+def run(listener: socket.socket, load: Callable[[], Grounder], access: Access, live: LiveView | None) -> None:
     """Serve until a signal comes. If loading fails, stop and raise its error."""
-    app = create_app(load, access=access)
+    app = create_app(load, access=access, live=live)
     # Without an access log, since paths hold the ids of scenes.
     config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=_PARTING_S)
     server = uvicorn.Server(config)

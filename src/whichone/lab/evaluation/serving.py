@@ -62,10 +62,11 @@ class Case:
 
 
 @contextmanager
-def running_server(folder: Path) -> Iterator[Server]:
+def running_server(folder: Path, *options: str) -> Iterator[Server]:
     """A ready server in a process of its own, on a free port, with its memory and its log in the folder."""
     log = folder / "server.log"
     command = [sys.executable, "-m", "whichone", "serve", "--port", "0", "--memory", str(folder / "memory.sqlite")]
+    command += options
     environment = {name: value for name, value in os.environ.items() if name != "WHICHONE_TOKEN"}
     with log.open("w") as stream, subprocess.Popen(command, stderr=stream, env=environment) as process:
         try:

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, Query, Response
 
+from whichone.apps.serving.names import plain_name, taught_names
+from whichone.apps.serving.remedies import logged_warnings
 from whichone.apps.serving.service import Service
 from whichone.apps.web.bodies import FrameForm
 from whichone.apps.web.replies import LooksJson, OutlinedGraspsJson, SceneJson
@@ -26,7 +28,10 @@ _SIMULATED_OBJECTS = (6, 9)
 @queued
 def upload_scene(form: Annotated[FrameForm, File()], service: Served) -> SceneJson:
     """Upload a frame once, and get its objects and an id to talk about it under."""
-    return _described(service, service.look(form.frame(), speaker=form.speaker, robot=form.robot))
+    with logged_warnings() as warnings:
+        scene_id = service.look(form.frame(), speaker=form.speaker, robot=form.robot)
+    service.scenes.chat(scene_id).warnings = warnings
+    return _described(service, scene_id)
 
 
 @router.post("/sample", status_code=HTTPStatus.CREATED)
@@ -67,13 +72,25 @@ def scene_picture(scene_id: str, service: Served) -> Response:
     return JpegResponse(encoded(draw_objects(service.scene(scene_id).frame, ()), "JPEG"))
 
 
+@router.get("/scenes/{scene_id}/names")
+@queued
+def object_names(scene_id: str, service: Served) -> dict[int, str]:
+    """A plain name for each object and fixture, by id: "red mug". Two may have the same."""
+    scene = service.scene(scene_id)
+    return {thing.id: plain_name(scene, thing) for thing in (*scene.objects, *scene.fixtures)}
+
+
 @router.get("/scenes/{scene_id}/objects/{object_id}")
 @queued
 def object_looks(scene_id: str, object_id: int, service: Served) -> LooksJson:
     """How the object would be described, and its attributes."""
     scene, thing = service.scene(scene_id), service.object(scene_id, object_id)
-    attributes = scene.attributes(thing)
-    return LooksJson(description=scene.describe(thing), unknown=scene.is_unknown(thing), attributes=attributes)
+    return LooksJson(
+        description=scene.describe(thing),
+        unknown=scene.is_unknown(thing),
+        taught=taught_names(scene, thing),
+        attributes=scene.attributes(thing),
+    )
 
 
 @router.get("/scenes/{scene_id}/objects/{object_id}/grasps")
@@ -81,9 +98,9 @@ def object_looks(scene_id: str, object_id: int, service: Served) -> LooksJson:
 def object_grasps(
     scene_id: str, object_id: int, service: Served, max_opening_m: float = Gripper().max_opening_m
 ) -> OutlinedGraspsJson:
-    """Parallel-jaw grasps, best first, or the reason why there are none."""
+    """Parallel-jaw grasps, best first, or the reason why there are none. They heed the part that the plan names."""
     return OutlinedGraspsJson.of(service.grasps(scene_id, object_id, max_opening_m), service.scene(scene_id))
 
 
 def _described(service: Service, scene_id: str) -> SceneJson:
-    return SceneJson.of(scene_id, service.scene(scene_id))
+    return SceneJson.of(scene_id, service.scenes.chat(scene_id))

@@ -6,7 +6,7 @@ from fastapi import APIRouter, File
 
 from whichone.apps.serving.replies import AnswerJson
 from whichone.apps.web.bodies import AnswerBody, AskBody, FindBody, FindForm, SayBody
-from whichone.apps.web.replies import TurnJson
+from whichone.apps.web.replies import PlacementJson, TurnJson
 from whichone.apps.web.service import Served, queued
 from whichone.export import ResultJson
 from whichone.scene.result import Result
@@ -47,10 +47,31 @@ def ask(scene_id: str, body: AskBody, service: Served) -> AnswerJson:
 @queued
 def say(scene_id: str, body: SayBody, service: Served) -> TurnJson:
     """Any line of a chat, be it a request, an answer, a question or a name to learn, as in `whichone chat`."""
-    turn = service.say(scene_id, body.line(), afresh=body.afresh)
-    answer = AnswerJson.of(turn.answer) if turn.answer else None
-    return TurnJson(message=turn.message, result=ResultJson.of(turn.result), answer=answer)
+    chat = service.scenes.chat(scene_id)
+    turn = service.say(scene_id, body.line(), afresh=body.afresh or body.after not in (None, chat.turns))
+    return TurnJson.of(turn, chat.turns)
+
+
+@router.get("/scenes/{scene_id}/turn")
+@queued
+def latest_turn(scene_id: str, service: Served) -> TurnJson:
+    """The latest turn again, as for a reply that was lost. In a live scene, its result is on the newest frame."""
+    return TurnJson.of(service.latest(scene_id), service.scenes.chat(scene_id).turns)
+
+
+@router.get("/scenes/{scene_id}/placements")
+@queued
+def placements(scene_id: str, service: Served) -> list[PlacementJson | None]:
+    """For each step of the latest plan, where its object would be put; null for a step that puts nothing down."""
+    result = service.latest(scene_id).result
+    scene = result.scene
+    return [
+        PlacementJson.of(scene.placements(step.object, place), step.object, scene.frame)
+        if (place := step.destination)
+        else None
+        for step in result.plan
+    ]
 
 
 def _reported(result: Result, *, with_grasps: bool) -> ResultJson:
-    return ResultJson.of(result, grasps=result.scene.grasps(result.object) if with_grasps and result.object else None)
+    return ResultJson.of(result, grasps=result.grasps() if with_grasps else None)

@@ -10,11 +10,20 @@ export const percent = (share) => `${Math.round(100 * share)}%`;
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+export const capitalised = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1)}`;
+
 export const pause = (seconds) => new Promise((resume) => setTimeout(resume, 1000 * seconds));
 
 export function note(id, text, { failed = false } = {}) {
   $(id).textContent = text;
   $(id).classList.toggle("failed", failed);
+}
+
+/** Show a notice, with a button for each of `actions`, by its label. No text hides it. */
+export function notice(id, text, actions = {}) {
+  const buttons = Object.entries(actions).map(([label, click]) => html("button", { on: { click } }, label));
+  $(id).replaceChildren(...(text ? [html("span", {}, text), ...buttons] : []));
+  $(id).hidden = !text;
 }
 
 export function onSubmit(id, handle) {

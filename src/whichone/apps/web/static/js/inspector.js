@@ -1,14 +1,15 @@
 // One object: its looks, its place, and a form to name it.
 
 import * as api from "./api.js";
-import { $, html, note, onSubmit, percent } from "./dom.js";
+import { $, capitalised, html, note, onSubmit, percent } from "./dom.js";
+import { nameOf } from "./names.js";
 import * as stage from "./stage.js";
-import { refreshWords } from "./words.js";
+import { isTaught, taught, wordsMayHaveChanged } from "./words.js";
 
 const LIKELY = 0.25;
 const MOST_ATTRIBUTES = 8;
 
-/** {scene, thing}, or null while the card is closed. */
+/** {scene, thing, ...}, or null while the card is closed. A reply is shown only on the card that asked for it. */
 let shown = null;
 
 export function setUpInspector(onMeant) {
@@ -16,12 +17,13 @@ export function setUpInspector(onMeant) {
   $("close-object").onclick = leave;
   $("object-card").addEventListener("keydown", (event) => event.key === "Escape" && leave());
   onSubmit("teach", teach);
+  taught.addEventListener("change", onWordsChanged);
 }
 
-export async function inspect(scene, thing) {
-  const mine = (shown = { scene, thing });
+export function inspect(scene, thing) {
+  shown = { scene, thing };
   stage.select(thing);
-  $("object-title").textContent = `Object ${thing.id}`;
+  $("object-title").textContent = capitalised(nameOf(thing.id));
   $("description").textContent = "Looking closely…";
   $("geometry").textContent = geometryText(thing);
   $("attributes").replaceChildren();
@@ -30,12 +32,7 @@ export async function inspect(scene, thing) {
   showPortrait(scene, thing);
   $("object-card").hidden = false;
   $("object-card").focus();
-  try {
-    const looks = await api.looks(scene, thing);
-    if (shown === mine) showLooks(looks);
-  } catch (error) {
-    if (shown === mine) $("description").textContent = error.message;
-  }
+  refreshLooks();
 }
 
 export function closeInspector() {
@@ -51,20 +48,42 @@ function leave() {
 
 async function teach() {
   const mine = shown;
+  if (mine.isLearning) return;
+  mine.isLearning = true;
   note("object-note", "Learning…");
   try {
     const word = await api.teach(mine.scene, mine.thing, $("name").value);
-    refreshWords();
+    await wordsMayHaveChanged();
+    mine.learned = word.text;
     if (shown !== mine) return;
     $("name").value = "";
     note("object-note", `I will remember “${word.text}”.`);
   } catch (error) {
-    note("object-note", error.message, { failed: true });
+    if (shown === mine) note("object-note", error.message, { failed: true });
+    else note("words-note", `Not taught: ${error.message}`, { failed: true });
+  } finally {
+    mine.isLearning = false;
   }
 }
 
-function showLooks({ description, unknown, attributes }) {
-  $("description").textContent = unknown ? `${description} (new to me)` : description;
+function onWordsChanged() {
+  if (!shown) return;
+  if (shown.learned && !isTaught(shown.learned)) note("object-note", "");
+  refreshLooks();
+}
+
+async function refreshLooks() {
+  const mine = shown;
+  const asked = (mine.asked = api.looks(mine.scene, mine.thing));
+  const looks = await asked.catch((error) => error);
+  if (shown !== mine || mine.asked !== asked) return;
+  if (looks instanceof Error) $("description").textContent = looks.message;
+  else showLooks(looks);
+}
+
+function showLooks({ description, unknown, taught: names, attributes }) {
+  $("object-title").textContent = names.join(", ") || capitalised(nameOf(shown.thing.id));
+  $("description").textContent = unknown && !names.length ? `${description} (new to me)` : description;
   const likely = Object.entries(attributes).filter(([, probability]) => probability >= LIKELY);
   const items = likely
     .sort(([, one], [, other]) => other - one)

@@ -11,30 +11,55 @@ const STATUS = {
   cancelled: "Cancelled",
   error: "That did not work",
 };
+const MOST_SAVED = 200;
 
-export function clear() {
+/** All that the bubbles show, as plain data. */
+let said = [];
+
+export const lines = () => said.slice(-MOST_SAVED);
+
+/** Empty the log, or fill it with what `lines` gave. */
+export function reset(earlier = []) {
+  said = [];
   $("log").replaceChildren();
   setThinking(false);
+  earlier.forEach(addLine);
 }
 
 export function person(text) {
   withdrawOptions();
-  add(html("p", { class: "said person" }, text));
+  addLine({ by: "person", text });
 }
 
-export function robot(text, status = "", detail = "") {
-  const heading = status ? [html("small", {}, html("b", {}, STATUS[status]), detail && ` · ${detail}`)] : [];
-  add(html("p", { class: "said robot", "data-status": status }, ...heading, text));
+/** `steps` are those of a plan: {text, problem}. */
+export function robot(text, status = "", steps = []) {
+  addLine({ by: "robot", text, status, steps });
 }
 
 export function offer(options, onChoose) {
+  withdrawOptions();
   const buttons = options.map((option) => html("button", { on: { click: () => onChoose(option) } }, option));
   if (buttons.length) add(html("div", { class: "options" }, ...buttons));
 }
 
 export function setThinking(thinking) {
-  $("log").setAttribute("aria-busy", thinking);
+  $("log").setAttribute("aria-busy", Boolean(thinking));
+  $("stop-waiting").hidden = !thinking;
   scrollToEnd();
+}
+
+/** Put a line that got no reply into the text field again, unless something new is typed there. */
+export function giveBack(text) {
+  $("line").value ||= text;
+}
+
+function addLine(line) {
+  const { by, text, status = "", steps = [] } = line;
+  said.push(line);
+  const heading = status ? [html("small", {}, html("b", {}, STATUS[status]))] : [];
+  const items = steps.map((step) => html("li", {}, step.text, ...(step.problem ? [html("em", {}, step.problem)] : [])));
+  const plan = items.length ? [html("ol", { class: "plan" }, ...items)] : [];
+  add(html("div", { class: `said ${by}`, "data-status": status }, ...heading, text, ...plan));
 }
 
 function withdrawOptions() {

@@ -1,63 +1,69 @@
-// The frame, with outlines, a grasp and scores drawn on it.
+// The frame, with outlines, destinations, a grasp and scores drawn on it.
 
-import { $, counted, html, percent, svg } from "./dom.js";
+import { $, capitalised, counted, html, percent, svg } from "./dom.js";
+import { NO_DRAWING } from "./marks.js";
+import { nameOf } from "./names.js";
 
 const LABELLED_SCORE = 0.05;
+const KINDS = ["plain", "found", "asked", "landmark", "full"];
 
 let scene = null;
 let pick = null;
-let outlined = [];
-let shapes = new Map();
-/** By object id: {kind, label}. They come back when a step's scores are no longer shown. */
-let marks = new Map();
+/** By id. A shape lasts as long as its id, so that it keeps the focus and takes a click while frames change. */
+let things = new Map();
+const shapes = new Map();
+let drawing = NO_DRAWING;
+/** By id, while a step's scores are shown in place of the drawing. */
+let scores = null;
 
-export function showScene(next, pictureUrl, onPick) {
+export function onPick(handle) {
+  pick = handle;
+}
+
+/** Without a picture, the one that is there stays. */
+export function showScene(next, pictureUrl) {
   scene = next;
-  pick = onPick;
-  const { width, height, objects } = scene;
-  outline(objects);
-  URL.revokeObjectURL($("picture").src);
-  $("picture").src = pictureUrl;
+  const { width, height, objects, fixtures } = scene;
+  if (pictureUrl) {
+    URL.revokeObjectURL($("picture").src);
+    $("picture").src = pictureUrl;
+  }
   $("overlay").setAttribute("viewBox", `0 0 ${width} ${height}`);
   $("canvas").style.setProperty("--aspect", width / height);
+  $("canvas").style.setProperty("--dot", `${Math.max(width, height) / 640}px`);
   $("canvas").hidden = false;
   const depth = scene.has_depth ? "with depth" : "no depth";
   $("scene-facts").textContent = `${counted(objects.length, "object")} · ${width}×${height} · ${depth}`;
-  mark(new Map());
+  // Small things come last, so that they can be clicked where they lie on large ones.
+  outline([fixtures, objects].flatMap((some) => some.toSorted((one, other) => area(other) - area(one))));
+  draw();
 }
 
-export function isOutlined(id) {
-  return shapes.has(id);
-}
-
-/** These in place of the things that were outlined before. */
-export function outline(things) {
-  // Small objects come last, so that they can be clicked where they lie on large ones.
-  outlined = things.toSorted((one, other) => area(other) - area(one));
-  shapes = new Map(outlined.map((thing) => [thing.id, shapeOf(thing, pick)]));
-  $("objects").replaceChildren(...shapes.values());
-}
-
-export function mark(next, caption = "Click an object to see its attributes and teach it a name.") {
-  marks = next;
-  showGrasp([], caption);
-  showScores(null);
-}
-
-export function showGrasp(segments, caption) {
-  const path = segments.map((ends) => `M${ends.join("L")}`).join("");
-  for (const id of ["grasp", "grasp-halo"]) $(id).setAttribute("d", path);
-  $("caption").textContent = caption;
+/** {marks, places, grasp, caption}; by default the last one again. */
+export function draw(next = drawing) {
+  drawing = next;
+  const marks = scores ? marksOfScores() : drawing.marks;
+  const places = scores ? [] : drawing.places.filter(({ id }) => things.has(id));
+  const labels = [];
+  for (const [id, thing] of things) {
+    const { kind = "plain", label } = marks.get(id) ?? {};
+    style(shapes.get(id), thing, kind, label);
+    // Below the object, since the gripper mostly comes from above.
+    if (thing.kind) labels.push(labelAt(thing.middle_px, `${kind} of-fixture`, [nameOf(id), label].join(" ").trim()));
+    else if (label) labels.push(labelAt([thing.middle_px[0], thing.box[3]], kind, label));
+  }
+  $("labels").replaceChildren(...labels, ...places.map(({ outline, label }) => labelAt(topOf(outline), "place", label)));
+  $("places").replaceChildren(...places.flatMap(placeShapes));
+  const gripper = drawing.grasp.map((ends) => `M${ends.join("L")}`).join("");
+  for (const id of ["grasp", "grasp-halo"]) $(id).setAttribute("d", gripper);
+  $("caption").textContent = drawing.caption;
 }
 
 /** Light each object by its score, given by id; null goes back to the result. */
-export function showScores(scores) {
+export function showScores(next) {
+  scores = next;
   $("canvas").classList.toggle("scored", scores !== null);
-  if (scores === null) return draw(marks);
-  const holes = outlined.map((thing) => svg("path", { d: pathOf(thing), opacity: scores.get(thing.id) ?? 0 }));
-  $("holes").replaceChildren(...holes);
-  const labelled = [...scores].filter(([, score]) => score >= LABELLED_SCORE);
-  draw(new Map(labelled.map(([id, score]) => [id, { kind: score >= 0.5 ? "found" : "plain", label: percent(score) }])));
+  draw();
 }
 
 export function select(thing) {
@@ -65,7 +71,7 @@ export function select(thing) {
 }
 
 export function focus(thing) {
-  shapes.get(thing.id).focus();
+  shapes.get(thing.id)?.focus();
 }
 
 /** Cover the frame with a message, and a share done if that is known; no message uncovers it. */
@@ -76,41 +82,64 @@ export function showWork(text, share) {
   else $("working-progress").value = share;
 }
 
-export function showProblem(text) {
-  $("scene-problem").hidden = !text;
-  $("scene-problem").textContent = text ?? "";
-}
-
-function draw(shown) {
+function outline(ordered) {
+  things = new Map(ordered.map((thing) => [thing.id, thing]));
   for (const [id, shape] of shapes) {
-    const { kind = "plain", label } = shown.get(id) ?? {};
-    shape.classList.remove("plain", "found", "asked", "landmark");
-    shape.classList.add(kind);
-    shape.setAttribute("aria-label", label ? `Object ${id}, ${label}` : `Object ${id}`);
+    if (!things.has(id) && shapes.delete(id)) shape.remove();
   }
-  const labelled = outlined.filter((thing) => shown.get(thing.id)?.label);
-  $("labels").replaceChildren(...labelled.map((thing) => labelOf(thing, shown.get(thing.id))));
+  for (const [at, thing] of ordered.entries()) {
+    if (!shapes.has(thing.id)) shapes.set(thing.id, shapeOf(thing));
+    const [shape, there] = [shapes.get(thing.id), $("objects").children[at] ?? null];
+    shape.setAttribute("d", pathOf(thing.outline_px));
+    if (shape !== there && !shape.matches(":focus")) $("objects").insertBefore(shape, there);
+  }
 }
 
-function shapeOf(thing, onPick) {
+function shapeOf({ id, kind }) {
+  const click = () => pick(things.get(id));
   const keydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    onPick(thing);
+    click();
   };
-  const on = { click: () => onPick(thing), keydown };
-  return svg("path", { class: "object", d: pathOf(thing), role: "button", tabindex: 0, "data-id": thing.id, on });
+  return svg("path", { class: kind ? "fixture" : "object", role: "button", "data-id": id, on: { click, keydown } });
 }
 
-// Below the object, since the gripper mostly comes from above.
-function labelOf({ box: [x0, , x1, y1] }, { kind, label }) {
-  const left = `clamp(28px, ${(50 * (x0 + x1)) / scene.width}%, 100% - 28px)`;
-  const top = `min(${(100 * y1) / scene.height}%, 100% - 28px)`;
-  return html("span", { class: kind, style: { left, top } }, label);
+function style(shape, thing, kind, label) {
+  for (const one of KINDS) shape.classList.toggle(one, one === kind);
+  shape.setAttribute("tabindex", thing.kind && kind === "plain" ? -1 : 0);
+  shape.setAttribute("aria-label", [capitalised(nameOf(thing.id)), label].filter(Boolean).join(", "));
 }
 
-function pathOf(thing) {
-  return thing.outline_px.map((polygon) => `M${polygon.join("L")}Z`).join("");
+function marksOfScores() {
+  const holes = [...things].map(([id, thing]) => svg("path", { d: pathOf(thing.outline_px), opacity: scores.get(id) ?? 0 }));
+  $("holes").replaceChildren(...holes);
+  const labelled = [...scores].filter(([, score]) => score >= LABELLED_SCORE);
+  return new Map(labelled.map(([id, score]) => [id, { kind: score >= 0.5 ? "found" : "plain", label: percent(score) }]));
+}
+
+function placeShapes({ id, outline }) {
+  const ends = [things.get(id).middle_px, middleOf(outline)];
+  return [svg("path", { class: "way", d: `M${ends.join("L")}` }), svg("path", { class: "place", d: pathOf([outline]) })];
+}
+
+function labelAt([x, y], kind, text) {
+  const left = `clamp(40px, ${(100 * x) / scene.width}%, 100% - 40px)`;
+  const top = `clamp(28px, ${(100 * y) / scene.height}%, 100% - 28px)`;
+  return html("span", { class: kind, style: { left, top } }, text);
+}
+
+function middleOf(polygon) {
+  const along = (axis) => polygon.map((corner) => corner[axis]);
+  return [0, 1].map((axis) => (Math.min(...along(axis)) + Math.max(...along(axis))) / 2);
+}
+
+function topOf(polygon) {
+  return [middleOf(polygon)[0], Math.min(...polygon.map(([, y]) => y))];
+}
+
+function pathOf(polygons) {
+  return polygons.map((polygon) => `M${polygon.join("L")}Z`).join("");
 }
 
 function area({ box: [x0, y0, x1, y1] }) {

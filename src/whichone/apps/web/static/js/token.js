@@ -14,14 +14,17 @@ export function authorization() {
 export function askForToken() {
   asking ??= new Promise((resolve) => {
     const refused = sessionStorage.getItem(KEY) !== null;
-    $("token-hint").textContent = refused ? "that one was wrong" : "the WHICHONE_TOKEN that it was started with";
+    $("token-hint").textContent = refused ? "that one was wrong" : "ask whoever started the server";
     $("token").value = "";
+    let given = false;
     $("token-form").onsubmit = () => {
       sessionStorage.setItem(KEY, $("token").value.trim());
-      resolve(true);
+      given = true;
     };
-    $("token-dialog").oncancel = () => resolve(false);
-    $("token-dialog").onclose = () => (asking = null);
+    $("token-dialog").onclose = () => {
+      asking = null;
+      resolve(given);
+    };
     $("token-dialog").showModal();
   });
   return asking;

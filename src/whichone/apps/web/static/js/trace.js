@@ -8,6 +8,7 @@ let pinned = null;
 
 export function showTrace({ words = [], steps = [], ids = [] } = {}) {
   pinned = null;
+  showScores(null);
   $("sentence").replaceChildren(...words.map(wordOf));
   $("steps").replaceChildren(...steps.map((step) => html("li", {}, buttonOf(step, ids))));
 }
