@@ -2,11 +2,15 @@
 
 NO_DEPTH = "there is too little depth to tell where it is"
 NOT_MOVED = "it is still where it was"
-HIDDEN = "the place where it was is hidden"
-GONE = "it is gone from where it was, and is not in view"
-HELD = "it has been lifted"
-DROPPED = "it has moved, but has not been lifted"
 STILL_HELD = "it has not been let go"
+
+
+def unseen(*, is_hidden: bool) -> str:
+    return "the place where it was is hidden" if is_hidden else "it is gone from where it was, and is not in view"
+
+
+def moved(*, is_held: bool) -> str:
+    return "it has been lifted" if is_held else "it has moved, but has not been lifted"
 
 
 def at(place: str) -> str:

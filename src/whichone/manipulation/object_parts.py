@@ -16,6 +16,7 @@ Where = Callable[[Floats], Bools]
 _CELL_M = 0.003
 _FINGERS_WIDTH_M = 0.02
 _LONG = 3.0
+"""Times as long as wide."""
 _SLICES = 12
 _CLEARLY = 1.4
 """The ratio of two sizes that noise does not explain."""

@@ -20,14 +20,11 @@ _HALF_WIDTH_M = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Roof:
-    """In table coordinates."""
+    """In table coordinates: the height of its underside, (x, y) on its front edge, and the level way to its back."""
 
     height_m: float
-    """Of its underside."""
     edge_m: Floats
-    """(x, y) of a point on its front edge."""
     inward: Floats
-    """The level direction from that edge to the back."""
 
     def depth_m(self, points_m: Floats) -> Floats:
         """How far points (..., 2 or 3) lie behind the front edge."""

@@ -96,10 +96,11 @@ class Counterparts:
     def _carried_over(self, thing: SceneObject) -> SceneObject | None:
         """What only a sentence brought to light is missed by the later look too. It keeps its mask."""
         view = self.after.view
-        if isinstance(thing, Fixture) or view.second_look is None or not np.allclose(self._motion, np.eye(4)):
+        if view.second_look is None or not np.allclose(self._motion, np.eye(4)):
             return None
-        bearer = self._tracked.get(thing.fixture) if thing.fixture else None
-        return replace(thing, id=next(view.second_look.object_ids), rests_on=bearer)
+        ids = view.second_look.fixture_ids if isinstance(thing, Fixture) else view.second_look.object_ids
+        same = replace(thing, id=next(ids), rests_on=self._tracked.get(thing.fixture) if thing.fixture else None)
+        return self.after.about((*self.after.objects, same)).objects[-1]
 
 
 def _embeddings(context: Context, things: list[SceneObject]) -> Floats:

@@ -41,13 +41,13 @@ def verdict_on(action: Action, counterparts: Counterparts) -> Verdict:
     if now is None and not stayed:
         # A hand hides what it holds, or takes it out of the picture; where else it is, nobody can say.
         is_hidden = counterparts.hidden(thing)
-        return Verdict(None if place or is_hidden else True, verdicts.HIDDEN if is_hidden else verdicts.GONE)
+        return Verdict(None if place or is_hidden else True, verdicts.unseen(is_hidden=is_hidden))
     centre_m = np.array(now.position_m if now else thing.position_m)
     centre_m = before.to_table(counterparts.reversed.in_later_frame(centre_m) if now else centre_m)
     if place is None:
         is_up = centre_m[2] > box_to_table(thing, before)[2, 3] + _CLEAR_M
         is_held = bool(now and (now.held_by or is_up))
-        return Verdict(is_held, verdicts.HELD if is_held else verdicts.DROPPED, now)
+        return Verdict(is_held, verdicts.moved(is_held=is_held), now)
     if now and now.held_by:
         return Verdict(False, verdicts.STILL_HELD, now)
     if _is_at(place, centre_m, np.array((now or thing).size_m)[2], before):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from enum import auto
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,18 +21,12 @@ _PUSHED_M = 0.03
 
 
 class Failure(StrEnum):
-    PARSING = auto()
-    """The sentence was misread, and the true reading would have put the target first."""
-    PERCEPTION = auto()
-    """Any other way of not settling on the target: finding, naming or relating objects."""
-    GRASPING = auto()
-    """The robot knew the target, and refused, missed or dropped it, or lifted another along with it."""
-    PLACING = auto()
-    """It lifted each target, or found no place for one, and one did not end where it was asked for."""
+    """docs/robots.md says what each means."""
+
+    PARSING, PERCEPTION, GRASPING, PLACING = "parsing", "perception", "grasping", "placing"
 
 
-@dataclass(frozen=True)
-class Lift:
+class Lift(NamedTuple):
     step: int
     clears_the_way: bool
     indices: tuple[int, ...]
