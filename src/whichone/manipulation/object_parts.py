@@ -13,8 +13,7 @@ from whichone.manipulation.completion import is_hollow
 Where = Callable[[Floats], Bools]
 """Tells of points (n, 3) in the camera's optical frame whether the gripper may touch the object there."""
 
-_CELL_M = 0.003
-_FINGERS_WIDTH_M = 0.02
+_CELL_M, _FINGERS_WIDTH_M = 0.003, 0.02
 _LONG = 3.0
 """Times as long as wide."""
 _SLICES = 12

@@ -1,6 +1,6 @@
 """The board over a place, as in a shelf. The camera often sees only its front edge, or nothing of it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +18,7 @@ _STEP_M = 0.005
 _HALF_WIDTH_M = 0.3
 
 
-@dataclass(frozen=True, eq=False)
-class Roof:
+class Roof(NamedTuple):
     """In table coordinates: the height of its underside, (x, y) on its front edge, and the level way to its back."""
 
     height_m: float

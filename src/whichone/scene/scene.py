@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from supervision import Detections
 
 _DESCRIPTIONS_TRIED = 12
+_Tool = Gripper | SuctionCup | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -132,12 +133,7 @@ class Scene:
 
     @idle_work.giving_way()
     def grasps(
-        self,
-        thing: SceneObject,
-        *,
-        gripper: Gripper | SuctionCup | None = None,
-        part: str | None = None,
-        avoid: str | None = None,
+        self, thing: SceneObject, *, gripper: _Tool = None, part: str | None = None, avoid: str | None = None
     ) -> Grasps:
         """Grasps of the object, best first; if there are none, `.reason` and `.explanation` say why.
 
@@ -150,12 +146,7 @@ class Scene:
 
     @idle_work.giving_way()
     def clearing(
-        self,
-        thing: SceneObject,
-        *,
-        gripper: Gripper | SuctionCup | None = None,
-        part: str | None = None,
-        avoid: str | None = None,
+        self, thing: SceneObject, *, gripper: _Tool = None, part: str | None = None, avoid: str | None = None
     ) -> Clearing:
         """What to set aside, in order and each with a grasp and places, so that the object can be taken.
 
@@ -230,12 +221,7 @@ class Scene:
         return to_detections(self.objects)
 
     def _grasps_in(
-        self,
-        view: View,
-        thing: SceneObject,
-        gripper: Gripper | SuctionCup | None,
-        part: str | None = None,
-        avoid: str | None = None,
+        self, view: View, thing: SceneObject, gripper: _Tool, part: str | None = None, avoid: str | None = None
     ) -> Grasps:
         """The guards judge the frame as it was seen, whatever has been taken out of `view`."""
         for name, words in (("part", part), ("avoid", avoid)):

@@ -6,18 +6,21 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from whichone.base.enums import StrEnum
 from whichone.lab.picking.session import Outcome
-from whichone.lab.picking.tasks import Step, Task
+from whichone.lab.picking.tasks import SIDES, Step, Task
 from whichone.lab.sim import TrueObject
 from whichone.lab.sim.graph import SceneGraph
+from whichone.lab.sim.relations import MARGIN_M
 from whichone.lab.sim.shot import true_objects
-from whichone.language.program import Parse, Phrase, Program, Related
+from whichone.language.program import Parse, Phrase, Program, Related, Relation
 from whichone.manipulation.actions import Action
 from whichone.perception import SceneObject
 
 _PUSHED_M = 0.03
+_ON_THE_TABLE_M = 0.01
 
 
 class Failure(StrEnum):
@@ -86,10 +89,19 @@ class Judge:
     def _is_in_place(self, step: Step) -> bool:
         if step.landmark is None or step.goal is None:
             return True
-        shot = self._task.shot
-        now = true_objects(self._task.cell.world.placements, shot.viewpoint, shot.instances, shot.true_depth_m)
-        holds = SceneGraph(replace(shot, objects=now)).relations[step.goal.relation].sure
-        return bool(holds[shot.objects.index(step.target), shot.objects.index(step.landmark)])
+        shot, placements, relation = self._task.shot, self._task.cell.world.placements, step.goal.relation
+        if relation is Relation.INSIDE:
+            now = true_objects(placements, shot.viewpoint, shot.instances, shot.true_depth_m)
+            holds = SceneGraph(replace(shot, objects=now)).relations[relation].sure
+            return bool(holds[shot.objects.index(step.target), shot.objects.index(step.landmark)])
+        thing, landmark = (placements[one.id - 1] for one in (step.target, step.landmark))
+        if abs(thing.points_m[:, 2].min()) > _ON_THE_TABLE_M:
+            return False
+        if relation is Relation.NEXT_TO:
+            return bool(KDTree(thing.points_m).query(landmark.points_m[::5])[0].min() < MARGIN_M)
+        x, y, _ = shot.viewpoint.to_speaker(thing.centre_m) - shot.viewpoint.to_speaker(landmark.centre_m)
+        along_m = x * SIDES[relation][0] + y * SIDES[relation][1]
+        return bool(along_m > MARGIN_M and along_m >= max(abs(x), abs(y)))
 
     def _is_about(self, action: Action, step: Step) -> bool:
         landmarks = action.destination.objects if action.destination else ()

@@ -23,7 +23,7 @@ from whichone.language.concepts import Aspect, Concept
 from whichone.language.program import Is, Phrase, Program, Related, Relation, Verb
 
 _ATTEMPTS = 60
-_SIDES = {
+SIDES = {
     Relation.LEFT_OF: (-1, 0),
     Relation.RIGHT_OF: (1, 0),
     Relation.IN_FRONT_OF: (0, -1),
@@ -137,7 +137,7 @@ def _puts(step: Step, names: dict[TrueObject, Phrase], cell: Cell, graph: SceneG
     for landmark in (one for one in names if one is not step.target):
         middle_m, cavity = landmark.placement.centre_m[:2], landmark.item.body.cavity
         places: dict[Relation, Floats] = {}
-        for relation, side in _SIDES.items():
+        for relation, side in SIDES.items():
             place_m = middle_m + (_radius_m(landmark) + radius_m + 2 * _GAP_M) * (np.r_[side, 0] @ to_table)[:2]
             is_on_the_table = (np.abs(place_m) < np.divide(TABLE_SIZE_M, 2) - radius_m - _GAP_M).all()
             if is_on_the_table and np.linalg.norm(others_m - place_m, axis=1).min() > radius_m + _GAP_M:
