@@ -65,7 +65,7 @@ def _colour_outlines(rgb: Pixels) -> Floats:
     return vectors / (strength + 4 * float(np.median(strength[::4, ::4])) + 30)[..., None]
 
 
-def _orientations(image: Floats) -> tuple[Floats, Floats]:
+def _orientations(image: Floats) -> tuple[Floats, np.ndarray]:
     """The gradient at twice its angle, so that it does not matter which side is darker, and its squared length."""
     smooth = cv2.GaussianBlur(image, (0, 0), 1)
     right, down = (np.atleast_3d(cv2.Sobel(smooth, -1, *order)) for order in ((1, 0), (0, 1)))

@@ -47,10 +47,10 @@ class FrameForm(Body):
         """The library takes a string for a path, so it is only ever given content."""
         return Frame.from_files(
             _content(self.color),
-            self.depth and _content(self.depth),
-            self.camera and _content(self.camera),
+            _content(self.depth) if self.depth else None,
+            _content(self.camera) if self.camera else None,
             depth_units_per_metre=self.depth_units_per_metre,
-            camera_to_base=self.camera_to_base and _content(self.camera_to_base),
+            camera_to_base=_content(self.camera_to_base) if self.camera_to_base else None,
         )
 
 
