@@ -39,7 +39,8 @@ class Clearing(Ranking[Removal]):
 def plan_clearing(view: View, thing: SceneObject, grasps_of: Callable[[View, SceneObject], Grasps]) -> Clearing:
     """`grasps_of` plans for an object of a view from which some others have been taken."""
     removals: list[Removal] = []
-    waiting, left, stuck = [thing], view, []
+    stuck: list[Clearing] = []
+    waiting, left = [thing], view
     while len(removals) < _MOST_MOVES and len(stuck) < _MOST_MOVES:
         grasps = grasps_of(left, waiting[-1])
         blocker = next((one for one in left.objects if one.id == grasps.move_first), None)

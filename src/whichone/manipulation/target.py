@@ -94,7 +94,7 @@ class Target:
             return []
         matrices = np.array([rigid(*one) for one in zip(turns, places_m, strict=True)])
         poses = all_poses_from_table(matrices, self.view.frame, self.cloud.support)
-        grasps = (Grasp(*pair, *hold, gripper) for pair, hold in zip(poses, holds, strict=True))
+        grasps = (Grasp(pair[0], pair[1], *hold, gripper) for pair, hold in zip(poses, holds, strict=True))
         return list(map(self._with_way_out, grasps, turns, places_m))
 
     def _with_way_out(self, grasp: Grasp, turn: Floats, place_m: Floats) -> Grasp:

@@ -40,7 +40,7 @@ def place_in(context: Context, parse: Parse, moved: int) -> Place | None:
     context = with_fixtures(context, *parse.program.goals)
     certain = np.eye(len(context.objects))[moved]
     destination = destination_in(context, Belief(certain, 0.0, certain, parse=parse))
-    return destination and Place.of(destination, context.objects)
+    return Place.of(destination, context.objects) if destination else None
 
 
 def placements_at(context: Context, thing: SceneObject, place: Place, grasp: Grasp | None) -> Placements:
@@ -72,4 +72,4 @@ def resumed(action: Action, counterparts: Counterparts) -> Action | None:
     ]
     program = Program(Phrase(), Verb.PLACE).with_goals(with_landmarks(old.destination.goals, phrases))
     place = place_in(context, Parse(program, 1.0, ()), context.objects.index(thing))
-    return place and replace(action, object=thing, destination=replace(place, text=old.text))
+    return replace(action, object=thing, destination=replace(place, text=old.text)) if place else None
