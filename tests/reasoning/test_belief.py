@@ -14,7 +14,7 @@ from whichone.language.program import AnyOf, Not, Person, Quantifier, Ranked, Re
 from whichone.language.program import Relation as R
 from whichone.language.program import Scale as S
 from whichone.reasoning import Belief, Layout, Status
-from whichone.reasoning.choice import AMBIGUOUS_SPEECH, Fit, count_distribution, meant
+from whichone.reasoning.choice import Fit, count_distribution, meant
 
 THINGS = ("red mug", -20, 0), ("blue mug", 20, 15), ("box", 20, 0)
 MUGS = table(*THINGS)
@@ -29,8 +29,8 @@ def test_the_integral_equals_the_sum_over_all_worlds(objects):
         counts[world.sum()] += chance
         if world.any():
             share = world * np.exp(preference) / (world @ np.exp(preference))
-            expected += chance * (AMBIGUOUS_SPEECH * share + (1 - AMBIGUOUS_SPEECH) * share**3)
-    assert meant(Fit(truth, preference)) == pytest.approx(expected, abs=2e-3)
+            expected += chance * (0.25 * share + 0.75 * share**3)
+    assert meant(Fit(truth, preference), ambiguous_speech=0.25) == pytest.approx(expected, abs=2e-3)
     assert count_distribution(truth, len(truth)) == pytest.approx(counts)
 
 

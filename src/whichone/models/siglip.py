@@ -1,6 +1,5 @@
 """SigLIP 2's image and text towers."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,7 +10,6 @@ from PIL import Image
 
 from whichone.base.arrays import Floats, Pixels, unit
 from whichone.models.adapter import ADAPTER_FILE, fingerprint, load_adapter
-from whichone.models.idle import run_options
 from whichone.models.siglip_text import TextTower
 from whichone.models.store import Checkpoint, Models
 
@@ -41,7 +39,7 @@ class SigLIP:
         self.version = f"3/{adapter}"  # raise the number when crops are cut or embedded differently
         name = f"siglip2-glance-{adapter}-{models.precision}"
         adapted = models.prepared(CHECKPOINT, name, partial(_prepare_low_res, adapter_file, int8=models.int8))
-        self._low_res_tower = models.open(adapted / "glance.onnx")
+        self._low_res_tower = models.open(adapted / "glance.onnx", one_thread=True)
 
     @cached_property
     def _image_tower(self) -> InferenceSession:
@@ -58,8 +56,7 @@ class SigLIP:
         """Embed square images of `FULL_GRID` patches a side, or at a fifth of the cost ones of `LOW_RES_GRID`."""
         tower = self._low_res_tower if len(pictures[0]) == self.low_res_px else self._image_tower
         patches = np.array([patches_of(rgb) for rgb in pictures])
-        batches = np.array_split(patches, math.ceil(len(patches) * patches.shape[1] / _BATCH_TOKENS))
-        return unit(np.concatenate([tower.run(None, {"patches": batch}, run_options.get())[0] for batch in batches]))
+        return unit(self._models.run_split(tower, "patches", patches, most=_BATCH_TOKENS // patches.shape[1]))
 
     def embed_text(self, text: str, *, exact: bool = False) -> Floats:
         return self._text_tower.embed(text, exact=exact)

@@ -1,19 +1,24 @@
 """Where networks come from: the Hub or a folder, then the user's cache, then ONNX Runtime."""
 
+import math
 import os
 import shutil
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import onnxruntime
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from whichone.base.arrays import Floats
 from whichone.base.errors import InputError, SetupError
+from whichone.models.idle import run_options
 
 SHIPPED_WEIGHTS = Path(__file__).parent.parent / "weights"
 
@@ -138,14 +143,17 @@ class Models:
             ) from error
         return Path(paths[0]).parent
 
-    def open(self, path: Path, *, on_cpu: bool = False) -> onnxruntime.InferenceSession:
-        """A session for an ONNX file, on the chosen device unless it is `on_cpu`.
+    def open(self, path: Path, *, on_cpu: bool = False, one_thread: bool = False) -> onnxruntime.InferenceSession:
+        """A session for an ONNX file, on the chosen device unless it is `on_cpu`. With `one_thread`, see `run_split`.
 
         Raises SetupError if the file is damaged, or the device does not take it.
         """
         options, providers = onnxruntime.SessionOptions(), [_CPU] if on_cpu else self._providers
         options.log_severity_level = 3
-        options.intra_op_num_threads = self._threads
+        options.intra_op_num_threads = 1 if one_thread else self._threads
+        if providers == [_CPU] and path.is_relative_to(self.cache):
+            # The graphs that are built here need no rewriting, and the search for it doubles the time to open them.
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         # Several networks take turns on few cores: an idle one must not spin.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry("session.record_ep_graph_assignment_info", str(int(providers != [_CPU])))
@@ -162,6 +170,17 @@ class Models:
             )
         session.disable_fallback()
         return session
+
+    def run_split(self, session: onnxruntime.InferenceSession, name: str, batch: Floats, *, most: int) -> Floats:
+        """The first output for a batch, in runs of `most` rows at most that share the processor's cores among them.
+
+        For small inputs that is a third faster than letting the cores share each operation.
+        """
+        threads = min(self._threads or os.cpu_count() or 1, len(batch)) if self.int8 else 1
+        parts = np.array_split(batch, min(threads * math.ceil(len(batch) / threads / most), len(batch)))
+        options = run_options.get()
+        with ThreadPoolExecutor(threads) as pool:
+            return np.concatenate(list(pool.map(lambda part: session.run(None, {name: part}, options)[0], parts)))
 
 
 def _root_cause(error: BaseException) -> str:

@@ -10,6 +10,7 @@ from whichone.base.arrays import Floats
 
 MIN_SIDE_M = 0.003
 _YAWS = np.radians(np.arange(0, 90, 1.5))
+_TURNED_AXES = np.array([np.c_[np.cos(one), np.sin(one)] for one in (_YAWS, _YAWS + np.pi / 2)], np.float32)
 _TURN = np.radians(np.arange(0, 360, 15))
 
 
@@ -40,10 +41,10 @@ class Footprint:
 
 def _best_yaw(points_m: Floats) -> float:
     """The smallest rectangle round the two faces that a box shows may lie diagonally; they hug only the true one."""
-    along, across = points_m @ [np.cos(_YAWS), np.sin(_YAWS)], points_m @ [-np.sin(_YAWS), np.cos(_YAWS)]
-    gaps = [np.minimum(axis - axis.min(axis=0), axis.max(axis=0) - axis) for axis in (along, across)]
-    area = np.ptp(along, axis=0) * np.ptp(across, axis=0)
-    return float(_YAWS[np.argmin((area + 1e-6) * (np.minimum(*gaps).mean(axis=0) + 0.002))])
+    turned = _TURNED_AXES @ (points_m - points_m[0]).T.astype(np.float32)
+    low, high = turned.min(axis=2, keepdims=True), turned.max(axis=2, keepdims=True)
+    gaps, area = np.minimum(turned - low, high - turned).min(axis=0), (high - low).prod(axis=0)[:, 0]
+    return float(_YAWS[np.argmin((area + 1e-6) * (gaps.mean(axis=1) + 0.002))])
 
 
 def _circle_behind(points_m: Floats) -> Floats | None:

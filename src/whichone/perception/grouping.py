@@ -50,16 +50,22 @@ def group_cells(solid: Bools, quality_logits: Floats, embedding: Floats, weights
 def _seeds(points: Floats, scales: Floats, quality: Floats) -> list[tuple[Floats, Floats, float]]:
     """The centre, weights and quality of each object among the foreground's cells."""
     free, taken = np.ones(len(quality), bool), np.zeros(len(quality), bool)
-    seeds = []
+    powers, merit, seeds = np.vstack([points**2, points]), np.square(quality**2), []
+
+    def within_reach(centre: Floats, scale: Floats) -> Bools:
+        return np.concatenate([scale, -2 * scale * centre]) @ powers < 1 - scale @ centre**2
+
     for _ in range(MAX_SEEDS):
         if not free.any():
             break
         seed = int(np.argmax(quality * free))
-        near = scales[:, seed] @ (points - points[:, seed, None]) ** 2 < 1
+        near = within_reach(points[:, seed], scales[:, seed])
+        near[seed] = True  # whatever the rounding
         # The mean of the best cells round a seed is a steadier centre than the seed.
-        trust = (near & ~taken) * quality**4 + 1e-12 * near
-        centre, scale = points @ trust / trust.sum(), scales @ trust / trust.sum()
-        members = scale @ (points - centre[:, None]) ** 2 < 1
+        cells = np.flatnonzero(near)
+        trust = ~taken[cells] * merit[cells] + np.float32(1e-12)
+        centre, scale = points[:, cells] @ trust / trust.sum(), scales[:, cells] @ trust / trust.sum()
+        members = within_reach(centre, scale)
         if np.count_nonzero(members & ~taken) >= max(MIN_CELLS, MIN_NEW * np.count_nonzero(members)):
             seeds.append((centre, scale, float(quality[members & ~taken].mean())))
             taken |= members

@@ -169,9 +169,10 @@ class Perceiver:
             things = without_patterns(objects, coarse.labels, empty.support)
             objects, prints = things, [one for one in objects if one not in things]
             explained = explained_share(objects, coarse.labels, empty.support, space)
-            is_enough = (
-                explained >= ENOUGH and is_a_plain_top(objects, empty.support) and not any(map(reaches_in, objects))
-            )
+            cut = [one.objectness for one in objects if reaches_in(one)]
+            # Beside a sure object that the frame cuts, the detector waits until a grasp is asked for.
+            may_be_an_arm = bool(cut) and (min(cut) < ENOUGH or empty.bodies.may_show_a_body)
+            is_enough = explained >= ENOUGH and is_a_plain_top(objects, empty.support) and not may_be_an_arm
         if not is_enough:
             empty = replace(empty, detected=(detected := second_look.detected))
             proposer = self._models.get(Proposer)

@@ -122,5 +122,9 @@ def _region(group: Group, foreground: Floats, patch: Patch, frame_shape: tuple[i
 
 
 def _without_specks(mask: Bools, min_pixels: float) -> Bools:
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=8)
-    return mask & (stats[:, cv2.CC_STAT_AREA] >= min_pixels)[np.asarray(labels, np.int32)]
+    x, y, width, height = cv2.boundingRect(mask.view(np.uint8))
+    kept, window = mask.copy(), np.s_[y : y + height, x : x + width]
+    if width:
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask[window].view(np.uint8), connectivity=8)
+        kept[window] &= (stats[:, cv2.CC_STAT_AREA] >= min_pixels)[np.asarray(labels, np.int32)]
+    return kept

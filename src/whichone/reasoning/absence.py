@@ -1,37 +1,50 @@
 """The evidence that a description is of none of the objects in view."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy.special import logit
 
 from whichone.base.arrays import Floats
 from whichone.language.concepts import Aspect
-from whichone.language.program import Is, Related
+from whichone.language.program import Constraint, Is, Related
 from whichone.models.calibration import Cues
 from whichone.reasoning.appearance import is_visual
+from whichone.reasoning.choice import Fit
 from whichone.reasoning.layout import Layout
-from whichone.reasoning.matches import Match
 
 _LEAST = 0.002
 
 
-def absence_of(match: Match, layout: Layout) -> float:
-    """How readily the phrase is said of what is not there, against being said of the one object that it fits."""
-    best = int(match.likelihood.argmax())
-    looks = {one: fit.truth for one, fit in match.parts.items() if is_visual(one)}
+def absence_cues(parts: Mapping[Constraint, Fit], best: int, layout: Layout) -> Cues:
+    """Of the factor "none": how readily the phrase is said of what is not there, against the `best` object."""
+    looks = {one: fit.truth for one, fit in parts.items() if is_visual(one)}
     names = [truth for one, truth in looks.items() if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
     name, everything = (np.prod([np.ones(len(layout)), *some], axis=0) for some in (names, looks.values()))
-    relations = [one for one in match.parts if isinstance(one, Related)]
-    cues: Cues = {
-        "near miss": _log(match.near_miss),
+    relations = [fit.truth[best] for one, fit in parts.items() if isinstance(one, Related)]
+    return {
+        "near miss": _log(max(_near_miss(parts), layout.speech.barely)),
+        "further parts": float(np.log(max(len(parts), 1))),
         "best name": logit(np.clip(name.max(), _LEAST, 1 - _LEAST)) if names else 0.0,
         # "The mug in the bowl" must not be whatever else is in the bowl.
         "outvoted name": _log(name[best] / (name.max() + 1e-12)),
-        "adjectives": _log(everything[best] / (name[best] + 1e-12)),
-        # In a heap, relations are often misjudged.
         "misplaced": everything.max() * bool(relations),
-        "weakest relation": _log(min((match.parts[one].truth[best] for one in relations), default=1.0)),
+        "weakest relation": _log(min(relations, default=1.0)),
+        # In a heap, relations are often misjudged.
+        "relation in clutter": layout.clutter * bool(relations),
+        "clutter": layout.clutter,
     }
-    return float(np.exp(layout.calibration.logit("none", cues)))
+
+
+def _near_miss(parts: Mapping[Constraint, Fit]) -> float:
+    """People who describe what is not there mostly get one part wrong; how well the other parts then fit.
+
+    So an object that meets every part passably is believed, and one that meets all but one is not.
+    """
+    if len(parts) < 2:
+        return 1.0
+    truths = np.log([fit.truth + 1e-12 for fit in parts.values()])
+    return float(np.exp(truths.sum(axis=0) - truths).max(axis=1).mean())
 
 
 def _log(probability: float | Floats) -> float:

@@ -8,12 +8,10 @@ from scipy.special import expit, logit
 from whichone.base.arrays import Bools, Floats
 from whichone.language.concepts import Concept, Evidence
 from whichone.language.program import AnyOf, Constraint, Is, Not
+from whichone.reasoning.layout import Layout
 
 _WORTH_A_LOOK = 0.02
 """An object is looked at if it could still reach this share of the best one's probability."""
-_TRUST, _SHIFT = 1.6, 1.1
-"""Scale and offset of the evidence's log odds. Its doubts are largely shared by all objects of a scene (the light, an
-odd word), so taken as independent they would let many faint matches add up to a false one."""
 _UNSEEN = 0.1
 _LEAST = 1e-6
 
@@ -52,9 +50,9 @@ def _combined(constraint: Constraint, probability: Callable[[Concept], Floats]) 
 class AppearanceCache:
     """Remembers what the evidence said during one sentence, for all of its readings."""
 
-    def __init__(self, evidence: Evidence, count: int) -> None:
+    def __init__(self, evidence: Evidence, layout: Layout) -> None:
         self.evidence = evidence
-        self._count = count
+        self._layout, self._count = layout, len(layout)
         self._known: dict[Concept, Floats] = {}
 
     def is_cheap(self, constraint: Constraint) -> bool:
@@ -84,6 +82,9 @@ class AppearanceCache:
     def _probability(self, concept: Concept, among: Bools) -> Floats:
         known = self._known.setdefault(concept, np.full(self._count, np.nan))
         if (missing := among & np.isnan(known)).any():
-            judged = np.clip(self.evidence.probability(concept, missing)[missing], _LEAST, 1 - _LEAST)
-            known[missing] = expit(_TRUST * logit(judged) + _SHIFT)
+            judged = logit(np.clip(self.evidence.probability(concept, missing)[missing], _LEAST, 1 - _LEAST))
+            # The evidence's doubts are largely shared by all objects of a scene (the light, an odd word). Taken as
+            # independent, they would let many faint matches add up to a false one.
+            trust = self._layout.calibration["trust"]
+            known[missing] = expit(trust["bias"] + (trust["logit"] + trust["clutter"] * self._layout.clutter) * judged)
         return known

@@ -13,9 +13,6 @@ import numpy as np
 
 from whichone.base.arrays import Floats
 
-AMBIGUOUS_SPEECH = 0.25
-"""How likely a description that fits many objects equally is, against one that fits exactly one."""
-
 _LEAST_PREFERENCE = -36.0
 _DECISIVE_GAP = 12.0
 _LOG_STEP = 0.6
@@ -70,8 +67,8 @@ def either(options: list[Fit]) -> Fit:
     return Fit(truths, preferences).for_any(np.ones(len(options)))
 
 
-def meant(fit: Fit, *, ambiguous_speech: float = AMBIGUOUS_SPEECH) -> Floats:
-    """For each object, the likelihood of the description with that object as its target."""
+def meant(fit: Fit, *, ambiguous_speech: float) -> Floats:
+    """For each object, the likelihood of the description with that object as its target; see `Speech.ambiguous`."""
     if not len(fit.truth):
         return fit.truth
     truth = np.minimum(fit.truth, _ALMOST_SURE)[:, None]
@@ -104,9 +101,9 @@ def some_other(truth: Floats) -> Floats:
     return 1 - misses.prod() / misses
 
 
-def as_good_as_meant(fit: Fit, posterior: Floats) -> Floats:
+def as_good_as_meant(fit: Fit, posterior: Floats, *, ambiguous_speech: float) -> Floats:
     """For each object, the probability that it is the one meant or fits as well as that one."""
-    also = 2 * AMBIGUOUS_SPEECH * fit.truth
+    also = 2 * ambiguous_speech * fit.truth
     also_fits = also / (also + 1 - fit.truth)
     rivals = np.exp(np.minimum(fit.preference[:, None] - fit.preference, 0)) @ posterior - posterior
     return np.clip(posterior + also_fits * rivals, 0, 1)

@@ -14,9 +14,6 @@ from whichone.reasoning.linking import SLIP, own_fit
 from whichone.reasoning.matches import Evaluator
 from whichone.reasoning.scales import UPRIGHT, Comparison
 
-_BESIDE_ORDINAL = 0.3
-"""An ordinal overrules most of the preference for the best example of the other words."""
-
 
 def is_comparative(constraint: Constraint) -> bool:
     match constraint:
@@ -39,7 +36,8 @@ def compare(
         narrows = counts and not is_ordinal
         among = replace(comparison, rivals=fit.truth, plural=comparison.plural or narrows)
         if is_ordinal:
-            fit = Fit(fit.truth, _BESIDE_ORDINAL * fit.preference)
+            # An ordinal overrules most of the preference for the best example of the other words.
+            fit = Fit(fit.truth, reading.layout.calibration["sharpness"]["beside ordinal"] * fit.preference)
         parts[constraint] = comparative_fit(reading, _from_named_side(constraint, constraints), among)
         fit &= parts[constraint]
     return fit, parts

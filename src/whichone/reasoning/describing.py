@@ -10,7 +10,6 @@ from whichone.language.concepts import Aspect, Concept, Evidence
 from whichone.language.program import Constraint, Degree, Is, Person, Phrase, Ranked, Related, Relation, Scale
 from whichone.language.wording import say
 from whichone.reasoning import relations
-from whichone.reasoning.absence import absence_of
 from whichone.reasoning.layout import Layout
 from whichone.reasoning.reading import Reading
 from whichone.reasoning.reasoner import Reasoner
@@ -82,9 +81,7 @@ class Describer:
 
     def _tried(self, phrase: Phrase, index: int) -> Description:
         matches = [(self._readings[who].match(phrase), prior) for who, prior in viewpoints(phrase, self._layout)]
-        total = sum(
-            prior * (match.likelihood.sum() + match.absent(absence_of(match, self._layout))) for match, prior in matches
-        )
+        total = sum(prior * (match.likelihood.sum() + match.absent(is_target=True)) for match, prior in matches)
         probability = sum(prior * match.likelihood[index] for match, prior in matches) / total
         return Description(phrase, say(phrase, voice=self._voice, noun="object"), float(probability))
 

@@ -14,7 +14,6 @@ from whichone.language.program import Arrangement
 from whichone.perception.shapes import COMPASS, Shapes
 from whichone.reasoning.choice import Fit
 from whichone.reasoning.layout import Layout
-from whichone.reasoning.neighbours import AMID_AS_MEMBER
 
 _MOST_GROUPS = 48
 _ROW_HALF_WIDTH = 0.6
@@ -42,7 +41,7 @@ class Groups:
     def covering(self, layout: Layout) -> Floats:
         """Membership, widened to what lies amid the members: "the red one in the middle of the green ones"."""
         outside = layout.pairs_of(layout.shapes, self.shapes(layout.shapes)).outside(layout.shapes.centre)
-        return np.maximum(self.members, AMID_AS_MEMBER * expit(-4 * outside.T / layout.unit - 1))
+        return np.maximum(self.members, layout.speech.barely * layout.speech.clearly(-outside.T / layout.unit))
 
     def shapes(self, objects: Shapes) -> Shapes:
         """Each group as one large object."""
@@ -128,11 +127,9 @@ def _judge(layout: Layout, members: Bools, belongs: Floats, count: int | None, a
     offsets = (layout.shapes.centre - (members @ layout.shapes.centre / sizes[:, None])[:, None]) / layout.unit
     scatter = np.einsum("gn,gni,gnj->gij", members / sizes[:, None], offsets, offsets)
     thickness, length = np.sqrt(np.abs(np.linalg.eigvalsh(scatter))).T
-    preference = 2 * apart - 2 * np.log(spacing)
+    closeness, straightness = layout.calibration["closeness"]["group"], layout.calibration["straightness"]["just"]
+    preference = closeness * (apart - np.log(spacing) + (0 if count else np.log(np.minimum(sizes, 5))))
     if arrangement is Arrangement.ROW:
         crookedness = thickness / (length + 1e-6)
-        longer = 0 if count else 3 * np.log(np.minimum(sizes, 4))
-        return Fit(truth * expit(15 * (0.5 - crookedness)), preference + longer - 6 * crookedness)
-    if count:
-        return Fit(truth, preference - np.log(length + 0.3))
-    return Fit(truth, preference + 2 * np.log(np.minimum(sizes, 5)))
+        return Fit(truth * expit(15 * (0.5 - crookedness)), preference - straightness * crookedness)
+    return Fit(truth, preference - np.log(length + 0.3) * bool(count))

@@ -19,6 +19,7 @@ from whichone.perception.geometry import Geometry
 from whichone.perception.pairs import Pairs
 from whichone.perception.shapes import Shapes
 from whichone.perception.view import View
+from whichone.reasoning.speech import Speech
 
 _NO_OBJECT = 1e-9
 _PERSON_DISTANCE = 8.0
@@ -68,6 +69,7 @@ class Layout:
     def __post_init__(self) -> None:
         self.shapes, self.pairs, self.unit = self.geometry.shapes, self.geometry.pairs, self.geometry.unit
         self.has_depth = self.geometry.surfaces_m is not None
+        self.speech = Speech(self.calibration)
 
     @classmethod
     def from_view(cls, view: View, *, speaker: str = "camera", robot: str = "camera") -> Self:
@@ -99,6 +101,12 @@ class Layout:
             # At the camera's foot, unless the camera hangs over the table.
             place = np.array([0, min(0, self.middle[1] - 2 * self.half_extent.max())])
         return np.linalg.norm(shapes.centre - place, axis=1) / self.unit
+
+    @cached_property
+    def clutter(self) -> float:
+        """From 0 to 1: how doubtful the objects are. Among doubtful ones, names and relations are misjudged more."""
+        objectness = self.objectness[~self.geometry.is_fixture]
+        return float(1 - objectness.mean()) if len(objectness) else 0.0
 
     @cached_property
     def middle(self) -> Floats:

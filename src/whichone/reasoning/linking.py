@@ -37,7 +37,6 @@ from whichone.reasoning.layout import Perspective
 from whichone.reasoning.matches import Evaluator, Landmarks
 from whichone.reasoning.scales import SIDES, direction_of
 
-_AS_ONE_GROUP = 0.6
 EXACT_M, _ESTIMATED = 0.01, 0.4
 SLIP = 1e-3
 """The least truth of a spatial clause, so that near misses still have an order."""
@@ -83,7 +82,7 @@ def own_fit(reading: Evaluator, constraint: Constraint) -> Fit:
         case Known(ids) if layout.view:
             return Fit.plain(np.isin(layout.view.ids, ids).astype(float))
         case Alone():
-            fit = neighbours.alone(layout.pairs, layout.objectness * (1 - np.eye(len(layout))))
+            fit = neighbours.alone(layout, layout.objectness * (1 - np.eye(len(layout))))
         case MemberOf(group):
             fit = Fit.plain(_membership(reading, group))
         case Not(inner) if not isinstance(inner, Unparsed):
@@ -138,7 +137,7 @@ def _paired(reading: Evaluator, together: Sequence[Related], landmark: Phrase, f
         # "Next to two blue blocks" may name a pair, or any two that are each next to it.
         presence = reading.presence(Phrase(landmark.constraints, Quantifier.ALL)) * (1 - np.eye(len(layout)))
         counted = _for_pairs(reading, together, None, layout.shapes).for_at_least(count, presence)
-        return either([counted, Fit(_AS_ONE_GROUP * fit.truth, fit.preference)])
+        return either([counted, Fit(layout.speech.loosely * fit.truth, fit.preference)])
     return fit
 
 
@@ -185,8 +184,8 @@ def _membership(reading: Evaluator, group: Phrase) -> Floats:
     if is_group(group) and len(groups := reading.groups(group)):
         return Fit.plain(groups.covering(reading.layout).T).for_any(reading.landmarks(group).presence).truth
     presence = reading.presence(group)
-    amid = neighbours.surrounded(reading.layout.pairs, presence * (1 - np.eye(len(presence)))).truth
-    return np.maximum(presence, neighbours.AMID_AS_MEMBER * amid)
+    amid = neighbours.surrounded(reading.layout, reading.layout.pairs, presence * (1 - np.eye(len(presence)))).truth
+    return np.maximum(presence, reading.layout.speech.barely * amid)  # another kind of thing, amid the group
 
 
 def _amid(reading: Evaluator, relation: Relation, phrases: list[Phrase], figures: Shapes | None) -> Fit:
@@ -200,8 +199,8 @@ def _amid(reading: Evaluator, relation: Relation, phrases: list[Phrase], figures
     ]
     many = len(phrases) > 2 or (len(phrases) == 1 and (phrases[0].arrangement or (phrases[0].count or 2) > 2))
     if relation is Relation.BETWEEN and not many:
-        return neighbours.between(pairs, ends[0], ends[-1], layout.geometry.factors)
-    fit = neighbours.surrounded(pairs, np.max(ends, axis=0))
+        return neighbours.between(layout, pairs, ends[0], ends[-1])
+    fit = neighbours.surrounded(layout, pairs, np.max(ends, axis=0))
     if len(ends) > 1:
         near = relations.relate(layout, Relation.NEXT_TO, Degree.PLAIN, pairs, Perspective.CAMERA)
         fit = reduce(Fit.__and__, (near.for_any(end) for end in ends), fit)

@@ -11,15 +11,13 @@ import numpy as np
 from whichone.base.arrays import Floats
 from whichone.language.program import Constraint, Person, Phrase
 from whichone.perception.shapes import Shapes
+from whichone.reasoning.absence import absence_cues
 from whichone.reasoning.appearance import AppearanceCache
-from whichone.reasoning.choice import Fit, meant, none_fits
+from whichone.reasoning.choice import Fit, as_good_as_meant, meant, none_fits
 from whichone.reasoning.groups import Groups
 from whichone.reasoning.layout import Layout, Perspective
 from whichone.reasoning.relation_model import RelationModel
 
-MISSING_LANDMARK = 0.15
-"""How likely a landmark that is not there is named, against one that is."""
-_EACH_FURTHER_PART, _FAR_MISS = 0.7, 0.1
 Parts = dict[Constraint, Fit]
 
 
@@ -33,33 +31,32 @@ class Match:
     nothing: float
     """The probability that no object fits."""
     parts: Parts
+    layout: Layout
 
     @classmethod
-    def of(cls, fit: Fit, parts: Parts | None = None) -> Match:
-        return cls(fit, meant(fit), none_fits(fit), parts or {})
+    def of(cls, layout: Layout, fit: Fit, parts: Parts | None = None) -> Match:
+        return cls(fit, meant(fit, ambiguous_speech=layout.speech.ambiguous), none_fits(fit), parts or {}, layout)
+
+    def absent(self, *, is_target: bool = False) -> float:
+        """The likelihood of the phrase with no object meant. A landmark is less often missing than a target."""
+        return self._unmeant * (1.0 if is_target else float(np.exp(self.layout.calibration["none"]["landmark"])))
+
+    def posterior(self, *, is_target: bool = False) -> Floats:
+        return self.likelihood / (self.likelihood.sum() + self.absent(is_target=is_target) + 1e-300)
+
+    def fits(self, *, is_target: bool = False) -> Floats:
+        """For each object, that the phrase is true of it, given that it was said."""
+        return self.fit.truth / (1 - self.nothing + self.absent(is_target=is_target) + 1e-12)
+
+    def would_do(self, *, is_target: bool = False) -> Floats:
+        """For each object, that it is the one meant or fits as well as that one."""
+        posterior = self.posterior(is_target=is_target)
+        return as_good_as_meant(self.fit, posterior, ambiguous_speech=self.layout.speech.ambiguous)
 
     @cached_property
-    def near_miss(self) -> float:
-        """People who describe what is not there mostly get one part wrong; how well the other parts then fit.
-
-        So an object that meets every part passably is believed, and one that meets all but one is not.
-        """
-        if len(self.parts) < 2:
-            return 1.0
-        truths = np.log([fit.truth + 1e-12 for fit in self.parts.values()])
-        rest = np.exp(truths.sum(axis=0) - truths).max(axis=1)
-        return max(float(rest.mean()), _FAR_MISS) * _EACH_FURTHER_PART ** min(len(rest) - 1, 3)
-
-    def absent(self, absence: float) -> float:
-        """The likelihood of the phrase with no object meant, where `absence` is how readily such things are said."""
-        return absence * self.near_miss * self.nothing
-
-    def posterior(self, absence: float = MISSING_LANDMARK) -> Floats:
-        return self.likelihood / (self.likelihood.sum() + self.absent(absence) + 1e-300)
-
-    def fits(self, absence: float) -> Floats:
-        """For each object, that the phrase is true of it, given that it was said."""
-        return self.fit.truth / (1 - self.nothing + self.absent(absence) + 1e-12)
+    def _unmeant(self) -> float:
+        cues = absence_cues(self.parts, int(self.likelihood.argmax()), self.layout)
+        return float(np.exp(self.layout.calibration.logit("none", cues))) * self.nothing
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,16 +1,14 @@
 """Relations to several landmarks at once: between, surrounded, alone."""
 
 import numpy as np
-from scipy.special import expit
 
 from whichone.base.arrays import Floats
-from whichone.perception.factors import Factors
 from whichone.perception.pairs import Features, Pairs
 from whichone.reasoning.choice import Fit
+from whichone.reasoning.layout import Layout
+from whichone.reasoning.speech import at_least
 
 _NEAREST_ENDS = 6
-AMID_AS_MEMBER = 0.15
-"""How well an object of another kind that lies amid a group counts as being in it."""
 
 
 def _between_features(to_first: Floats, to_second: Floats) -> Features:
@@ -20,7 +18,7 @@ def _between_features(to_first: Floats, to_second: Floats) -> Features:
     return {"bend": np.pi - np.arccos(cosine), "lopsided": np.abs(first - second) / (first + second)}
 
 
-def between(pairs: Pairs, first: Floats, second: Floats, factors: Factors) -> Fit:
+def between(layout: Layout, pairs: Pairs, first: Floats, second: Floats) -> Fit:
     """`first` and `second` give, for each figure, the probability that each landmark is that end.
 
     Each figure tries only its few best ends, so the cost is not cubic.
@@ -30,23 +28,27 @@ def between(pairs: Pairs, first: Floats, second: Floats, factors: Factors) -> Fi
     features = _between_features(pairs.offset[rows, one][:, :, None], pairs.offset[rows, other][:, None])
     span = pairs.separation[rows, one][:, :, None] + pairs.separation[rows, other][:, None]
     presence = first[rows, one][:, :, None] * second[rows, other][:, None] * (one[:, :, None] != other[:, None])
-    preference = -2 * features["bend"] ** 2 - 2 * features["lopsided"] ** 2 - 3 * np.log(np.maximum(span, 1))
+    straightness, closeness = (layout.calibration[factor]["plain"] for factor in ("straightness", "closeness"))
+    off_centre = features["bend"] ** 2 + features["lopsided"] ** 2
+    preference = -straightness * off_centre - closeness * np.log(np.maximum(span, 1))
     flat = (len(rows), -1)
-    truth = factors.truth("between", features)
+    truth = layout.geometry.factors.truth("between", features)
     return Fit(truth.reshape(flat), preference.reshape(flat)).for_any(presence.reshape(flat))
 
 
-def surrounded(pairs: Pairs, presence: Floats) -> Fit:
+def surrounded(layout: Layout, pairs: Pairs, presence: Floats) -> Fit:
     """Landmarks close by, on all sides."""
-    weight = presence * expit(3 * (1.2 - pairs.gap))
+    weight = presence * layout.geometry.factors.truth("next_to", pairs.nearness)
     number = weight.sum(axis=1)
     directions = pairs.offset / (pairs.distance * pairs.unit)[..., None]
     one_sided = np.linalg.norm((weight[..., None] * directions).sum(axis=1), axis=1) / (number + 1e-6)
-    return Fit(expit(4 * (number - 1.1)) * expit(8 * (0.75 - one_sided)), 2 * np.log(number + 0.1) - 4 * one_sided)
+    # Two landmarks at a right angle are not yet round a thing.
+    truth = layout.speech.clearly(number - 1) * layout.speech.clearly(np.sqrt(0.5) - one_sided)
+    return Fit(truth, layout.calibration["straightness"]["plain"] * (np.log(number + 0.1) - 2 * one_sided))
 
 
-def alone(pairs: Pairs, presence: Floats) -> Fit:
+def alone(layout: Layout, presence: Floats) -> Fit:
     """No other object close by."""
-    crowding = (presence / np.maximum(pairs.separation, 0.3) ** 4).sum(axis=1) + 1e-6
-    clear = (1 - presence * expit(10 * (0.1 - pairs.gap))).prod(axis=1)
-    return Fit(0.05 + 0.95 * clear, -2 * np.log(crowding))
+    crowding = (presence / np.maximum(layout.pairs.separation, 0.3) ** 4).sum(axis=1) + 1e-6
+    clear = (1 - presence * layout.geometry.factors.truth("touching", layout.pairs.nearness)).prod(axis=1)
+    return Fit(at_least(layout.speech.mistaken, clear), -layout.calibration["closeness"]["plain"] * np.log(crowding))

@@ -11,18 +11,16 @@ import numpy as np
 from whichone.base.arrays import Floats
 from whichone.language.program import Constraint, MemberOf, Person, Phrase, Quantifier, is_group, is_plural
 from whichone.reasoning.appearance import AppearanceCache, is_visual
-from whichone.reasoning.choice import Fit, as_good_as_meant
+from whichone.reasoning.choice import Fit
 from whichone.reasoning.comparing import compare, is_comparative
 from whichone.reasoning.groups import Groups, find_groups
 from whichone.reasoning.layout import Layout, Perspective
 from whichone.reasoning.linking import own_fits
-from whichone.reasoning.matches import MISSING_LANDMARK, Landmarks, Match, Parts
+from whichone.reasoning.matches import Landmarks, Match, Parts
 from whichone.reasoning.relation_model import RelationModel
 from whichone.reasoning.scales import Comparison
 from whichone.reasoning.tree import understood
 
-_ALIKE = 5.0
-"""The preference for "the group of five" being of one colour."""
 _GROUPS_TRIED = 4
 _NO_GROUP = 1e-3
 
@@ -51,7 +49,7 @@ class Reading:
         own = reduce(Fit.__and__, parts.values(), start)
         comparative = list(filter(is_comparative, constraints))
         if not comparative:
-            return Match.of(own, parts)
+            return Match.of(self.layout, own, parts)
         comparison = Comparison(
             self.relations, self.layout, self.layout.shapes, own.truth, self.perspective(None), plural=is_plural(phrase)
         )
@@ -60,25 +58,25 @@ class Reading:
                 return self._match_within(group, start, parts, comparative, comparison)
             comparison = replace(comparison, whole=self.presence(group))
         fit, compared = compare(self, comparative, own, comparison)
-        return Match.of(fit, parts | compared)
+        return Match.of(self.layout, fit, parts | compared)
 
-    def presence(self, phrase: Phrase, absence: float = MISSING_LANDMARK) -> Floats:
+    def presence(self, phrase: Phrase, *, is_target: bool = False) -> Floats:
         """For each object, the probability that the phrase covers it, given that it was said."""
         match = self.match(phrase)
         if is_group(phrase):
             return match.fit.truth
         if phrase.quantifier is Quantifier.ALL:
-            return match.fits(absence)
-        return as_good_as_meant(match.fit, match.posterior(absence))
+            return match.fits(is_target=is_target)
+        return match.would_do(is_target=is_target)
 
     def landmarks(self, phrase: Phrase) -> Landmarks:
         if is_group(phrase) and len(groups := self.groups(phrase)):
-            presence = as_good_as_meant(groups.fit, Match.of(groups.fit).posterior())
+            presence = Match.of(self.layout, groups.fit).would_do()
             return Landmarks(groups.shapes(self.layout.shapes), groups.members.astype(float), presence)
         return Landmarks(self.layout.shapes, np.eye(len(self.layout)), self.presence(phrase))
 
     def groups(self, phrase: Phrase) -> Groups:
-        """AppearanceCache are true of each member; places and relations of the group as a whole."""
+        """Names and adjectives are true of each member; places and relations of the group as a whole."""
         if phrase not in self._groups:
             self._groups[phrase] = self._find_groups(phrase)
         return self._groups[phrase]
@@ -102,9 +100,8 @@ class Reading:
             return groups
         fit = groups.fit
         if phrase.count and not any(map(is_visual, constraints)):
-            fit &= Fit.preferring(
-                _ALIKE * ((groups.shares @ self.looks.evidence.colour_likeness()) * groups.shares).sum(axis=1)
-            )
+            alike = ((groups.shares @ self.looks.evidence.colour_likeness()) * groups.shares).sum(axis=1)
+            fit &= Fit.preferring(self.layout.calibration["sharpness"]["superlative"] * alike)  # "the group of five"
         for constraint, of_members in singly.parts.items():
             if not is_visual(constraint) and not is_comparative(constraint):
                 fit &= groups.averaged(of_members)
@@ -118,27 +115,32 @@ class Reading:
     ) -> Match:
         """Ranks count within one group, so each likely group is tried in turn."""
         groups = self.groups(group)
-        posterior = Match.of(groups.fit).posterior()
+        posterior = Match.of(self.layout, groups.fit).posterior()
         regardless = reduce(Fit.__and__, (fit for one, fit in parts.items() if one != MemberOf(group)), start)
         covered = groups.covering(self.layout)
         promise = posterior * (covered * regardless.truth).max(axis=1)
         tried = np.argsort(-promise, kind="stable")[:_GROUPS_TRIED]
         weights = posterior[tried] * promise.sum() / (promise[tried].sum() + 1e-300)
         within = [
-            Match.of(*compare(self, comparative, regardless & Fit.plain(inside), replace(comparison, whole=members)))
+            Match.of(
+                self.layout,
+                *compare(self, comparative, regardless & Fit.plain(inside), replace(comparison, whole=members)),
+            )
             for inside, members in zip(covered[tried], groups.members[tried].astype(float), strict=True)
         ]
         likelihood = weights @ [match.likelihood for match in within]
         nothing = max(0.0, 1 - weights @ [1 - match.nothing for match in within])
         truth = np.minimum(weights @ [match.fit.truth for match in within], 1)
         fit = Fit(truth, np.log(likelihood / (truth + 1e-12) + 1e-12))
-        return Match(fit, likelihood, nothing, parts | within[0].parts)
+        return Match(fit, likelihood, nothing, parts | within[0].parts, self.layout)
 
     def _match_group(self, phrase: Phrase) -> Match:
         """Several objects at once: the truth of each is the probability that it is one of them."""
         singly, groups = self.match(Phrase(phrase.constraints)), self.groups(phrase)
         if not len(groups):
-            return Match(Fit.plain(_NO_GROUP * singly.fit.truth), _NO_GROUP * singly.likelihood, 1.0, singly.parts)
-        whole = Match.of(groups.fit)
+            fit = Fit.plain(_NO_GROUP * singly.fit.truth)
+            return replace(singly, fit=fit, likelihood=_NO_GROUP * singly.likelihood, nothing=1.0)
+        whole = Match.of(self.layout, groups.fit)
         likelihood = whole.likelihood @ groups.shares + _NO_GROUP**2 * singly.likelihood
-        return Match(Fit.plain(whole.posterior() @ groups.members), likelihood, whole.nothing, singly.parts)
+        fit = Fit.plain(whole.posterior() @ groups.members)
+        return replace(singly, fit=fit, likelihood=likelihood, nothing=whole.nothing)

@@ -10,7 +10,6 @@ from whichone.language.concepts import Evidence
 from whichone.language.program import Parse, Person, Phrase, Quantifier, Ranked, Unparsed, is_group, is_plural
 from whichone.language.wording import say
 from whichone.reasoning import explaining
-from whichone.reasoning.absence import absence_of
 from whichone.reasoning.appearance import AppearanceCache
 from whichone.reasoning.belief import WRONG_PICK_COST, Belief, Step
 from whichone.reasoning.choice import meant
@@ -84,7 +83,7 @@ class Reasoner:
         return [(readings[person], prior) for person, prior in viewpoints(phrase, layout)]
 
     def readings_by_viewpoint(self, layout: Layout, evidence: Evidence) -> dict[Person, Reading]:
-        looks = AppearanceCache(evidence, len(layout))
+        looks = AppearanceCache(evidence, layout)
         return {person: Reading(layout, looks, self.relations, person) for person in Person}
 
     def _hypotheses(self, parses: Sequence[Parse], layout: Layout, evidence: Evidence) -> list[_Hypothesis]:
@@ -122,14 +121,13 @@ def _evaluate(parse: Parse, target: Phrase, reading: Reading, prior: float) -> _
     if quantifier is Quantifier.ANY and target.count and not target.arrangement:
         target = replace(target, count=None)
     match = reading.match(target)
-    absence = absence_of(match, reading.layout)
-    likelihood, fits = match.likelihood, reading.presence(target, absence)
+    likelihood, fits = match.likelihood, reading.presence(target, is_target=True)
     if quantifier is not Quantifier.THE and not is_group(target):
         # That several fit is no fault of "a mug" or "the mugs", and the surest comes first.
-        fits = match.fits(absence)
+        fits = match.fits(is_target=True)
         likelihood = meant(match.fit, ambiguous_speech=1) * fits**2
         likelihood *= (1 - match.nothing) / (likelihood.sum() + 1e-300)
-    return _Hypothesis(parse, target, reading, prior, likelihood, match.absent(absence), fits)
+    return _Hypothesis(parse, target, reading, prior, likelihood, match.absent(is_target=True), fits)
 
 
 def _combine(hypotheses: list[_Hypothesis]) -> Belief:

@@ -31,11 +31,6 @@ COMPARISONS = {
 }
 COMPARING = {*COMPARISONS, Relation.CLOSER_THAN, Relation.FURTHER_THAN}
 
-_PICTURE_SENSE = 0.5
-"""How often "above" with depth, or "on top of" without, is said of places in the picture and not of a stack."""
-_INSIDE_AS_ON = 0.6
-_JUST_NEXT_TO = 2.0
-
 
 def measure(relation: Relation, layout: Layout, pairs: Pairs, perspective: Perspective) -> tuple[str, Features]:
     """The name of the factor that judges a relation, and what it judges by."""
@@ -71,23 +66,23 @@ class GeometricRelations:
         if relation not in STACKING | {Relation.ABOVE, Relation.BELOW}:
             return relate(layout, relation, degree, layout.pairs, perspective)
         on, inside = layout.geometry.on, layout.geometry.inside
+        # Also how often "above" with depth, or "on top of" without, is said of places in the picture.
+        loosely = layout.speech.loosely
         over = _over(layout, relation)
         if relation in (Relation.UNDER, Relation.CONTAINS, Relation.BELOW):
             on, inside, over = on.T, inside.T, over.T
         if relation in (Relation.INSIDE, Relation.CONTAINS):
             return Fit.plain(inside)
         if relation in STACKING and layout.has_depth:
-            return Fit.plain(np.max([on, _INSIDE_AS_ON * inside, over], axis=0))  # what is in a bowl is loosely on it
+            return Fit.plain(np.max([on, loosely * inside, over], axis=0))  # what is in a bowl is loosely on it
         fit = relate(layout, relation, degree, layout.pairs, perspective)
         if not layout.has_depth:
-            return Fit(np.maximum(on, fit.truth * (_PICTURE_SENSE if relation in STACKING else 1)), fit.preference)
+            return Fit(np.maximum(on, fit.truth * (loosely if relation in STACKING else 1)), fit.preference)
         on, on_one_level = np.maximum(on, over), ~(layout.geometry.higher | layout.geometry.higher.T)
         straight = (
             -layout.calibration["closeness"][degree] * np.log(np.maximum(layout.pairs.separation, 0.5)) * ~on_one_level
         )
-        return Fit(
-            np.maximum(on, _PICTURE_SENSE * fit.truth * on_one_level), (1 - on) * (fit.preference - 3) + straight
-        )
+        return Fit(np.maximum(on, loosely * fit.truth * on_one_level), (1 - on) * (fit.preference - 3) + straight)
 
     def first(self, layout: Layout, scale: Scale, rivals: Floats) -> Fit | None:
         return None
@@ -97,7 +92,7 @@ def _over(layout: Layout, relation: Relation) -> Floats:
     """[upper, lower]: on a higher level and not far to the side. Only a fixture has things "under" it like that."""
     geometry = layout.geometry
     if relation is Relation.UNDER:
-        covers = expit(-4 * layout.pairs.outside(layout.shapes.centre) / layout.unit).T
+        covers = layout.speech.clearly(-layout.pairs.outside(layout.shapes.centre) / layout.unit).T
         return covers * geometry.is_fixture[:, None] * (layout.shapes.top[:, None] > layout.shapes.top + layout.unit)
     rise = geometry.levels_m[:, None] - geometry.levels_m
     return (
@@ -110,12 +105,12 @@ def _over(layout: Layout, relation: Relation) -> Floats:
 def relate(layout: Layout, relation: Relation, degree: Degree, pairs: Pairs, perspective: Perspective) -> Fit:
     """A relation with one landmark, for every pair, as seen from above: "on" is "just above, in the picture"."""
     if relation in (Relation.INSIDE, Relation.CONTAINS):
-        return Fit.plain(expit(-6 * pairs.outside(pairs.figures.centre) / pairs.unit))
+        return Fit.plain(layout.speech.clearly(-pairs.outside(pairs.figures.centre) / pairs.unit))
     if relation in STACKING:
         relation, degree = Relation.ABOVE if relation is Relation.ON else Relation.BELOW, Degree.JUST
     name, features = measure(relation, layout, pairs, perspective)
     if relation is Relation.NEXT_TO and degree is Degree.JUST:
-        features = features | {"gap": _JUST_NEXT_TO * features["gap"]}
+        features = features | {"gap": 2 * features["gap"]}
     truth = layout.geometry.factors.truth(name, features)
     if relation in DIRECTIONS:
         return _graded_direction(truth, features, degree, pairs, layout.calibration)

@@ -15,25 +15,16 @@ from whichone.reasoning.groups import Groups
 from whichone.reasoning.layout import Layout, Perspective
 from whichone.reasoning.neighbours import surrounded
 from whichone.reasoning.relation_model import RelationModel
+from whichone.reasoning.speech import TIE, Speech, at_least
 
 SIDES = {Scale.LEFT, Scale.RIGHT}
 UPRIGHT = {Scale.TOP, Scale.BOTTOM}
 DIRECTED = SIDES | UPRIGHT | {Scale.FRONT, Scale.BACK}
 
-_HEIGHT_GAIN = 4.0
-
-_OFF_CENTRE = 0.7
-"""The weight of "middle" beside a side, as in "front middle"."""
-_FORESHORTENING = 0.6
 _LINE_SPREAD = 9.0
 """The ratio of variances from which objects form a single line."""
-_AMID = 0.25
-"""The weight, in the middle of a group, of having members on all sides."""
-_TIE = 0.5
 _END_SHARE = 0.3
 """How much of the rivals' range "the leftmost ones" covers."""
-_LONE_SUPERLATIVE, _MISPLACED_SUPERLATIVE = 0.5, 0.1
-"""How likely "the leftmost mug" is said of the only mug, if that is on the left and if it is not."""
 
 
 def direction_of(scale: Scale, perspective: Perspective) -> Floats:
@@ -92,7 +83,8 @@ class Comparison:
         truth = np.ones(len(self.shapes))
         for scale in scales:
             score = self._score(scale, scales)
-            beats_rival = 1 - (1 - self.rivals * expit(6 * (score[:, None] - score) - 3) * self._others).prod(axis=1)
+            beats = self._speech.clearly(score[:, None] - score - TIE)
+            beats_rival = 1 - (1 - self.rivals * beats * self._others).prod(axis=1)
             truth *= 1 - (1 - self._absolutely(scale, score)) * (1 - beats_rival)
         return Fit(truth, self._sharpness["plain"] * self._joint_score(scales))
 
@@ -108,14 +100,13 @@ class Comparison:
             return fit
         score = self._sharpness["superlative"] * self._joint_score(scales)
         if place == 1 and self.plural:
-            tie = max(self._sharpness["superlative"] * _TIE, _END_SHARE * float(np.ptp(score[self._likely])))
+            tie = max(self._sharpness["superlative"] * TIE, _END_SHARE * float(np.ptp(score[self._likely])))
             outdone = self.rivals * expit(score - score[:, None] - tie) * self._others
             return Fit.plain((1 - outdone).prod(axis=1))
         if place == 1:
-            lone = _LONE_SUPERLATIVE * np.prod(
-                [self._absolutely(one, self._score(one, scales)) for one in scales], axis=0
-            )
-            lone = np.maximum(lone, _MISPLACED_SUPERLATIVE)
+            # "The leftmost mug" is loosely said of the only mug, if that is on the left.
+            there = np.prod([self._absolutely(one, self._score(one, scales)) for one in scales], axis=0)
+            lone = np.maximum(self._speech.loosely * there, self._speech.barely)
             return Fit(lone + (1 - lone) * some_other(self.rivals), score)
         if not 1 < place <= len(score):
             return Fit.plain(np.full(len(score), 1e-6))
@@ -131,18 +122,18 @@ class Comparison:
         offsets = (self.shapes.centre - self._middle) / self.layout.half_extent
         along = offsets @ self.perspective.towards_hour(hour)
         cosine = along / (np.linalg.norm(offsets, axis=1) + 1e-9)
-        return Fit(np.clip(0.5 + cosine, 0.02, 1), 6 * cosine + 3 * along)
+        return Fit(np.clip(0.5 + cosine, self._speech.mistaken, 1), self._sharpness["plain"] * (2 * cosine + along))
 
     def _in_that_half(self, scale: Scale, together: tuple[Scale, ...]) -> Floats:
         """Past the midpoint of the rivals' range or, if they all stand together, on that side of the scene."""
         score = self._score(scale, together)
         likely = score[self._likely]
-        if np.ptp(likely) < 2 * _TIE:
+        if np.ptp(likely) < 2 * TIE:
             return self._absolutely(scale, score)
         middle = float(likely.min() + likely.max()) / 2
         if scale in DIRECTED - UPRIGHT and likely.min() > 0:
             middle = 0
-        return expit(6 * (score - middle))
+        return self._speech.clearly(score - middle)
 
     def _bare_ordinal(self, place: int) -> Fit:
         """People count from the left along a single line that runs across, and otherwise from the near end.
@@ -164,6 +155,10 @@ class Comparison:
     def _sharpness(self) -> dict[str, float]:
         """Scores are in units, or e-folds of size; these turn them into log weights."""
         return self.layout.calibration["sharpness"]
+
+    @property
+    def _speech(self) -> Speech:
+        return self.layout.speech
 
     @property
     def _likely(self) -> Bools:
@@ -201,7 +196,7 @@ class Comparison:
             case Scale.NEAR | Scale.FAR:
                 return self._distance() * (1 if scale is Scale.FAR else -1)
             case Scale.MIDDLE if sides:
-                return -_OFF_CENTRE * np.abs(place @ (sides[0][::-1] * (1, -1)))
+                return -layout.calibration["middle"]["offset"] * np.abs(place @ (sides[0][::-1] * (1, -1)))
             case Scale.MIDDLE:
                 return self._centrality(place)
             case Scale.EDGE | Scale.CORNER if sides:
@@ -211,7 +206,7 @@ class Comparison:
         along = place @ direction_of(scale, self.perspective)
         if scale in UPRIGHT and not SIDES.intersection(together):
             height = (3 * shapes.bottom + shapes.top) / 4 / layout.unit * (1 if scale is Scale.TOP else -1)
-            return self.stacked * _HEIGHT_GAIN * height + (1 - self.stacked) * along
+            return self.stacked * self._sharpness["height"] * height + (1 - self.stacked) * along
         return along
 
     def _distance(self) -> Floats:
@@ -222,17 +217,20 @@ class Comparison:
     def _centrality(self, place: Floats) -> Floats:
         """ "The middle mug" is the middle one of the mugs, or the mug in the middle of everything."""
         # People judge the middle by what they see, where the way from front to back is foreshortened.
-        as_seen = np.array([1, _FORESHORTENING if self.layout.has_depth else 1])
+        middle = self.layout.calibration["middle"]
+        as_seen = np.array([1, middle["foreshortening"] if self.layout.has_depth else 1])
         offsets = (self.shapes.centre - self._centroid) / self.layout.unit * as_seen
         line = np.linalg.eigh(offsets.T * self._company**2 @ offsets)[1][:, -1]
         along = offsets @ line
         imbalance = np.abs(np.tanh(4 * (along[:, None] - along)) @ self._company)
-        among_rivals = -0.7 * np.linalg.norm(offsets, axis=1) - 0.4 * imbalance
+        among_rivals = -middle["offset"] * np.linalg.norm(offsets, axis=1) - middle["imbalance"] * imbalance
         if self.whole is not None:
-            return among_rivals + _AMID * surrounded(self.layout.pairs, self.whole * self._others).preference
-        number = self.rivals.sum()
-        of_rivals = 0.1 + 0.7 * np.exp(-((number - 3) ** 2) / 0.5) + 0.4 * expit(8 * (self.rivals.mean() - 0.8))
-        of_rivals = min(of_rivals, 0.9)
+            amid = surrounded(self.layout, self.layout.pairs, self.whole * self._others)
+            return among_rivals + middle["amid"] * amid.preference
+        # The first sense is usual where the rivals are three, and loosely used where they are all that there is.
+        are_three, are_all = np.exp(-2 * (self.rivals.sum() - 3) ** 2), self.rivals.mean() ** 4
+        barely = self._speech.barely
+        of_rivals = max(barely, (1 - barely) * are_three, self._speech.loosely * are_all)
         senses = self._sharpness["plain"] * np.stack([among_rivals, -np.linalg.norm(place * as_seen, axis=1)])
         senses -= logsumexp(senses, b=self.rivals + 1e-12, axis=1, keepdims=True)
         return logsumexp(senses, b=[[of_rivals], [1 - of_rivals]], axis=0) / self._sharpness["plain"]
@@ -247,15 +245,12 @@ class Comparison:
 
     def _absolutely(self, scale: Scale, score: Floats) -> Floats:
         """How true a plain word is with no rival to compare with: a place can be wrong, a size cannot."""
+        speech = self._speech
         if scale in DIRECTED and not self.stacked:
-            return _least(0.02 if scale not in UPRIGHT else 0.15, expit(3 * score + 2))
+            return at_least(speech.barely if scale in UPRIGHT else speech.mistaken, speech.vaguely(score))
         if scale in (Scale.NEAR, Scale.FAR):
-            return _least(0.15, expit(3 * (score - score.mean()) + 2))
+            return at_least(speech.barely, speech.vaguely(score - score.mean()))
         if scale is Scale.MIDDLE:
             outward = np.linalg.norm((self.shapes.centre - self._middle) / self.layout.half_extent, axis=1)
-            return _least(0.15, expit(8 * (0.65 - outward)))
-        return np.full(len(score), 0.9)
-
-
-def _least(floor: float, truth: Floats) -> Floats:
-    return floor + (1 - floor) * truth
+            return at_least(speech.barely, speech.clearly(2 / 3 - outward))
+        return np.full(len(score), 1 - speech.barely)

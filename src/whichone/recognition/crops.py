@@ -30,8 +30,18 @@ def crop_of(rgb: Pixels, thing: SceneObject, objects: Sequence[SceneObject] = ()
     for other in objects:
         _paint(foreign, other, left, top, 255)
     _paint(foreign, thing, left, top, 0)
+    if not foreign.any():
+        return resized(picture, SIDE_PX)
     cover = cv2.blur(resized(foreign, SIDE_PX), (7, 7))[..., None] * np.float32(FADING / 255)
+    cover = np.repeat(cover, 3, axis=2)  # NumPy is slow to broadcast along so short an axis
     return (resized(picture, SIDE_PX) * (1 - cover) + BLANK * cover).astype(np.uint8)
+
+
+def share_in_crop(other: SceneObject, thing: SceneObject) -> float:
+    """How much of the crop of `thing` shows the other object, of all that shows either."""
+    theirs = np.zeros(thing.mask_in_box.shape, np.uint8)
+    _paint(theirs, other, *thing.box[:2], 1)
+    return np.count_nonzero(theirs) / max(np.count_nonzero(theirs | thing.mask_in_box), 1)
 
 
 def borders_on(thing: SceneObject, other: SceneObject) -> bool:

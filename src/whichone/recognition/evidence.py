@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from whichone.base.arrays import Bools, Floats
+from whichone.base.boxes import box_intersections
 from whichone.language.adjectives import COLOURS, LOOSELY_SAID_OF, REPORTED, plain_adjective
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.prompts import noun_prompt
@@ -15,9 +16,10 @@ from whichone.models.calibration import Cues, load_calibration
 from whichone.models.encoder import DEFAULT_ENCODER, ImageTextEncoder
 from whichone.models.idle import Step
 from whichone.perception.detected import SHORT_LIST
+from whichone.perception.objects import Fixture
 from whichone.perception.view import View
 from whichone.recognition import colour
-from whichone.recognition.crops import borders_on, crop_of
+from whichone.recognition.crops import borders_on, crop_of, share_in_crop
 from whichone.recognition.factors import Factors
 from whichone.recognition.features import Embedding, ObjectFeatures
 from whichone.recognition.fixtures import by_label, to_be_looked_at
@@ -37,6 +39,7 @@ PLAIN_TO_SEE_LOGIT = 3.5
 PERSON_SUSPICION, NEIGHBOUR_SUSPICION = 0.1, 0.2
 _FAR_BEHIND = -6.0
 _RULED_OUT = 0.003
+_NOTICEABLE = 0.1
 _MOST_FOR_A_COLOUR = 12
 _MOST_AHEAD = 24
 _CROWD = 27
@@ -80,7 +83,10 @@ class SceneEvidence:
         scorer = scorer_of(concept, self._appearance.lexicon)
         second_opinion, asked = self._second_opinion(concept), among
         among = self._short_list(concept, among)
-        logits = self._first_logits(scorer, among) + second_opinion
+        logits = self._first_logits(scorer, among)
+        if concept.aspect is Aspect.NAME:
+            second_opinion += self._owed_to_neighbours(scorer, logits)
+        logits += second_opinion
         if scorer.from_encoder and concept.aspect is not Aspect.ATTRIBUTE:
             looked_at: list[int] = []
             # One at a time, since the first often settles it.
@@ -185,6 +191,18 @@ class SceneEvidence:
         logits, best = view.detected.logits(prompt, view.objects), view.detected.logits_of_boxes(prompt).max()
         cues = ({"logit": one, "behind its best": min(0, one - best)} for one in logits)
         return np.array([self._appearance.calibration.logit("detector", one) for one in cues])
+
+    def _owed_to_neighbours(self, scorer: Scorer, logits: Floats) -> Floats:
+        """A cable on a book looks like a book. What a better bearer of the name in its crop takes from each object."""
+        objects, borrowed = self._view.objects, np.zeros(len(logits))
+        boxes = np.array([thing.box for thing in objects], float).reshape(-1, 4)
+        hopeful, is_object = logits > HOPELESS_LOGIT, [not isinstance(thing, Fixture) for thing in objects]
+        overlap = (box_intersections(boxes, boxes) > 0) & hopeful[:, None] & is_object & ~np.eye(len(boxes), dtype=bool)
+        for index, other in np.argwhere(overlap).tolist():
+            if (share := share_in_crop(objects[other], objects[index])) > _NOTICEABLE:
+                theirs = self._logit(scorer, other, self.features_of(other).low_res)
+                borrowed[index] = max(borrowed[index], share * expit(theirs) * expit(theirs - logits[index]))
+        return self._appearance.calibration["rivals"]["in the crop"] * borrowed
 
     def _beside_the_best(self, indices: list[int], logits: Floats) -> Floats:
         """What the best bearer of a name adds to the log-odds of the others: its twins gain, and the rest lose."""

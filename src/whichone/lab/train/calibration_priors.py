@@ -35,21 +35,37 @@ PRIORS = Calibration(
         "material": {"bias": 0, "simulated": 1, "blind": -3.5},
         "size": {"bias": 0, "simulated": 1, "blind": -5.8},
         "detector": {"bias": 1.8, "logit": 0.8, "behind its best": 0},
-        "rivals": {"bias": 0, "behind the best": 0, "like the best": 0.1},
+        "rivals": {"bias": 0, "behind the best": 0, "like the best": 0.1, "in the crop": -8},
         "none": {
             "bias": -1.8,
-            "near miss": 0,
+            "landmark": -0.3,
+            "near miss": 1,
+            "further parts": -0.6,
             "best name": 0,
             "outvoted name": 0,
-            "adjectives": 0,
             "misplaced": -0.5,
             "weakest relation": 0,
+            "relation in clutter": 0,
+            "clutter": 0,
         },
+        # From the log-odds of one object's evidence to those among a scene's objects.
+        "trust": {"bias": 1.1, "logit": 1.6, "clutter": 0},
+        "speech": {"ambiguous": -1.1, "loosely": 0.2, "barely": -1.9, "mistaken": -3.9},
+        "boundary": {"sharp": 6, "vague": 3.5},
+        "middle": {"offset": 0.7, "imbalance": 0.4, "amid": 0.25, "foreshortening": 0.6},
         # Log odds that a word without "my" or "your" is meant from the robot's side of the table.
         "viewpoint": {"depth": 0.8, "distance": 1.5, "picture": 0.2, "same person": 1},
         # The cost, in log weight, of each squared radian off the axis and of each e-fold of distance.
         "straightness": {"plain": 2, "just": 5, "slightly": 0.5, "far": 1},
-        "closeness": {"plain": 2.5, "just": 4, "slightly": 4, "far": -4, "next to": 4},
-        "sharpness": {"superlative": 7, "plain": 3, "size": 3, "ordinal": 1.5, "objectness": 1},
+        "closeness": {"plain": 2.5, "just": 4, "slightly": 4, "far": -4, "next to": 4, "group": 2},
+        "sharpness": {
+            "superlative": 7,
+            "plain": 3,
+            "size": 3,
+            "ordinal": 1.5,
+            "beside ordinal": 0.3,
+            "height": 4,
+            "objectness": 1,
+        },
     }
 )
