@@ -1,6 +1,7 @@
 """Brings into a scene what a sentence is about: the fixtures that it names, and what the first look missed."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from whichone.dialogue.context import Context
 from whichone.dialogue.novel_nouns import novel_noun
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.fixtures import SURFACES, is_fixture_noun, kind_named
-from whichone.language.program import Is, Parse, Phrase
+from whichone.language.program import Is, Parse, Phrase, Quantifier
 from whichone.language.prompts import noun_prompt
 from whichone.language.trees import Node, walk
 from whichone.perception import Fixture, SceneObject
@@ -32,17 +33,17 @@ def grounded(context: Context, parses: Sequence[Parse]) -> tuple[Context, Belief
     context = with_fixtures(context.first_look, *nodes)
     second_look, detected = context.view.second_look, context.view.detected
     if second_look is None or not second_look.may_add:
-        return context, context.ground(parses)
+        return context, _belief(context, parses)
     looked = _with_detections(context, detected, nodes) if detected else context
-    belief = looked.ground(parses)
+    belief = _belief(looked, parses)
     if not detected and _lacks_something(looked, belief):
         again = _with_detections(context, second_look.detected, nodes)
         if not set(again.objects) <= set(looked.objects):
-            return again, again.ground(parses)
+            return again, _belief(again, parses)
     if detected and _lacks_something(looked, belief) and (closer := second_look.enlarged(context.objects)):
         enlarged = _with_detections(context, closer, nodes)
         if not set(enlarged.objects) <= set(looked.objects):
-            return enlarged, enlarged.ground(parses)
+            return enlarged, _belief(enlarged, parses)
     return looked, belief
 
 
@@ -56,6 +57,16 @@ def with_fixtures(context: Context, *nodes: Node | None) -> Context:
         if fixture not in context.objects and any(fixture_probability(fixture, kind) > _WORTH_NAMING for kind in kinds)
     ]
     return context.about((*context.objects, *named))
+
+
+def _belief(context: Context, parses: Sequence[Parse]) -> Belief:
+    """No object is inspected closely where a glance would do even if a wrong pick cost twice as much."""
+    if glance := context.recognition.at_a_glance:
+        belief = context.ground(parses, glance)
+        is_sure = replace(belief, wrong_pick_cost=2 * belief.wrong_pick_cost).status is Status.FOUND
+        if is_sure and belief.quantifier is not Quantifier.ALL:
+            return belief
+    return context.ground(parses)
 
 
 def _lacks_something(context: Context, belief: Belief) -> bool:

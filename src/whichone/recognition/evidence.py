@@ -1,6 +1,7 @@
 """Judges concepts on the objects of one view, looking no closer than the sentence needs."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property, partial
 
 import numpy as np
@@ -69,6 +70,13 @@ class SceneEvidence:
         self._shapes: dict[int, Cues] = {}
         self.features_by_index = features_by_index
         """Of the objects that have been looked at so far, by index."""
+        self._most_high_res = HIGH_RES_CROPS
+
+    def at_a_glance(self) -> "SceneEvidence":
+        """The same, with no crop at high resolution. The two share what they work out."""
+        glance = copy(self)
+        glance._most_high_res = 0
+        return glance
 
     def is_cheap(self, concept: Concept) -> bool:
         if concept.aspect is not Aspect.ATTRIBUTE:
@@ -90,7 +98,7 @@ class SceneEvidence:
         if scorer.from_encoder and concept.aspect is not Aspect.ATTRIBUTE:
             looked_at: list[int] = []
             # One at a time, since the first often settles it.
-            while len(looked_at) < HIGH_RES_CROPS and (calls := _close_calls(logits, but=looked_at)):
+            while len(looked_at) < self._most_high_res and (calls := _close_calls(logits, but=looked_at)):
                 looked_at.append(index := calls[0])
                 logits[index] = self._logit(scorer, index, self.features_of(index).high_res) + second_opinion[index]
         if scorer.factor in ("name", "new name") and among.any():

@@ -32,6 +32,8 @@ class Recognition:
     """For use once several objects are known to fit, when doubtful ones of their kind probably do too."""
     is_novel: Callable[[Concept], bool]
     """Whether a noun is made up, and nothing in view bears it."""
+    at_a_glance: Evidence | None = None
+    """Cheaper than `evidence`, and enough where it leaves no doubt."""
 
 
 class EvidenceModel(Protocol):
@@ -61,4 +63,5 @@ class OpenVocabularyModel:
             is_recognised = appearance.probability(noun, np.ones(len(view.objects), bool)).max() > _RECOGNISED
             return not is_recognised and is_made_up(noun.words, self._lexicon)
 
-        return Recognition(appearance, taught, LookAlikeEvidence(taught, appearance, self._lexicon), is_novel)
+        glance = TaughtEvidence(appearance.at_a_glance(), view, self.taught_words)
+        return Recognition(appearance, taught, LookAlikeEvidence(taught, appearance, self._lexicon), is_novel, glance)
