@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 PYTEST := WHICHONE_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 DATA ?= ../shared/data
 
-.PHONY: demo test test-slow lint results system
+.PHONY: demo test test-slow lint reference results system
 
 demo: $(VENV)/base.done
 	$(BIN)/whichone demo --out whichone-demo.png
@@ -18,6 +18,9 @@ test: $(VENV)/test.done
 
 test-slow: $(VENV)/dev.done system
 	$(PYTEST) -m slow
+
+reference: $(VENV)/test.done
+	$(BIN)/python docs/build_reference.py
 
 results: $(VENV)/dev.done
 	$(BIN)/python benchmarks/results.py $(DATA)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 class Grounder:
-    """One instance serves any number of frames and threads.
+    """Loads the models, and turns frames into scenes. One instance serves any number of frames and threads.
 
     The first one ever made downloads and prepares the pretrained models; later ones need no network.
 

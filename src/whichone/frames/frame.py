@@ -20,7 +20,10 @@ _SAMPLE = Path(__file__).parents[1] / "samples" / "table"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Frame:
-    """The arrays are checked and copied, so the caller may reuse its buffers at once."""
+    """One image from a camera, with its depth and calibration if it has them.
+
+    The arrays are checked and copied, so the caller may reuse its buffers at once.
+    """
 
     rgb: Pixels
     """(height, width, 3), red first."""

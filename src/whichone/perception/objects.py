@@ -23,8 +23,11 @@ class SceneObject:
     """An object in one frame. The 3D fields are in the camera's optical frame, and None without depth."""
 
     id: int
+    """Its place in the list that `look` gave; in a stream, the same from frame to frame."""
     box: Box
+    """(x0, y0, x1, y1) in pixels, as in a slice."""
     mask_in_box: Bools = field(repr=False)
+    """Its pixels, at the size of the box."""
     frame_shape: tuple[int, int] = field(repr=False)
     position_m: tuple[float, float, float] | None = None
     """Centre of the oriented 3D box."""
