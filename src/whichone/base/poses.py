@@ -1,5 +1,6 @@
 """A position and an orientation that say which frame they are in."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +10,7 @@ from scipy.spatial.transform import Rotation
 from typing_extensions import Self
 
 from whichone.base.arrays import Floats
+from whichone.base.errors import InputError
 
 FrameName = Literal["camera", "base"]
 
@@ -42,3 +44,10 @@ def rigid(rotation: ArrayLike, translation_m: ArrayLike) -> Floats:
     matrix = np.eye(4)
     matrix[:3, :3], matrix[:3, 3] = rotation, translation_m
     return matrix
+
+
+def checked_rigid(translation_m: ArrayLike, quaternion_xyzw: ArrayLike, *, problem: str) -> Floats:
+    """As `rigid`. Raises InputError with `problem` unless all is finite and the quaternion is of length one."""
+    if not (np.isfinite(translation_m).all() and abs(math.hypot(*np.ravel(quaternion_xyzw)) - 1) <= 0.01):
+        raise InputError(problem)
+    return rigid(Rotation.from_quat(quaternion_xyzw).as_matrix(), translation_m)

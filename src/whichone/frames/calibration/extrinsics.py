@@ -100,13 +100,10 @@ def pose_matrix(value: Any) -> Floats:
         return own_transform(np.reshape(entries, (4, 4)))
     if len(entries) != 7:
         raise InputError(f"camera_to_base has {len(entries)} numbers; give a 4x4 matrix or x,y,z,qx,qy,qz,qw")
-    if max(map(abs, entries[3:])) > 1.01 or abs(np.linalg.norm(entries[3:]) - 1) > 0.01:
-        raise InputError("the last four numbers of camera_to_base must be a unit quaternion qx,qy,qz,qw")
-    from scipy.spatial.transform import Rotation
+    from whichone.base.poses import checked_rigid  # It loads SciPy.
 
-    matrix = np.eye(4)
-    matrix[:3, :3], matrix[:3, 3] = Rotation.from_quat(entries[3:]).as_matrix(), entries[:3]
-    return own_transform(matrix)
+    problem = "the last four numbers of camera_to_base must be a unit quaternion qx,qy,qz,qw"
+    return own_transform(checked_rigid(entries[:3], entries[3:], problem=problem))
 
 
 def transform_from_fields(fields: Fields) -> Floats:

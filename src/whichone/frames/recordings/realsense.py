@@ -6,8 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from whichone.base.arrays import Floats
-from whichone.base.errors import InputError
-from whichone.base.poses import rigid
+from whichone.base.poses import checked_rigid, rigid
 from whichone.frames.documents import parse_numbers, positive
 from whichone.frames.recordings.messages import Message
 
@@ -80,12 +79,8 @@ def _from_references(image_topic: str, metadata: dict[str, Message]) -> dict[str
 
 
 def _matrix(topic: str, transform: Message) -> Floats:
-    from scipy.spatial.transform import Rotation
-
     if hasattr(transform, "matrix"):
         return np.asarray(transform.matrix)
     turn, shift = transform.rotation, transform.translation
     quaternion, translation_m = (turn.x, turn.y, turn.z, turn.w), (shift.x, shift.y, shift.z)
-    if not (np.isfinite(translation_m).all() and np.isclose(np.linalg.norm(quaternion), 1, atol=0.01)):
-        raise InputError(f"{topic} is no rigid transform; record again")
-    return rigid(Rotation.from_quat(quaternion).as_matrix(), translation_m)
+    return checked_rigid(translation_m, quaternion, problem=f"{topic} is no rigid transform; record again")

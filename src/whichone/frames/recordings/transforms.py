@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation, Slerp
 
 from whichone.base.arrays import Floats
 from whichone.base.errors import InputError
-from whichone.base.poses import rigid
+from whichone.base.poses import checked_rigid, rigid
 from whichone.frames.recordings.messages import Message, stamp_ns
 
 _HISTORY_NS = 10 * 10**9  # as tf2 keeps
@@ -50,13 +50,11 @@ class _Link:
 
     def at(self, time_ns: int) -> Floats:
         around = self.samples if self.static else self._around(time_ns)
-        translations = np.array([sample.translation_m for sample in around])
-        quaternions = np.array([sample.rotation_xyzw for sample in around])
-        if not (np.isfinite(translations).all() and np.allclose(np.linalg.norm(quaternions, axis=1), 1, atol=0.01)):
-            raise InputError(f"{self} is not finite, or its quaternion is not of length one; fix its publisher")
-        rotations = Rotation.from_quat(quaternions)
+        problem = f"{self} is not finite, or its quaternion is not of length one; fix its publisher"
+        poses = np.array([checked_rigid(one.translation_m, one.rotation_xyzw, problem=problem) for one in around])
         if len(around) == 1:
-            return rigid(rotations[0].as_matrix(), translations[0])
+            return poses[0]
+        rotations, translations = Rotation.from_matrix(poses[:, :3, :3]), poses[:, :3, 3]
         share = (time_ns - around[0].stamp_ns) / (around[1].stamp_ns - around[0].stamp_ns)
         return rigid(Slerp([0, 1], rotations)(share).as_matrix(), np.array([1 - share, share]) @ translations)
 
