@@ -7,7 +7,7 @@ from scipy.special import logit
 
 from whichone.base.arrays import Floats
 from whichone.language.concepts import Aspect
-from whichone.language.program import Constraint, Is, Related
+from whichone.language.program import Constraint, Is, Phrase, Ranked, Related, Toward
 from whichone.models.calibration import Cues
 from whichone.reasoning.appearance import is_visual
 from whichone.reasoning.choice import Fit
@@ -16,11 +16,12 @@ from whichone.reasoning.layout import Layout
 _LEAST = 0.002
 
 
-def absence_cues(parts: Mapping[Constraint, Fit], best: int, layout: Layout) -> Cues:
-    """Of the factor "none": how readily the phrase is said of what is not there, against the `best` object."""
+def absence_cues(parts: Mapping[Constraint, Fit], likelihood: Floats, layout: Layout) -> Cues:
+    """Of the factor "none": how readily the phrase is said of what is not there, against what it suits best."""
+    best = int(likelihood.argmax())
     looks = {one: fit.truth for one, fit in parts.items() if is_visual(one)}
     names = [truth for one, truth in looks.items() if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
-    name, everything = (np.prod([np.ones(len(layout)), *some], axis=0) for some in (names, looks.values()))
+    name, everything = (np.prod([np.ones(len(likelihood)), *some], axis=0) for some in (names, looks.values()))
     relations = [fit.truth[best] for one, fit in parts.items() if isinstance(one, Related)]
     return {
         "near miss": _log(max(_near_miss(parts), layout.speech.barely)),
@@ -30,9 +31,19 @@ def absence_cues(parts: Mapping[Constraint, Fit], best: int, layout: Layout) -> 
         "outvoted name": _log(name[best] / (name.max() + 1e-12)),
         "misplaced": everything.max() * bool(relations),
         "weakest relation": _log(min(relations, default=1.0)),
-        # In a heap, relations are often misjudged.
-        "relation in clutter": layout.clutter * bool(relations),
-        "clutter": layout.clutter,
+    }
+
+
+def overlooking_cues(phrase: Phrase, best: int, layout: Layout) -> Cues:
+    """Of the factor "overlooked": the odds that the thing meant was never found, however well another one fits."""
+    view = layout.view
+    are_given = view is None or view.second_look is None or not view.second_look.may_add
+    return {
+        "detector": float(not are_given and view is not None and view.detected is not None),
+        "unexplained": 0.0 if view is None or view.explained is None else 1 - view.explained,
+        "doubtful": 0.0 if layout.geometry.is_fixture[best] else 1 - layout.objectness[best],
+        # One missed object is enough to change which is the leftmost.
+        "compared": float(any(isinstance(one, Ranked | Toward) for one in phrase.constraints)),
     }
 
 

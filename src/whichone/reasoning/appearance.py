@@ -52,7 +52,7 @@ class AppearanceCache:
 
     def __init__(self, evidence: Evidence, layout: Layout) -> None:
         self.evidence = evidence
-        self._layout, self._count = layout, len(layout)
+        self._calibration, self._count = layout.calibration, len(layout)
         self._known: dict[Concept, Floats] = {}
 
     def is_cheap(self, constraint: Constraint) -> bool:
@@ -85,6 +85,6 @@ class AppearanceCache:
             judged = logit(np.clip(self.evidence.probability(concept, missing)[missing], _LEAST, 1 - _LEAST))
             # The evidence's doubts are largely shared by all objects of a scene (the light, an odd word). Taken as
             # independent, they would let many faint matches add up to a false one.
-            trust = self._layout.calibration["trust"]
-            known[missing] = expit(trust["bias"] + (trust["logit"] + trust["clutter"] * self._layout.clutter) * judged)
+            trust = self._calibration["trust"]
+            known[missing] = expit(trust["bias"] + trust["logit"] * judged)
         return known

@@ -103,12 +103,6 @@ class Layout:
         return np.linalg.norm(shapes.centre - place, axis=1) / self.unit
 
     @cached_property
-    def clutter(self) -> float:
-        """From 0 to 1: how doubtful the objects are. Among doubtful ones, names and relations are misjudged more."""
-        objectness = self.objectness[~self.geometry.is_fixture]
-        return float(1 - objectness.mean()) if len(objectness) else 0.0
-
-    @cached_property
     def middle(self) -> Floats:
         """The middle of the area that the objects cover."""
         return self._bounds.mean(axis=0)

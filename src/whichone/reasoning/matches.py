@@ -55,7 +55,7 @@ class Match:
 
     @cached_property
     def _unmeant(self) -> float:
-        cues = absence_cues(self.parts, int(self.likelihood.argmax()), self.layout)
+        cues = absence_cues(self.parts, self.likelihood, self.layout)
         return float(np.exp(self.layout.calibration.logit("none", cues))) * self.nothing
 
 

@@ -10,6 +10,7 @@ from whichone.language.concepts import Evidence
 from whichone.language.program import Parse, Person, Phrase, Quantifier, Ranked, Unparsed, is_group, is_plural
 from whichone.language.wording import say
 from whichone.reasoning import explaining
+from whichone.reasoning.absence import overlooking_cues
 from whichone.reasoning.appearance import AppearanceCache
 from whichone.reasoning.belief import WRONG_PICK_COST, Belief, Step
 from whichone.reasoning.choice import meant
@@ -127,7 +128,9 @@ def _evaluate(parse: Parse, target: Phrase, reading: Reading, prior: float) -> _
         fits = match.fits(is_target=True)
         likelihood = meant(match.fit, ambiguous_speech=1) * fits**2
         likelihood *= (1 - match.nothing) / (likelihood.sum() + 1e-300)
-    return _Hypothesis(parse, target, reading, prior, likelihood, match.absent(is_target=True), fits)
+    cues = overlooking_cues(target, int(likelihood.argmax()), reading.layout)
+    overlooked = float(np.exp(reading.layout.calibration.logit("overlooked", cues)) * likelihood.sum())
+    return _Hypothesis(parse, target, reading, prior, likelihood, match.absent(is_target=True) + overlooked, fits)
 
 
 def _combine(hypotheses: list[_Hypothesis]) -> Belief:

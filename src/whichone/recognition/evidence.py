@@ -92,7 +92,8 @@ class SceneEvidence:
         second_opinion, asked = self._second_opinion(concept), among
         among = self._short_list(concept, among)
         logits = self._first_logits(scorer, among)
-        if concept.aspect is Aspect.NAME:
+        # The detector's proposals overlap, so among them a neighbour may be a part of the object itself.
+        if concept.aspect is Aspect.NAME and self._view.detected is None:
             second_opinion += self._owed_to_neighbours(scorer, logits)
         logits += second_opinion
         if scorer.from_encoder and concept.aspect is not Aspect.ATTRIBUTE:

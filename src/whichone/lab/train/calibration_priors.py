@@ -45,11 +45,10 @@ PRIORS = Calibration(
             "outvoted name": 0,
             "misplaced": -0.5,
             "weakest relation": 0,
-            "relation in clutter": 0,
-            "clutter": 0,
         },
+        "overlooked": {"bias": -5, "detector": 1.5, "unexplained": 1.5, "doubtful": 2, "compared": 0.7},
         # From the log-odds of one object's evidence to those among a scene's objects.
-        "trust": {"bias": 1.1, "logit": 1.6, "clutter": 0},
+        "trust": {"bias": 1.1, "logit": 1.6},
         "speech": {"ambiguous": -1.1, "loosely": 0.2, "barely": -1.9, "mistaken": -3.9},
         "boundary": {"sharp": 6, "vague": 3.5},
         "middle": {"offset": 0.7, "imbalance": 0.4, "amid": 0.25, "foreshortening": 0.6},
