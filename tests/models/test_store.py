@@ -2,10 +2,12 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from whichone import InputError, SetupError
 from whichone.models import Checkpoint, Models
+from whichone.models.graph import Graph
 
 TOY = Checkpoint("toy/model", "0" * 40, ("weights.txt",))
 
@@ -70,3 +72,13 @@ def test_without_a_network_a_full_cache_works_and_an_empty_one_names_the_command
     assert empty.returncode == 2
     assert "whichone fetch" in empty.stderr
     assert len(empty.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize(("threads", "rows", "most"), [(1, 7, 3), (2, 1, 3), (3, 7, 1), (4, 9, 16)])
+def test_a_split_batch_comes_back_whole_and_in_order(tmp_path, monkeypatch, threads, rows, most):
+    graph = Graph(tmp_path / "none", int8=False)
+    graph.save(tmp_path / "negate.onnx", y=graph.op("Neg", graph.input("x", np.float32, ["rows"])))
+    monkeypatch.setenv("WHICHONE_THREADS", str(threads))
+    models, batch = Models(), np.arange(rows, dtype=np.float32)
+    session = models.open(tmp_path / "negate.onnx", one_thread=True)
+    assert models.run_split(session, "x", batch, most=most).tolist() == (-batch).tolist()

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from helpers.sample_truth import BOXES
@@ -69,3 +70,20 @@ def test_the_shipped_lexicon_is_that_of_the_vocabulary(models):
         assert stored["prompts"].tolist() == common_prompts(lexicon.vocabulary)
         assert len(stored["purposes"]) == len(lexicon.vocabulary.fit_of_purpose)
     assert lexicon.embedding("a photo of a mug") @ models.get(SigLIP).embed_text("a photo of a mug", exact=True) > 0.998
+
+
+def test_a_thin_thing_does_not_take_the_name_of_what_it_lies_on(grounder, sample_scene):
+    box = sample_scene.find("the cracker box").object
+    x0, y0, x1, y1 = box.box
+    cable = cv2.line(np.zeros(box.frame_shape, np.uint8), (x0, y0), (x1, y1), 1, 6) > 0
+    rgb = np.where(cable[..., None], np.uint8(30), sample_scene.frame.rgb)
+    scene = grounder.look(Frame(rgb=rgb), masks=[cable, box.mask & ~cable])
+    assert scene.find("the box").object is scene.objects[1]
+
+
+def test_a_glance_that_leaves_no_doubt_needs_no_large_crop(grounder, monkeypatch):
+    sides, embed = [], SigLIP.embed_images
+    monkeypatch.setattr(SigLIP, "embed_images", lambda self, crops: sides.append(len(crops[0])) or embed(self, crops))
+    scene = grounder.look(Frame.sample(), boxes=list(BOXES.values()))
+    assert scene.find("the mug behind the red box").object.box == BOXES["mug_blue"]
+    assert set(sides) == {SigLIP.low_res_px}

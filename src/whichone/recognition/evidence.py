@@ -202,7 +202,7 @@ class SceneEvidence:
         return np.array([self._appearance.calibration.logit("detector", one) for one in cues])
 
     def _owed_to_neighbours(self, scorer: Scorer, logits: Floats) -> Floats:
-        """A cable on a book looks like a book. What a better bearer of the name in its crop takes from each object."""
+        """A cable on a book looks like a book. What a bearer of the name in its crop takes from each object."""
         objects, borrowed = self._view.objects, np.zeros(len(logits))
         boxes = np.array([thing.box for thing in objects], float).reshape(-1, 4)
         hopeful, is_object = logits > HOPELESS_LOGIT, [not isinstance(thing, Fixture) for thing in objects]
@@ -210,7 +210,8 @@ class SceneEvidence:
         for index, other in np.argwhere(overlap).tolist():
             if (share := share_in_crop(objects[other], objects[index])) > _NOTICEABLE:
                 theirs = self._logit(scorer, other, self.features_of(other).low_res)
-                borrowed[index] = max(borrowed[index], share * expit(theirs) * expit(theirs - logits[index]))
+                may_lend = expit(theirs) * expit(theirs - logits[index] + CLEAR_LEAD)
+                borrowed[index] = max(borrowed[index], share * may_lend)
         return self._appearance.calibration["rivals"]["in the crop"] * borrowed
 
     def _beside_the_best(self, indices: list[int], logits: Floats) -> Floats:
