@@ -40,7 +40,7 @@ PLAIN_TO_SEE_LOGIT = 3.5
 PERSON_SUSPICION, NEIGHBOUR_SUSPICION = 0.1, 0.2
 _FAR_BEHIND = -6.0
 _RULED_OUT = 0.003
-_NOTICEABLE = 0.1
+_NOTICEABLE = 0.15
 _MOST_FOR_A_COLOUR = 12
 _MOST_AHEAD = 24
 _CROWD = 27
@@ -211,7 +211,7 @@ class SceneEvidence:
             if (share := share_in_crop(objects[other], objects[index])) > _NOTICEABLE:
                 theirs = self._logit(scorer, other, self.features_of(other).low_res)
                 may_lend = expit(theirs) * expit(theirs - logits[index] + CLEAR_LEAD)
-                borrowed[index] = max(borrowed[index], share * may_lend)
+                borrowed[index] = max(borrowed[index], share**2 * may_lend)
         return self._appearance.calibration["rivals"]["in the crop"] * borrowed
 
     def _beside_the_best(self, indices: list[int], logits: Floats) -> Floats:

@@ -32,8 +32,8 @@ _PRIOR = np.array([PRIORS[factor][name] for factor, name in _NAMES], float)
 _SPREAD = np.array([1.0 if name in ("bias", "blind") else max(abs(PRIORS[f][name]), 0.6) / 3 for f, name in _NAMES])
 """The standard deviation of each prior."""
 _NUDGE = 0.02
-_MISLABELLED = 0.04
-"""A query that is this unlikely is put down to its label or to the objects that were found, and teaches little."""
+_MISLABELLED = 0.01
+"""A query that is this unlikely is put down to its label, and teaches little."""
 _MOST_QUERIES = 450
 """Of one benchmark, so that none outweighs the others."""
 _SIMULATED_SCENES, _PARTS = 24, 4

@@ -35,7 +35,7 @@ PRIORS = Calibration(
         "material": {"bias": 0, "simulated": 1, "blind": -3.5},
         "size": {"bias": 0, "simulated": 1, "blind": -5.8},
         "detector": {"bias": 1.8, "logit": 0.8, "behind its best": 0},
-        "rivals": {"bias": 0, "behind the best": 0, "like the best": 0.1, "in the crop": -8},
+        "rivals": {"bias": 0, "behind the best": 0, "like the best": 0.1, "in the crop": -10},
         "none": {
             "bias": -1.8,
             "landmark": -0.3,
