@@ -14,7 +14,8 @@ from whichone.language.colour_words import colour_words
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.coverage import Characters, Phrasebook
 from whichone.language.decoding import Scores
-from whichone.language.program import Is, Move, Phrase, Program, Related, Unparsed, Verb
+from whichone.language.object_parts import part_called
+from whichone.language.program import Is, Move, Not, Phrase, Program, Related, Relation, Unparsed, Verb
 from whichone.language.tags import ACTS, CONCEPT_ROLES, FORBIDDEN, TAGS, Role, Tag, Tagging, plain
 from whichone.language.trees import Node, rewritten, walk
 
@@ -46,7 +47,7 @@ def checked_program(tagging: Tagging, unknown: list[str], scores: Scores, book: 
     if program.target and not program.taught:
         stretches += _statements(tagging)
     if orders or program.taught:
-        stretches += _quoted(tagging.text, [*_unparsed(program), *_invisible(program)])
+        stretches += _quoted(tagging.text, [*_unparsed(program), *_invisible(program), *_parts_to_avoid(program)])
         commands = sum(scores.probabilities["act"][0, ACTS.index(verb)] for verb in Verb)
         if not stretches and (commands < MIN_COMMAND_PROBABILITY if orders else _is_question(tagging.text)):
             stretches.append(whole)
@@ -119,6 +120,20 @@ def _invisible(program: Program) -> Iterator[str]:
             words = plain_adjective(node.concept.words)
             if not {words, *colour_words(words)[-1:]} & {*REPORTED, *POSTURES}:
                 yield node.concept.words
+
+
+def _parts_to_avoid(program: Program) -> Iterator[str]:
+    """ "Not by the blade" says how to hold a knife. Read as a landmark that is missing, it would count for nothing."""
+    for phrase in (node for node in _nodes(program) if isinstance(node, Phrase) and _nouns(node)):
+        for constraint in phrase.constraints:
+            match constraint:
+                case Not(Related(Relation.NEXT_TO | Relation.AT, others)) | Related(Relation.OTHER_THAN, others):
+                    yield from filter(part_called, (noun for one in others for noun in _nouns(one)))
+
+
+def _nouns(node: Node) -> list[str]:
+    constraints = node.constraints if isinstance(node, Phrase) else ()
+    return [one.concept.words for one in constraints if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
 
 
 def _quoted(text: str, stretches: list[str]) -> Iterator[Characters]:
