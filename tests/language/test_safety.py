@@ -165,3 +165,16 @@ def test_a_word_that_the_grammar_lacks_is_never_passed_over(parser, order, form,
     word = data.draw(st.sampled_from(["tonight", "eventually", "clockwise", "hypothetically", "thrice", "yesterday"]))
     program = parser.parse(form.format(order, word))[0].program
     assert program.verb is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pick up the knife, not by the blade",
+        "take the red mug, but not by the handle",
+        "grab the cup not by the rim",
+        "pick up the bowl, avoid the rim",
+    ],
+)
+def test_an_order_that_says_where_not_to_hold_gives_no_action(parser, text):
+    assert verbs(parser, text) == set()

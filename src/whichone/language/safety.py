@@ -16,7 +16,7 @@ from whichone.language.coverage import Characters, Phrasebook
 from whichone.language.decoding import Scores
 from whichone.language.object_parts import part_called
 from whichone.language.program import Is, Move, Not, Phrase, Program, Related, Relation, Unparsed, Verb
-from whichone.language.tags import ACTS, CONCEPT_ROLES, FORBIDDEN, TAGS, Role, Tag, Tagging, plain
+from whichone.language.tags import ACTS, CONCEPT_ROLES, FORBIDDEN, TAGS, Role, Tag, Tagging, Use, plain
 from whichone.language.trees import Node, rewritten, walk
 
 MIN_COMMAND_PROBABILITY = 0.9
@@ -41,7 +41,12 @@ def checked_program(tagging: Tagging, unknown: list[str], scores: Scores, book: 
     orders, whole = any(step.verb for step in program.steps), (0, len(tagging.text))
     stretches = [*book.unaccounted(tagging), *_unused(tagging, program)]
     if orders:
-        stretches += [*_warnings(scores), *_manners(tagging), *_unsaid_search(tagging, program)]
+        stretches += [
+            *_warnings(scores),
+            *_manners(tagging),
+            *_denied_grips(tagging),
+            *_unsaid_search(tagging, program),
+        ]
     elif tagging.with_role(Role.VERB) and program.reply:  # it must not pass for a bare reply to the last command
         stretches.append(whole)
     if program.target and not program.taught:
@@ -150,6 +155,13 @@ def _manners(tagging: Tagging) -> Iterator[Characters]:
             yield second.start, second.end
         elif roles == (Role.ATTRIBUTE, Role.VERB) and (first.owner is None or first.owner > index):
             yield first.start, first.end
+
+
+def _denied_grips(tagging: Tagging) -> Iterator[Characters]:
+    """ "Not by the rim" has no place in a program."""
+    for first, second in pairwise(span for span in tagging.spans if span.tag.role is not Role.OTHER):
+        if first.tag.role is Role.NEGATION and second.use is Use.GRIP:
+            yield first.start, second.end
 
 
 def _unsaid_search(tagging: Tagging, program: Program) -> Iterator[Characters]:

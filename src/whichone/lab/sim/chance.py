@@ -1,12 +1,12 @@
 """Seeded choices that keep the type of what is chosen."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 T = TypeVar("T")
-Rng = np.random.Generator
+Rng: TypeAlias = np.random.Generator
 
 
 def pick(rng: Rng, options: Sequence[T]) -> T:

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from whichone.base.arrays import Bools, Floats, Ints
 from whichone.perception.objects import SceneObject
 from whichone.perception.view import View
 
-Places = NDArray[np.complexfloating]
+Places: TypeAlias = NDArray[np.complexfloating]
 """x + iy, so that a turn is a product."""
 
 _DEPTH_MARGIN_M = 0.02
