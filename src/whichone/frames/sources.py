@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import PurePath
 
 from whichone.base.errors import InputError, TooLargeError
 from whichone.base.files import user_path
@@ -19,7 +19,7 @@ class File:
     data: bytes = field(repr=False)
 
 
-Source = str | Path | bytes | File
+Source = str | PurePath | bytes | File
 
 
 def read(source: Source, role: str, *, max_bytes: int = MAX_FILE_BYTES) -> File:

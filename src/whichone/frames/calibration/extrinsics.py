@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -78,7 +77,7 @@ def read_extrinsics(source: Source | Numbers) -> Floats:
 
 def read_pose(source: Source | Numbers) -> Floats | HandEye:
     """A hand-eye calibration, or a `pose_matrix` that is bare or under the key `camera_to_base`."""
-    if not isinstance(source, Source | PurePath):
+    if not isinstance(source, Source):
         return pose_matrix(source)
     file = read_document(source, "camera-to-base")
     with about(file.name):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from pathlib import PurePath
 
 from whichone.frames.calibration import (
     azure_kinect,
@@ -61,7 +60,7 @@ class CalibrationFile:
         self._read: _Reader
         if isinstance(source, Camera):
             self._read = lambda _: Calibration(source)
-        elif isinstance(source, Source | PurePath):
+        elif isinstance(source, Source):
             file = read_document(source, "camera")
             self._name = file.name
             with about(file.name):

@@ -109,7 +109,7 @@ def colour_of(image: Message) -> Pixels:
         conversion, channels = _CONVERSIONS[encoding]
         if channels == 2 and image.width % 2:
             raise InputError(f"a {encoding} image must have an even width, not {image.width}")
-        return cv2.cvtColor(_pixels(image, "u1", channels), getattr(cv2, conversion))  # type: ignore[return-value]
+        return cv2.cvtColor(_pixels(image, "u1", channels), getattr(cv2, conversion))
     if encoding not in _COLOUR_TYPES:
         raise InputError(f"the colour encoding {image.encoding!r} states no known channel order; publish rgb8 or bgr8")
     pixels = _pixels(image, *_COLOUR_TYPES[encoding])
