@@ -14,9 +14,9 @@ from whichone.lab.evaluation.grounding import Setting, figures, run_benchmark
 @pytest.mark.parametrize(
     ("name", "given", "top1", "answered", "wrong_pick", "rejects_absent"),
     [
-        ("tabletop", False, 90.5, 73.7, 3.5, 84.0),
-        ("workplaces", False, 69.0, 53.0, 7.0, 84.0),
-        ("blocks", True, 74.9, 55.4, 6.5, None),
+        ("tabletop", False, 90.5, 76.5, 3.5, 87.0),
+        ("workplaces", False, 69.5, 54.0, 7.0, 84.0),
+        ("blocks", True, 75.0, 56.0, 6.5, None),
     ],
 )
 def test_no_figure_falls(shared, name, given, top1, answered, wrong_pick, rejects_absent):

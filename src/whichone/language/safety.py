@@ -1,6 +1,6 @@
 """A second opinion on every reading. It can only take a verb or a lesson away, so a slip moves no robot."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -129,16 +129,15 @@ def _invisible(program: Program) -> Iterator[str]:
 
 def _parts_to_avoid(program: Program) -> Iterator[str]:
     """ "Not by the blade" says how to hold a knife. Read as a landmark that is missing, it would count for nothing."""
-    for phrase in (node for node in _nodes(program) if isinstance(node, Phrase) and _nouns(node)):
+    for phrase in (node for node in _nodes(program) if isinstance(node, Phrase) and _nouns(node.constraints)):
         for constraint in phrase.constraints:
             match constraint:
                 case Not(Related(Relation.NEXT_TO | Relation.AT, others)) | Related(Relation.OTHER_THAN, others):
-                    yield from filter(part_called, (noun for one in others for noun in _nouns(one)))
+                    yield from filter(part_called, _nouns(node for one in others for node in walk(one)))
 
 
-def _nouns(node: Node) -> list[str]:
-    constraints = node.constraints if isinstance(node, Phrase) else ()
-    return [one.concept.words for one in constraints if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
+def _nouns(nodes: Iterable[Node]) -> list[str]:
+    return [one.concept.words for one in nodes if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
 
 
 def _quoted(text: str, stretches: list[str]) -> Iterator[Characters]:
