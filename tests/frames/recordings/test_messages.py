@@ -144,3 +144,8 @@ def test_images_that_do_not_pair_say_why():
     pairer.add_depth(MAKE.image(FRAME.rgb, "rgb8", START_NS + 2 * 10**9), 2)
     assert pairer.newest() is None
     assert "2.000 s apart" in pairer.why_unpaired()
+
+
+def test_a_live_image_whose_twin_was_lost_is_not_paired_with_the_next_shot():
+    _, newest = pairs_of(stream(8, dropped={("colour", 4), ("depth", 5)}))
+    assert {colour == depth for colour, depth in newest} == {True}

@@ -104,8 +104,8 @@ def _listen_to_tf(node: Node) -> Transforms:
     except ImportError:
         raise SetupError("target_frame needs ROS 2's tf2_msgs; install ros-DISTRO-tf2-msgs") from None
     transforms = Transforms()
-    # Best effort hears every publisher, and a lost sample is interpolated over.
-    moving = QoSProfile(depth=_TF_QUEUE, reliability=ReliabilityPolicy.BEST_EFFORT)
+    # Reliable, as tf2's own listener is: a pose that is interpolated over a lost sample can be centimetres off.
+    moving = QoSProfile(depth=_TF_QUEUE, reliability=ReliabilityPolicy.RELIABLE)
     latched = QoSProfile(depth=_TF_QUEUE, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     node.create_subscription(TFMessage, "/tf", lambda message: transforms.add(message, static=False), moving)
     node.create_subscription(TFMessage, "/tf_static", lambda message: transforms.add(message, static=True), latched)

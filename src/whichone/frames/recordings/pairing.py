@@ -48,9 +48,12 @@ class Pairer:
 
     def newest(self) -> tuple[Arrival, Arrival] | None:
         """For a live camera: the latest colour and depth images that are each other's nearest."""
+        # Where the driver stamps both alike, a gap means that the twin was lost, and the camera may have moved since.
+        shared_stamps = {one.stamp_ns for one in self._colours} & {one.stamp_ns for one in self._depths} - {0}
+        max_gap_ns = 0 if len(shared_stamps) > 1 else self._max_gap_ns
         for colour in reversed(self._colours if self._depths else ()):
             depth = self._nearest(self._depths, colour)
-            if self._gap_ns(colour, depth) <= self._max_gap_ns and self._nearest(self._colours, depth) is colour:
+            if self._gap_ns(colour, depth) <= max_gap_ns and self._nearest(self._colours, depth) is colour:
                 return colour, depth
         return None
 
