@@ -151,9 +151,6 @@ class Models:
         options, providers = onnxruntime.SessionOptions(), [_CPU] if on_cpu else self._providers
         options.log_severity_level = 3
         options.intra_op_num_threads = 1 if one_thread else self._threads
-        if providers == [_CPU] and path.is_relative_to(self.cache):
-            # The graphs that are built here need no rewriting, and the search for it doubles the time to open them.
-            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         # Several networks take turns on few cores: an idle one must not spin.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.add_session_config_entry("session.record_ep_graph_assignment_info", str(int(providers != [_CPU])))
