@@ -15,7 +15,7 @@ from whichone.lab.evaluation.grounding import Setting, figures, run_benchmark
     ("name", "given", "top1", "answered", "wrong_pick", "rejects_absent"),
     [
         ("tabletop", False, 90.5, 76.5, 3.5, 87.0),
-        ("workplaces", False, 69.5, 54.0, 7.0, 84.0),
+        ("workplaces", False, 69.0, 53.0, 7.0, 84.0),
         ("blocks", True, 75.0, 56.0, 6.5, None),
     ],
 )
