@@ -20,12 +20,17 @@ def test_find_gives_json_and_an_exit_code(whichone, benchmark, text, code, statu
     assert (exit_code, json.loads(out)["status"]) == (code, status)
 
 
+def test_naming_the_suction_cup_asks_for_its_grasps(whichone, benchmark):
+    assert "grasp: suction" in whichone("find", benchmark / "table", "the red box", "--gripper", "suction")[1]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["find", "nowhere", "the mug"], "nowhere"),
         (["find", "the mug"], "sentence in quotes"),
         (["find", "{table}", "the mug", "--speaker", "above"], "above"),
+        (["find", "{table}", "the mug", "--wrong-pick-cost", "0"], "wrong_pick_cost"),
         (["find", "{table}", "the mug", "--device", "abacus"], "abacus"),
         (["find", "{table}", "the mug", "--out", "why.txt"], ".png"),
         (["find", "{table}", "the mug", "--out", "nowhere/why.png"], "nowhere"),

@@ -112,6 +112,12 @@ def test_a_question_leads_to_a_plan_and_a_grasp(planner, table):
     assert planner.sees(CYAN)
 
 
+def test_a_suction_cup_gets_grasps_of_its_own(table):
+    (box,) = table("find", text="pick up the red box")["objects"]
+    grasps = table("grasps", object_id=box["id"], gripper="suction")
+    assert (grasps["in_plan"], {grasp["kind"] for grasp in grasps["ranked"]}) == (True, {"suction"})
+
+
 def test_a_question_about_a_landmark_shows_the_landmarks_and_pointing_answers_it(table):
     mugs = table("find", text="the mug")["in_question"]
     assert set(mugs) <= set(table("find", text="put the ball next to the mug")["in_question"])
@@ -186,6 +192,7 @@ def test_no_file_of_a_folder_is_a_link_to_outside(planner, root, folder):
         ("find", {"scene_id": "table", "text": "the mug"}, "call look"),
         ("answer", {}, "exactly one of"),
         ("grasps", {"object_id": 99}, "ids are"),
+        ("grasps", {"object_id": 0, "gripper": "suction", "max_opening_m": 0.05}, "leave out max_opening_m"),
     ],
 )
 def test_a_mistake_is_told_with_its_remedy(planner, table, tool, arguments, remedy):

@@ -162,6 +162,20 @@ def test_grasps_are_drawn_on_their_object_and_heed_the_gripper(client, scene, ba
     assert client.get(path, params={"max_opening_m": 0.025}).json()["reason"] == "too_wide"
 
 
+def test_a_suction_cup_can_be_asked_for_wherever_grasps_can(client, files, scene, post):
+    fields = {"text": "the red box", "gripper": "suction"}
+    found = post("find", **fields).json()
+    path = f"/api/scenes/{scene['id']}/objects/{found['object']['id']}/grasps"
+    for grasps in (
+        found["grasps"],
+        post("answer", object_id=found["object"]["id"], gripper="suction").json()["grasps"],
+        client.post("/api/find", files=files, data=fields).json()["grasps"],
+        client.get(path, params={"gripper": "suction"}).json(),
+    ):
+        assert {grasp["kind"] for grasp in grasps["ranked"]} == {"suction"}
+    assert "does not open" in client.get(path, params={"gripper": "suction", "max_opening_m": 0.05}).json()["detail"]
+
+
 def test_an_object_has_attributes_and_a_description_that_finds_it(client, scene, post):
     bowl = next(thing for thing in scene["objects"] if is_at(thing, "bowl_green"))
     looks = client.get(f"/api/scenes/{scene['id']}/objects/{bowl['id']}").json()
@@ -220,6 +234,7 @@ def test_bad_files_are_refused_with_the_cause(client, files, change, cause):
         ("find", {"text": "mug " * 2000}, 422, "characters"),
         ("find", {"text": "\ud800"}, 422, "text"),
         ("find", {"text": "mug", "\ud800": 1}, 422, ""),
+        ("find", {"text": "mug", "gripper": "magnet"}, 422, "'jaws' or 'suction'"),
         ("say", {"text": "mug", "object_id": 1}, 422, "exactly one"),
         ("say", {"pixel": [float("nan"), 1]}, 422, "finite"),
         ("say", {"pixel": [9000, 1]}, 422, "outside"),

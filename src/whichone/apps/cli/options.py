@@ -5,8 +5,31 @@ from typing import Annotated, Literal
 
 import typer
 
-GripperKind = Annotated[
-    Literal["jaws", "suction"], typer.Option(help="The Franka Hand's parallel jaws, or a suction cup of 30 mm.")
+from whichone.apps.grippers import GRIPPER_HELP, GripperName
+
+
+def memory_path(given: Path | None) -> Path:
+    from whichone.recognition.memory import default_memory_path
+
+    return given or default_memory_path()
+
+
+def _default_wrong_pick_cost() -> float:
+    from whichone.reasoning import WRONG_PICK_COST
+
+    return WRONG_PICK_COST
+
+
+GripperKind = Annotated[GripperName, typer.Option(help=GRIPPER_HELP)]
+MemoryFile = Annotated[
+    Path | None,
+    typer.Option("--memory", help="The file of taught words.  [default: $WHICHONE_MEMORY, or in your data folder]"),
+]
+WrongPickCost = Annotated[
+    float,
+    typer.Option(
+        default_factory=_default_wrong_pick_cost, show_default=False, help="How many questions a wrong pick is worth."
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print data as JSON; progress goes to stderr.")]
 Device = Annotated[str, typer.Option(help="ONNX Runtime provider, such as cpu or cuda.")]

@@ -8,6 +8,7 @@ from mcp.types import CallToolResult, ImageContent, TextContent
 from PIL.Image import Image
 from pydantic import Field
 
+from whichone.apps.grippers import GRIPPER_HELP, OPENING_HELP, GripperName, gripper_called
 from whichone.apps.mcp import overlays
 from whichone.apps.mcp.folders import Folders
 from whichone.apps.mcp.opening import FileOrNumbers, open_frame
@@ -19,7 +20,6 @@ from whichone.base.errors import InputError
 from whichone.export import GraspsJson
 from whichone.export.drawing import encoded
 from whichone.export.parts import Json
-from whichone.manipulation import Gripper
 from whichone.reasoning.layout import Perspective
 from whichone.scene import Result
 
@@ -122,28 +122,28 @@ class Tools:
         It gives no plan, and leaves an open request as it is. Unless `status` is `found` there is no `value`: ask
         again with a fuller description, and do not call `answer`.
         """
-        answer = self.service.ask(scene_id, text)
-        overlay = overlays.of_objects(self.service.scene(scene_id), answer.objects, answer.status)
-        return _reply(AnswerJson.of(answer), overlay)
+        scene = self.service.scene(scene_id)
+        answer = scene.ask(text)
+        return _reply(AnswerJson.of(answer), overlays.of_objects(scene, answer.objects, answer.status))
 
     def grasps(
         self,
         scene_id: SceneId,
         object_id: Annotated[int, Field(description="From a step of `plan`.")],
-        max_opening_m: Annotated[float, Field(description="Of the robot's gripper.")] = Gripper().max_opening_m,
+        gripper: Annotated[GripperName, Field(description=GRIPPER_HELP)] = "jaws",
+        max_opening_m: Annotated[float | None, Field(description=OPENING_HELP)] = None,
         count: Annotated[int, Field(ge=1, le=20, description="How many to give at most.")] = 3,
     ) -> Annotated[CallToolResult, PlannedGrasps]:
-        """Grasps of an object for a parallel-jaw gripper like the Franka Hand, best first. The picture shows the best.
+        """Grasps of an object for parallel jaws or a suction cup, best first. The picture shows the best.
 
         Carry one out only if `in_plan` is true. Poses are in metres, in the `frame` that they name: `camera` poses
-        are not in the robot's coordinates. Open to `opening_m`, and come in along `approach` from 10 cm away. Only
-        the gripper is checked for collisions, so the arm needs a motion planner. If `ranked` is empty, tell the
+        are not in the robot's coordinates. Open jaws to `opening_m`, and come in along `approach` from 10 cm away.
+        Only the gripper is checked for collisions, so the arm needs a motion planner. If `ranked` is empty, tell the
         person `explanation`; do not make a grasp out of the object's pose.
         """
-        grasps = self.service.grasps(scene_id, object_id, max_opening_m)
+        grasps = self.service.grasps(scene_id, object_id, gripper_called(gripper, max_opening_m))
         chat, thing = self.service.scenes.chat(scene_id), self.service.object(scene_id, object_id)
-        plan = chat.result.plan if chat.result else ()
-        in_plan = any(step.object.id == object_id for step in plan)
+        in_plan = chat.step_about(object_id) is not None
         best = dict(GraspsJson.model_validate(grasps), ranked=grasps.ranked[:count], in_plan=in_plan)
         return _reply(PlannedGrasps.model_validate(best), overlays.of_objects(chat.scene, [thing], grasps=grasps[:1]))
 

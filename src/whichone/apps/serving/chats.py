@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from whichone.chat import Chat, Turn
 from whichone.frames import Frame
+from whichone.manipulation.actions import Action
 from whichone.scene import Scene, Watch
 
 
@@ -21,7 +22,13 @@ class KeptChat(Chat):
         """The last turn, with its result on the newest frame."""
         return replace(self._latest, result=self.result) if self._latest and self.result else None
 
-    def took(self, turn: Turn) -> Turn:
+    def step_about(self, object_id: int) -> Action | None:
+        """The first step of the latest plan that takes this object."""
+        plan = self.result.plan if self.result else ()
+        return next((step for step in plan if step.object.id == object_id), None)
+
+    def record(self, turn: Turn) -> Turn:
+        """Make the turn the latest. Returns it."""
         self.result, self._latest, self.turns = turn.result, turn, self.turns + 1
         if self.watch:
             self.watch.keep(turn.result)

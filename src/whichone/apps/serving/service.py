@@ -15,10 +15,9 @@ from whichone.apps.serving.limits import ServiceLimits
 from whichone.apps.serving.live import LiveView
 from whichone.apps.serving.scenes import SceneStore
 from whichone.chat import Turn
-from whichone.dialogue import Answer
 from whichone.frames import Frame
 from whichone.grounder import Grounder
-from whichone.manipulation import Grasps, Gripper
+from whichone.manipulation import Grasps, Gripper, SuctionCup
 from whichone.models.idle import idle_work
 from whichone.perception import SceneObject
 from whichone.recognition.memory import Word
@@ -101,32 +100,28 @@ class Service:
     def find(self, scene_id: str, text: str) -> Result:
         chat = self.scenes.chat(scene_id)
         result = chat.scene.find(text)
-        return chat.took(Turn(result.message, result)).result
+        return chat.record(Turn(result.message, result)).result
 
     def answer(self, scene_id: str, line: Line) -> Result:
         result = self.latest(scene_id).result.answer(self._meant(scene_id, line))
-        return self.scenes.chat(scene_id).took(Turn(result.message, result)).result
+        return self.scenes.chat(scene_id).record(Turn(result.message, result)).result
 
     def say(self, scene_id: str, line: Line, *, afresh: bool) -> Turn:
         chat = self.scenes.chat(scene_id)
         if afresh:
             chat.result = None
-        return chat.took(chat.say(self._meant(scene_id, line)))
+        return chat.record(chat.say(self._meant(scene_id, line)))
 
     def latest(self, scene_id: str) -> Turn:
         if (turn := self.scenes.chat(scene_id).latest) is None:
             raise NothingAskedError("nothing was asked for in this scene yet; call find first")
         return turn
 
-    def ask(self, scene_id: str, text: str) -> Answer:
-        return self.scene(scene_id).ask(text)
-
-    def grasps(self, scene_id: str, object_id: int, max_opening_m: float) -> Grasps:
+    def grasps(self, scene_id: str, object_id: int, gripper: Gripper | SuctionCup) -> Grasps:
         """By the part that the latest plan names, if any."""
         chat, thing = self.scenes.chat(scene_id), self.object(scene_id, object_id)
-        plan = chat.result.plan if chat.result else ()
-        part = next((step.part for step in plan if step.object.id == object_id), None)
-        return chat.scene.grasps(thing, gripper=Gripper(max_opening_m=max_opening_m), part=part)
+        step = chat.step_about(object_id)
+        return chat.scene.grasps(thing, gripper=gripper, part=step.part if step else None)
 
     def teach(self, scene_id: str, object_id: int, text: str, *, attribute: bool) -> Word:
         thing = self.object(scene_id, object_id)

@@ -7,6 +7,7 @@ from fastapi import UploadFile
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, model_validator
 from typing_extensions import Self
 
+from whichone.apps.grippers import GRIPPER_HELP, GripperName
 from whichone.apps.serving.service import Line
 from whichone.frames import Frame
 from whichone.frames.sources import File
@@ -54,16 +55,18 @@ class FrameForm(Body):
         )
 
 
-class FindForm(FrameForm):
-    text: Text = Field(examples=["the mug behind the red box"])
+class GraspOptions(Body):
     grasps: bool = False
-    """Also plan grasps for the object."""
+    """Also plan grasps for the object; the gripper `suction` implies it."""
+    gripper: GripperName = Field("jaws", description=GRIPPER_HELP)
 
 
-class FindBody(Body):
+class FindBody(GraspOptions):
     text: Text = Field(examples=["the mug behind the red box"])
-    grasps: bool = False
-    """Also plan grasps for the object."""
+
+
+class FindForm(FindBody, FrameForm):
+    pass
 
 
 class AskBody(Body):
@@ -80,21 +83,21 @@ class ReplyBody(Body):
 
     @model_validator(mode="after")
     def _has_one_reply(self) -> Self:
-        if sum(part is not None for part in (self.text, self.pixel, self.object_id)) != 1:
+        if len(self._given()) != 1:
             raise ValueError("give exactly one of text, pixel and object_id")
         return self
 
     def line(self) -> Line:
-        return self.text or self.pixel or self.object_id or 0
+        return self._given()[0]
+
+    def _given(self) -> list[Line]:
+        return [part for part in (self.text, self.pixel, self.object_id) if part is not None]
 
 
-class AnswerBody(ReplyBody):
+class AnswerBody(GraspOptions, ReplyBody):
     """Exactly one of `text`, `pixel` and `object_id`."""
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": "the blue one"}]})
-
-    grasps: bool = False
-    """Also plan grasps for the object."""
 
 
 class SayBody(ReplyBody):

@@ -4,8 +4,8 @@ from typing import Literal
 
 from typing_extensions import Self
 
-from whichone.apps.serving.chats import KeptChat
 from whichone.apps.serving.replies import AnswerJson
+from whichone.apps.serving.service import Service
 from whichone.apps.web.shapes import Pixel, middle_px, outline_px, placed_outline_px
 from whichone.chat import Turn
 from whichone.export import GraspsJson, ObjectJson, PoseJson, ResultJson
@@ -56,7 +56,8 @@ class SceneJson(Json):
     """Doubts about the frame's files."""
 
     @classmethod
-    def of(cls, scene_id: str, chat: KeptChat) -> Self:
+    def of(cls, service: Service, scene_id: str) -> Self:
+        chat = service.scenes.chat(scene_id)
         scene, frame = chat.scene, chat.scene.frame
         height, width = frame.shape
         return cls(

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whichone.apps.cli.frame_options import FRAME_HELP, FrameOptions, with_frame_options
-from whichone.apps.cli.memory_option import MemoryFile, memory_path
-from whichone.apps.cli.options import AsJson, Device, Robot, Speaker, Weights
+from whichone.apps.cli.options import AsJson, Device, MemoryFile, Robot, Speaker, Weights, WrongPickCost, memory_path
 from whichone.apps.cli.printing import print_result
 from whichone.base.errors import InputError
 
@@ -31,7 +30,7 @@ def chat(
     as_json: AsJson = False,
     speaker: Speaker = "camera",
     robot: Robot = "camera",
-    wrong_pick_cost: Annotated[float | None, typer.Option(help="How many questions a wrong pick is worth.")] = None,
+    wrong_pick_cost: WrongPickCost,
     memory: MemoryFile = None,
     weights: Weights = None,
     device: Device = "cpu",
@@ -40,12 +39,14 @@ def chat(
     """Talk about a frame: ask for things, answer questions and teach names. Type a pixel as x,y to point."""
     from whichone import Grounder
     from whichone.chat import Chat
-    from whichone.reasoning import WRONG_PICK_COST
 
     opened = source.open_one(frame)
-    cost = WRONG_PICK_COST if wrong_pick_cost is None else wrong_pick_cost
     grounder = Grounder(
-        memory=memory_path(memory), pointing=out is not None, wrong_pick_cost=cost, device=device, weights=weights
+        memory=memory_path(memory),
+        pointing=out is not None,
+        wrong_pick_cost=wrong_pick_cost,
+        device=device,
+        weights=weights,
     )
     talk = Chat(grounder.look(opened, speaker=speaker, robot=robot))
     typer.echo(f'Objects in view: {len(talk.scene.objects)}. Say what you want, or "quit".', err=True)

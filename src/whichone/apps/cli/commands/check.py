@@ -1,3 +1,5 @@
+"""`whichone check`."""
+
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -40,7 +42,8 @@ def check(
         view, refusal = View(loaded, None, ()), str(error)
     diagnostics = Diagnostics.of(view, refusal=refusal)
     save_picture(draw_diagnostics(view), out)
-    print(
-        json.dumps(asdict(diagnostics) | {"picture": str(out)}) if as_json else f"{diagnostics}\nThe picture is {out}"
-    )
+    if as_json:
+        typer.echo(json.dumps(asdict(diagnostics) | {"picture": str(out)}))
+    else:
+        typer.echo(f"{diagnostics}\nThe picture is {out}")
     raise typer.Exit(1 if diagnostics.problems else 0)

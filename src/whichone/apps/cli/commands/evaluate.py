@@ -1,5 +1,6 @@
 """`whichone eval`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -56,17 +57,17 @@ def evaluate(
     setting = Setting(
         given=given, depth=not no_depth, preset=preset, device=device, weights=weights and weights.resolve()
     )
+    benchmark = partial(load_benchmark, folder, scenes or ())
     if segmentation:
         figures = score_segmentation(folder, lambda frame: setting.grounder().look(setting.shown(frame)).objects)
     elif attributes:
-        figures = score_attributes(load_benchmark(folder, scenes or ()), setting)
+        figures = score_attributes(benchmark(), setting)
     elif describe:
-        figures = score_descriptions(load_benchmark(folder, scenes or ()), setting)
+        figures = score_descriptions(benchmark(), setting)
     elif stability:
-        figures = score_stability(load_benchmark(folder, scenes or ()), setting)
+        figures = score_stability(benchmark(), setting)
     elif dialogue:
-        benchmark = load_benchmark(folder, scenes or ())
-        figures = figures_of(talk_through_benchmark(benchmark, setting, wrong_share=wrong_answers, ray_address=ray))
+        figures = figures_of(talk_through_benchmark(benchmark(), setting, wrong_share=wrong_answers, ray_address=ray))
     elif is_set_of_commands(folder):
         figures = score_commands(Grounder(preset=preset, device=device, weights=weights).parts.parser, folder)
     elif is_few_shot_set(folder):
@@ -74,7 +75,7 @@ def evaluate(
     else:
         if not failures.parent.is_dir():
             raise InputError(f"--failures: there is no folder {failures.parent}")
-        outcomes = run_benchmark(load_benchmark(folder, scenes or ()), setting, describe_failure, ray_address=ray)
+        outcomes = run_benchmark(benchmark(), setting, describe_failure, ray_address=ray)
         write_failure_page(outcomes, failures)
         typer.echo(f"The failures are in {failures}", err=True)
         figures = figures_by_kind(outcomes)

@@ -6,9 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whichone.apps.cli.frame_options import FRAME_HELP, FrameOptions, with_frame_options
-from whichone.apps.cli.memory_option import MemoryFile, memory_path
-from whichone.apps.cli.options import AsJson, Device, GripperKind, Preset, Robot, Speaker, Weights
+from whichone.apps.cli.options import (
+    AsJson,
+    Device,
+    GripperKind,
+    MemoryFile,
+    Preset,
+    Robot,
+    Speaker,
+    Weights,
+    WrongPickCost,
+    memory_path,
+)
 from whichone.apps.cli.printing import print_result
+from whichone.apps.grippers import gripper_if_wanted
 from whichone.base.errors import InputError
 
 if TYPE_CHECKING:
@@ -47,7 +58,7 @@ def find(
     ] = None,
     speaker: Speaker = "camera",
     robot: Robot = "camera",
-    wrong_pick_cost: Annotated[float | None, typer.Option(help="How many questions a wrong pick is worth.")] = None,
+    wrong_pick_cost: WrongPickCost,
     memory: MemoryFile = None,
     preset: Preset = "default",
     weights: Weights = None,
@@ -55,17 +66,15 @@ def find(
     source: FrameOptions,
 ) -> None:
     """Find the object that a sentence means. Exits 0 if found, 1 if not, 2 on bad input."""
-    from whichone import Frame, Gripper, Grounder, SuctionCup
-    from whichone.reasoning import WRONG_PICK_COST
+    from whichone import Frame, Grounder
 
     *paths, text = words
     if len(paths) > 1 or not (paths or source.color):
         raise InputError('give one frame and then the sentence in quotes: whichone find FRAME "the red mug"')
     opened = source.open(Path(paths[0]) if paths else None)
-    cost = WRONG_PICK_COST if wrong_pick_cost is None else wrong_pick_cost
     memory = memory if preset == "paper" else memory_path(memory)
-    grounder = Grounder(preset=preset, memory=memory, wrong_pick_cost=cost, device=device, weights=weights)
-    tool = SuctionCup() if gripper == "suction" else Gripper() if grasps else None
+    grounder = Grounder(preset=preset, memory=memory, wrong_pick_cost=wrong_pick_cost, device=device, weights=weights)
+    tool = gripper_if_wanted(gripper, grasps=grasps)
     corners = workspace and (workspace[:3], workspace[3:])
     if isinstance(opened, Frame):
         result = grounder.look(opened, workspace=corners, speaker=speaker, robot=robot).find(text)
@@ -73,9 +82,8 @@ def find(
     elif out:
         raise InputError("--out draws one frame, and a recording has many; leave it out")
     else:
-        found = _follow(
-            opened, grounder.watch(workspace=corners, speaker=speaker, robot=robot, work_ahead=False), text, tool
-        )
+        watch = grounder.watch(workspace=corners, speaker=speaker, robot=robot, work_ahead=False)
+        found = _follow(opened, watch, text, tool)
     raise typer.Exit(0 if found else 1)
 
 

@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from whichone.apps.cli.memory_option import MemoryFile, memory_path
-from whichone.apps.cli.options import Device, Weights
+from whichone.apps.cli.options import Device, MemoryFile, Weights, WrongPickCost, memory_path
 
 app = typer.Typer()
 
@@ -22,7 +21,7 @@ def mcp(
     pointing: Annotated[
         bool, typer.Option("--pointing", help='The person sees the pictures, so it may ask "this one?".')
     ] = False,
-    wrong_pick_cost: Annotated[float | None, typer.Option(help="How many questions a wrong pick is worth.")] = None,
+    wrong_pick_cost: WrongPickCost,
     memory: MemoryFile = None,
     weights: Weights = None,
     device: Device = "cpu",
@@ -31,11 +30,14 @@ def mcp(
     from whichone import Grounder
     from whichone.apps.mcp import server
     from whichone.apps.mcp.folders import Folders
-    from whichone.reasoning import WRONG_PICK_COST
 
-    cost = WRONG_PICK_COST if wrong_pick_cost is None else wrong_pick_cost
     load = partial(
-        Grounder, memory=memory_path(memory), pointing=pointing, wrong_pick_cost=cost, device=device, weights=weights
+        Grounder,
+        memory=memory_path(memory),
+        pointing=pointing,
+        wrong_pick_cost=wrong_pick_cost,
+        device=device,
+        weights=weights,
     )
     # Python's own handler would wait for the thread that reads stdin.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from whichone.apps.cli.memory_option import MemoryFile, memory_path
-from whichone.apps.cli.options import AsJson
+from whichone.apps.cli.options import AsJson, MemoryFile, memory_path
 from whichone.base.errors import InputError
 
 if TYPE_CHECKING:

@@ -1,3 +1,5 @@
+"""`whichone ros`."""
+
 from importlib.util import find_spec
 
 import typer

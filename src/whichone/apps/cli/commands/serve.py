@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whichone.apps.cli.frame_options import FrameOptions, with_frame_options
-from whichone.apps.cli.memory_option import MemoryFile, memory_path
-from whichone.apps.cli.options import Device, Robot, Speaker, Weights
+from whichone.apps.cli.options import Device, MemoryFile, Robot, Speaker, Weights, WrongPickCost, memory_path
 from whichone.base.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ def serve(
     token: Annotated[
         str | None, typer.Option(envvar="WHICHONE_TOKEN", help="Secret that every API request must bear.")
     ] = None,
-    wrong_pick_cost: Annotated[float | None, typer.Option(help="How many questions a wrong pick is worth.")] = None,
+    wrong_pick_cost: WrongPickCost,
     memory: MemoryFile = None,
     weights: Weights = None,
     device: Device = "cpu",
@@ -42,11 +41,11 @@ def serve(
     """Start the web page and the HTTP API. The options after --source are about the live view."""
     from whichone import Grounder
     from whichone.apps.web import Access, LiveView, server
-    from whichone.reasoning import WRONG_PICK_COST
 
     access = Access(host=host, token=token)
-    cost = WRONG_PICK_COST if wrong_pick_cost is None else wrong_pick_cost
-    load = partial(Grounder, memory=memory_path(memory), wrong_pick_cost=cost, device=device, weights=weights)
+    load = partial(
+        Grounder, memory=memory_path(memory), wrong_pick_cost=wrong_pick_cost, device=device, weights=weights
+    )
     if followed is None and (source != FrameOptions() or {speaker, robot} != {"camera"}):
         raise InputError("the options for a camera are about the live view; give --source too")
     live = None if followed is None else LiveView(_opened(followed, source), speaker, robot)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from whichone.apps.cli.options import AsJson, Device, Seed, Weights
+from whichone.apps.cli.options import AsJson, Device, Seed, Weights, WrongPickCost
 from whichone.apps.cli.printing import print_figures
 
 study = typer.Typer(help="Measure questions, teaching and tracking on simulated scenes.", no_args_is_help=True)
@@ -22,7 +22,7 @@ def look_alikes(
     scenes: Annotated[int, typer.Option(min=1)] = 60,
     objects: Objects = None,
     given: Given = False,
-    wrong_pick_cost: Annotated[float | None, typer.Option(help="How many questions a wrong pick is worth.")] = None,
+    wrong_pick_cost: WrongPickCost,
     seed: Seed = 0,
     weights: Weights = None,
     device: Device = "cpu",
@@ -33,10 +33,8 @@ def look_alikes(
     from whichone.lab.evaluation.dialogue.conversing import figures_of
     from whichone.lab.evaluation.dialogue.look_alikes import talk_about_look_alikes
     from whichone.lab.sim import Catalogue
-    from whichone.reasoning import WRONG_PICK_COST
 
-    cost = WRONG_PICK_COST if wrong_pick_cost is None else wrong_pick_cost
-    grounder = Grounder(wrong_pick_cost=cost, device=device, weights=weights)
+    grounder = Grounder(wrong_pick_cost=wrong_pick_cost, device=device, weights=weights)
     talks = talk_about_look_alikes(grounder, Catalogue.from_option(objects), scenes=scenes, seed=seed, given=given)
     print_figures(figures_of(talks), as_json=as_json)
 

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whichone.apps.cli.commands.memory import summary
-from whichone.apps.cli.memory_option import MemoryFile, memory_path
-from whichone.apps.cli.options import AsJson, Device, Weights
+from whichone.apps.cli.options import AsJson, Device, MemoryFile, Weights, memory_path
 from whichone.base.errors import InputError
 
 if TYPE_CHECKING:

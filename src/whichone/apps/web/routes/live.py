@@ -14,8 +14,7 @@ router = APIRouter(tags=["live view"])
 @queued
 def live_scene(service: Served) -> SceneJson:
     """A new scene of the newest frame from `whichone serve --source`."""
-    scene_id = service.watch()
-    return SceneJson.of(scene_id, service.scenes.chat(scene_id))
+    return SceneJson.of(service, service.watch())
 
 
 @router.post("/scenes/{scene_id}/next")
@@ -23,4 +22,4 @@ def live_scene(service: Served) -> SceneJson:
 def next_frame(scene_id: str, service: Served) -> SceneJson:
     """Move a live scene on to the newest frame. Objects keep their ids, and the request stays on its objects."""
     service.move_on(scene_id)
-    return SceneJson.of(scene_id, service.scenes.chat(scene_id))
+    return SceneJson.of(service, scene_id)

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, Query, Response
 
+from whichone.apps.grippers import GRIPPER_HELP, OPENING_HELP, GripperName, gripper_called
 from whichone.apps.serving.names import plain_name, taught_names
 from whichone.apps.serving.remedies import logged_warnings
-from whichone.apps.serving.service import Service
 from whichone.apps.web.bodies import FrameForm
 from whichone.apps.web.replies import LooksJson, OutlinedGraspsJson, SceneJson
 from whichone.apps.web.routes import JPEG, JpegResponse
@@ -16,7 +16,6 @@ from whichone.apps.web.service import Served, queued
 from whichone.base.errors import naming_missing_extras
 from whichone.export.drawing import draw_objects, encoded
 from whichone.frames import Frame
-from whichone.manipulation import Gripper
 
 router = APIRouter(tags=["scenes"])
 
@@ -31,14 +30,14 @@ def upload_scene(form: Annotated[FrameForm, File()], service: Served) -> SceneJs
     with logged_warnings() as warnings:
         scene_id = service.look(form.frame(), speaker=form.speaker, robot=form.robot)
     service.scenes.chat(scene_id).warnings = warnings
-    return _described(service, scene_id)
+    return SceneJson.of(service, scene_id)
 
 
 @router.post("/sample", status_code=HTTPStatus.CREATED)
 @queued
 def sample_scene(service: Served) -> SceneJson:
     """A new scene of the rendered frame that comes with whichone."""
-    return _described(service, service.look(Frame.sample()))
+    return SceneJson.of(service, service.look(Frame.sample()))
 
 
 @router.post("/simulate", status_code=HTTPStatus.CREATED)
@@ -49,13 +48,13 @@ def simulated_scene(service: Served, seed: Annotated[int | None, Query(ge=0, lt=
         from whichone.lab.sim import Catalogue, Clutter, random_stage
     seed = secrets.randbelow(_SEEDS) if seed is None else seed
     stage = random_stage(Catalogue.procedural(), seed, count=_SIMULATED_OBJECTS, clutter=Clutter.SPREAD, look_alikes=2)
-    return _described(service, service.look(stage.render().frame))
+    return SceneJson.of(service, service.look(stage.render().frame))
 
 
 @router.get("/scenes/{scene_id}")
 @queued
 def get_scene(scene_id: str, service: Served) -> SceneJson:
-    return _described(service, scene_id)
+    return SceneJson.of(service, scene_id)
 
 
 @router.delete("/scenes/{scene_id}", status_code=HTTPStatus.NO_CONTENT)
@@ -96,11 +95,12 @@ def object_looks(scene_id: str, object_id: int, service: Served) -> LooksJson:
 @router.get("/scenes/{scene_id}/objects/{object_id}/grasps")
 @queued
 def object_grasps(
-    scene_id: str, object_id: int, service: Served, max_opening_m: float = Gripper().max_opening_m
+    scene_id: str,
+    object_id: int,
+    service: Served,
+    gripper: Annotated[GripperName, Query(description=GRIPPER_HELP)] = "jaws",
+    max_opening_m: Annotated[float | None, Query(description=OPENING_HELP)] = None,
 ) -> OutlinedGraspsJson:
-    """Parallel-jaw grasps, best first, or the reason why there are none. They heed the part that the plan names."""
-    return OutlinedGraspsJson.of(service.grasps(scene_id, object_id, max_opening_m), service.scene(scene_id))
-
-
-def _described(service: Service, scene_id: str) -> SceneJson:
-    return SceneJson.of(scene_id, service.scenes.chat(scene_id))
+    """Grasps, best first, or the reason why there are none. They heed the part that the plan names."""
+    grasps = service.grasps(scene_id, object_id, gripper_called(gripper, max_opening_m))
+    return OutlinedGraspsJson.of(grasps, service.scene(scene_id))

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, File
 
+from whichone.apps.grippers import gripper_if_wanted
 from whichone.apps.serving.replies import AnswerJson
-from whichone.apps.web.bodies import AnswerBody, AskBody, FindBody, FindForm, SayBody
+from whichone.apps.web.bodies import AnswerBody, AskBody, FindBody, FindForm, GraspOptions, SayBody
 from whichone.apps.web.replies import PlacementJson, TurnJson
 from whichone.apps.web.service import Served, queued
 from whichone.export import ResultJson
@@ -19,28 +20,28 @@ router = APIRouter(tags=["conversation"])
 def find_once(form: Annotated[FindForm, File()], service: Served) -> ResultJson:
     """A frame and a sentence in one request, as `whichone find --json`. The frame is not kept."""
     scene = service.grounder.look(form.frame(), speaker=form.speaker, robot=form.robot)
-    return _reported(scene.find(form.text), with_grasps=form.grasps)
+    return _reported(scene.find(form.text), form)
 
 
 @router.post("/scenes/{scene_id}/find")
 @queued
 def find(scene_id: str, body: FindBody, service: Served) -> ResultJson:
     """Which object the sentence means. It begins the scene's conversation afresh."""
-    return _reported(service.find(scene_id, body.text), with_grasps=body.grasps)
+    return _reported(service.find(scene_id, body.text), body)
 
 
 @router.post("/scenes/{scene_id}/answer")
 @queued
 def answer(scene_id: str, body: AnswerBody, service: Served) -> ResultJson:
     """Answer the latest result's question, or correct its choice."""
-    return _reported(service.answer(scene_id, body.line()), with_grasps=body.grasps)
+    return _reported(service.answer(scene_id, body.line()), body)
 
 
 @router.post("/scenes/{scene_id}/ask")
 @queued
 def ask(scene_id: str, body: AskBody, service: Served) -> AnswerJson:
     """How many, whether, what colour, where or what. The conversation stays as it was."""
-    return AnswerJson.of(service.ask(scene_id, body.text))
+    return AnswerJson.of(service.scene(scene_id).ask(body.text))
 
 
 @router.post("/scenes/{scene_id}/say")
@@ -73,5 +74,6 @@ def placements(scene_id: str, service: Served) -> list[PlacementJson | None]:
     ]
 
 
-def _reported(result: Result, *, with_grasps: bool) -> ResultJson:
-    return ResultJson.of(result, grasps=result.grasps() if with_grasps else None)
+def _reported(result: Result, options: GraspOptions) -> ResultJson:
+    gripper = gripper_if_wanted(options.gripper, grasps=options.grasps)
+    return ResultJson.of(result, grasps=result.grasps(gripper) if gripper else None)
