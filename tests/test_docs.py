@@ -14,6 +14,15 @@ def examples(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    target = page.parent / (name or page.name)
+    if not (anchor and target.exists()):
+        return target.exists()
+    headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+    return anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 def case(page):
     return pytest.param(page, id=page.name, marks=[pytest.mark.slow] * ("lab.sim" in "".join(examples(page))))
 
@@ -21,6 +30,7 @@ def case(page):
 @pytest.mark.parametrize("page", [case(page) for page in PAGES if examples(page)])
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("builtins.input", lambda question: "the blue one")
     namespace = {}
     for example in examples(page):
         exec(compile(example, page.name, "exec"), namespace)
@@ -29,8 +39,15 @@ def test_examples_run(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text())
+    assert [link for link in links if not leads_somewhere(page, link)] == []
+
+
+def test_the_source_names_only_pages_that_exist():
+    sources = (path.read_text() for path in ROOT.glob("src/**/*.py"))
+    named = {name for source in sources for name in re.findall(r"docs/[\w-]+\.\w+", source)}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []
 
 
 def test_the_reference_is_that_of_the_present_docstrings():

@@ -113,7 +113,7 @@ def test_pen_and_cable_lying_flat_are_found(look):
     [
         *((category, reading) for category in ("glass", "cup") for reading in ("zero", "nan")),
         ("cup", "table"),
-        pytest.param("glass", "table", marks=pytest.mark.xfail(strict=True, reason="a limit in docs/perception.md")),
+        pytest.param("glass", "table", marks=pytest.mark.xfail(strict=True, reason="a limit in docs/limits.md")),
     ],
 )
 def test_glass_is_found_and_its_position_is_unreliable_but_near(look, category, reading):
