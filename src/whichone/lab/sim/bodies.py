@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from whichone.base.arrays import Floats, Pixels
+from whichone.base.arrays import Floats, Pixels, unit
 from whichone.lab.sim import paints
 from whichone.lab.sim.chance import Rng, pick
 from whichone.lab.sim.meshes import Mesh, bar, crumpled, cuboid, pillow, tube
@@ -35,7 +35,7 @@ def person(rng: Rng, grip_m: Floats, side: Floats, *, held_radius_m: float = 0.0
         shoulder = chest + 0.19 * way * across
         elbow = _elbow(shoulder, grip, 0.36, 0.6 * way * across - _UP)
         elbow[2] = max(elbow[2], grip[2] + 0.02)
-        onward = _unit(_unit(grip - elbow) + rng.normal(0, 0.15, 3))
+        onward = unit(unit(grip - elbow) + rng.normal(0, 0.15, 3))
         roll = rng.uniform(-110, 110) if radius else rng.normal(0, 35)
         axes = _axes(onward) @ Rotation.from_euler("x", roll, degrees=True).as_matrix()
         wrist = grip + axes @ (-0.085 - 0.45 * radius, 0, 0.012 + 0.7 * radius)
@@ -60,11 +60,8 @@ def person(rng: Rng, grip_m: Floats, side: Floats, *, held_radius_m: float = 0.0
 
 def _hand(rng: Rng, skin: Pixels, curl: float) -> list[Mesh]:
     """From the wrist along x, with its back towards z. `curl` goes from 0, flat, to 1, a fist."""
-    parts, thumb_side, spread = (
-        [pillow((0.105, 0.086, 0.032), skin, roundness=0.7).moved((0.048, 0, -0.016))],
-        pick(rng, (-1, 1)),
-        rng.uniform(0, 9),
-    )
+    parts = [pillow((0.105, 0.086, 0.032), skin, roundness=0.7).moved((0.048, 0, -0.016))]
+    thumb_side, spread = pick(rng, (-1, 1)), rng.uniform(0, 9)
     digits = [((0.09, y * thumb_side, 0), length, spread * y * thumb_side, 0.0095) for y, length in _FINGERS]
     for root, length, fan, radius in [*digits, ((0.025, 0.03 * thumb_side, -0.008), 0.095, 0.7 * thumb_side, 0.012)]:
         joint, bend = np.array(root, float), np.clip(curl + rng.normal(0, 0.15), 0, 1.1) * 0.0095 / radius
@@ -82,8 +79,8 @@ def robot_arm(rng: Rng, base_m: Floats, grip_m: Floats, *, held_radius_m: float 
     """Stands on `base_m`, with the tips of its fingers or its suction cup at `grip_m`."""
     paint, trim = _livery(rng)
     girth, roundness = rng.uniform(0.035, 0.08), pick(rng, (0.2, 0.5, 1))
-    onward = _unit((grip_m - base_m) * (1, 1, 0))
-    approach = _unit(pick(rng, (0, 0, 1, 3)) * onward - _UP + rng.normal(0, 0.15, 3))
+    onward = unit((grip_m - base_m) * (1, 1, 0))
+    approach = unit(pick(rng, (0, 0, 1, 3)) * onward - _UP + rng.normal(0, 0.15, 3))
     hand_axes = _axes(approach) @ Rotation.from_euler("x", rng.uniform(0, 180), degrees=True).as_matrix()
     parts = [part.posed(hand_axes, grip_m) for part in _gripper(rng, held_radius_m)]
     flange, shoulder = grip_m - 0.17 * approach, base_m + _UP * rng.uniform(0.1, 0.33)
@@ -115,7 +112,7 @@ def own_arm(rng: Rng) -> Prop:
     parts, girth, range_m = [], rng.uniform(0.035, 0.075), rng.uniform(0.25, 0.5)
     for x in pick(rng, ((rng.uniform(-0.5, 0.5),), (-0.3, 0.3))):
         joint = range_m * np.array([x, rng.uniform(0.3, 0.48), 1])
-        axle = _unit(rng.normal(0, (1, 0.4, 1))) * girth * rng.uniform(0.6, 1.5)
+        axle = unit(rng.normal(0, (1, 0.4, 1))) * girth * rng.uniform(0.6, 1.5)
         parts.append(bar(joint, joint + rng.normal((0, 0.3, 0), 0.1), (0.8 * girth,) * 2, paint))
         parts += _joint(joint - axle, joint + axle, girth, paint, trim, rng.uniform(0.1, 0.9))
     return replace(Prop.of(Label.ROBOT, [part.posed(roll, np.zeros(3)) for part in parts], "robot"), on_camera=True)
@@ -130,7 +127,7 @@ def _livery(rng: Rng) -> tuple[Pixels, Pixels]:
 def _joint(
     start_m: Floats, end_m: Floats, radius_m: float, paint: Pixels, trim: Pixels, roundness: float
 ) -> list[Mesh]:
-    cap_m = 0.45 * radius_m * _unit(end_m - start_m)
+    cap_m = 0.45 * radius_m * unit(end_m - start_m)
     return [
         bar(start_m, end_m, (radius_m,) * 2, paint, roundness=roundness, sides=20),
         bar(start_m - cap_m, end_m + cap_m, (0.88 * radius_m,) * 2, trim, roundness=0.2, sides=20),
@@ -140,7 +137,7 @@ def _joint(
 def own_gripper(rng: Rng) -> Prop:
     """The end of the hand, as a camera on the wrist sees it."""
     tips = np.array([rng.normal(0, 0.015), rng.uniform(0.03, 0.09), rng.uniform(0.12, 0.26)])
-    approach = _unit(np.array([0, -rng.uniform(0, 0.7), 1]))
+    approach = unit(np.array([0, -rng.uniform(0, 0.7), 1]))
     axes = np.column_stack([approach, (1, 0, 0), np.cross(approach, (1, 0, 0))])
     roll = Rotation.from_euler("z", pick(rng, (0, 0, 0, 180, 90, -90)), degrees=True).as_matrix()
     # Many cameras see the fingers alone.
@@ -181,15 +178,11 @@ def _gripper(rng: Rng, held_radius_m: float) -> list[Mesh]:
 def _elbow(shoulder_m: Floats, wrist_m: Floats, link_m: float, outward: Floats) -> Floats:
     """Between two links of one length; they stretch where they do not reach."""
     half = (wrist_m - shoulder_m) / 2
-    sideways = _unit(outward - (outward @ half) * half / (half @ half))
+    sideways = unit(outward - (outward @ half) * half / (half @ half))
     return shoulder_m + half + sideways * np.sqrt(max(link_m**2 - half @ half, 0.01))
 
 
 def _axes(x: Floats) -> Floats:
     """Columns: `x`, a level direction, and one that points up."""
-    y = _unit(np.cross(_UP, x))
+    y = unit(np.cross(_UP, x))
     return np.column_stack([x, y, np.cross(x, y)])
-
-
-def _unit(vector: Floats) -> Floats:
-    return vector / np.linalg.norm(vector)

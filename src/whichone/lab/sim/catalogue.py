@@ -44,12 +44,12 @@ class Catalogue:
 
     @classmethod
     def from_option(cls, folder: Path | None) -> Self:
-        """What `--objects` means elsewhere: that folder in place of the built-in objects."""
+        """The objects of the folder, or without one the built-in objects."""
         return cls.from_folder(folder) if folder else cls.procedural()
 
     @classmethod
     def built_in_plus(cls, folder: Path | None, split: Split = Split.ALL) -> Self:
-        """What `--objects` means to a trainer: the built-in objects, and beside them that split of the folder."""
+        """All of the built-in objects, and beside them that split of the folder, if there is one."""
         return cls.procedural() + cls.from_folder(folder).split(split) if folder else cls.procedural()
 
     def split(self, split: Split | str) -> Self:

@@ -66,7 +66,8 @@ def generate(
         _remove_leftovers(out)
         if overwrite:
             _clear(out)
-        _write_text(out / _SETTINGS, json_line(settings))
+        with replacing(out / _SETTINGS) as path:
+            path.write_bytes(json_line(settings).encode())
         progress = tqdm(chain(first, made), total=scenes, initial=scenes - len(missing), unit="scene", mininterval=0.5)
         for number, files in zip(missing, progress, strict=True):
             _write_scene(out, number, files)
@@ -128,8 +129,3 @@ def _gather_queries(out: Path, scenes: int) -> dict[str, int]:
             counts.update(json.loads(line)["kind"] for line in lines.splitlines())
             listing.write(lines)
     return {kind.value: counts[kind] for kind in Kind} | counts
-
-
-def _write_text(path: Path, text: str) -> None:
-    with replacing(path) as partial_path:
-        partial_path.write_bytes(text.encode())

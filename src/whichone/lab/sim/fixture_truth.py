@@ -1,6 +1,5 @@
 """What each object of a shot rests on or in, and queries that name it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +14,7 @@ from whichone.perception.labels import FIXTURES, Label
 
 _LEAST_SHARE = 0.03
 """Of the picture, that a fixture must fill to be spoken of."""
+_CLEARLY_BESIDE_M = 0.2
 
 
 def bearer_of(seen: TrueObject, shot: Shot) -> Prop | None:
@@ -52,27 +52,22 @@ def fixture_queries(shot: Shot, graph: SceneGraph) -> Iterator[tuple[str, int]]:
     """Sentences such as "the mug in the left bin", each with the id of the one object that it fits."""
     shares = np.bincount(shot.prop_instances.ravel(), minlength=len(shot.props) + 1)[1:] / shot.prop_instances.size
     in_view = [prop for prop, share in zip(shot.props, shares, strict=True) if share and prop.label in FIXTURES]
-    counts, bearers = Counter(prop.name for prop in in_view), {seen: bearer_of(seen, shot) for seen in shot.objects}
-    for seen, bearer in bearers.items():
-        if (
-            bearer is None
-            or shares[shot.props.index(bearer)] < _LEAST_SHARE
-            or not graph.nameable[shot.objects.index(seen)]
-        ):
+    bearers = [bearer_of(seen, shot) for seen in shot.objects]
+    for seen, bearer, is_nameable in zip(shot.objects, bearers, graph.nameable, strict=True):
+        if bearer is None or not is_nameable or shares[shot.props.index(bearer)] < _LEAST_SHARE:
             continue
-        noun, name = seen.item.category, bearer.name
-        if any(
-            other is not seen and bearers[other] is bearer and naming.might_be_called(other.item, noun)
-            for other in bearers
-        ):
-            continue
-        if counts[name] == 2:
-            across = {
-                prop: shot.viewpoint.to_camera(prop.mesh.vertices_m.mean(axis=0))[0]
-                for prop in in_view
-                if prop.name == name
-            }
-            lead = 2 * across[bearer] - sum(across.values())
-            name = f"{'right' if lead > 0 else 'left'} {name}" if abs(lead) > 0.2 else ""
-        if name and counts[bearer.name] <= 2:
+        noun, name = seen.item.category, _own_name(bearer, in_view, shot)
+        neighbours = [other for other, its in zip(shot.objects, bearers, strict=True) if its is bearer]
+        if name and not any(other is not seen and naming.might_be_called(other.item, noun) for other in neighbours):
             yield f"the {noun} {'in' if bearer.walled else 'on'} the {name}", seen.id
+
+
+def _own_name(fixture: Prop, in_view: list[Prop], shot: Shot) -> str:
+    """As in "bin" or "left bin"; empty where no such words tell it from its namesakes."""
+    namesakes = [prop for prop in in_view if prop.name == fixture.name and prop is not fixture]
+    if not namesakes:
+        return fixture.name
+    own_x, other_x = (shot.viewpoint.to_camera(one.mesh.vertices_m.mean(axis=0))[0] for one in (fixture, namesakes[0]))
+    if len(namesakes) > 1 or abs(own_x - other_x) <= _CLEARLY_BESIDE_M:
+        return ""
+    return f"{'right' if own_x > other_x else 'left'} {fixture.name}"

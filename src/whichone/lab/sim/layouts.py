@@ -74,21 +74,22 @@ def packed(kinds: Sequence[Item], spot: Spot, rng: Rng, *, upright: bool = False
         turn *= Rotation.identity() if upright else item.body.turned(tuple(rng.permutation(3)))
         points = turn.apply(item.body.points_m)
         size = np.ptp(points, axis=0) + gap_m
-        across, deep = np.minimum(share // size, (9, 6, 1))[:2].astype(int) * (
-            size[2] < share[2] + 0.06 * (not upright)
-        )
+        is_low_enough = size[2] < share[2] + (0 if upright else 0.06)
+        across, deep = np.minimum(share[:2] // size[:2], (9, 6)).astype(int) if is_low_enough else (0, 0)
         first = np.add(spot.low_m, (number * share[0], 0, 0)) - points.min(axis=0)
-        layers = (
-            2
-            if item.shape == "rectangular" and 2 * size[2] < share[2] and across * deep < 16 and rng.random() < 0.5
-            else 1
-        )
+        may_stack = item.shape == "rectangular" and 2 * size[2] < share[2] and across * deep < 16
+        layers = 2 if may_stack and rng.random() < 0.5 else 1
         for column, row in np.ndindex(across, deep):
             for layer in range(layers - (rng.random() < 0.08)):
                 shake = Rotation.from_rotvec(rng.normal(0, (0.008, 0.008, 0.012)))
                 origin = first + size * (column, row, layer) + rng.normal(0, 0.0007, 3)
                 placements.append(Placement(item, origin, shake * turn))
     return placements
+
+
+def reach_m(placements: Sequence[Placement]) -> float:
+    """The radius of the disc round the origin that holds them all."""
+    return max((float(np.linalg.norm(at.points_m[:, :2], axis=1).max()) for at in placements), default=0.0)
 
 
 def _footprint_m2(item: Item) -> float:
@@ -100,7 +101,7 @@ class _Table:
 
     def __init__(self, rng: Rng, area_m: tuple[float, float]) -> None:
         self._rng = rng
-        self._reach_m = np.divide(area_m, 2)
+        self._half_area_m = np.divide(area_m, 2)
         self._heights_m = np.zeros((_CELLS, _CELLS), np.float32)
         # People often set things down square to one another, which hides the seams between them.
         self._tidy_yaw_deg = rng.uniform(0, 90) if rng.random() < 0.35 else None
@@ -117,10 +118,8 @@ class _Table:
         placement = None
         if clutter is Clutter.HEAPED and rng.random() < 0.75:
             if rng.random() < 0.3:  # lands leaning on what is there
-                loose = Placement(
-                    item, loose.origin_m, Rotation.from_rotvec([*rng.normal(0, 0.4, 2), 0]) * loose.rotation
-                )
-            spots = rng.normal(0, 0.35, (2, 2)).clip(-0.7, 0.7) * self._reach_m
+                loose = replace(loose, rotation=Rotation.from_rotvec([*rng.normal(0, 0.4, 2), 0]) * loose.rotation)
+            spots = rng.normal(0, 0.35, (2, 2)).clip(-0.7, 0.7) * self._half_area_m
             placement = min((self._lowered(loose, spot) for spot in spots), key=lambda at: at.origin_m[2])
         elif clutter in (Clutter.STACKED, Clutter.NESTED) and rng.random() < 0.8:
             placement = self._on_another(loose, inside=clutter is Clutter.NESTED)
@@ -152,10 +151,10 @@ class _Table:
 
     def _yaw(self) -> Rotation:
         if self._tidy_yaw_deg is None:
-            return Rotation.from_euler("z", self._rng.uniform(0, 360), degrees=True)
-        return Rotation.from_euler(
-            "z", self._tidy_yaw_deg + 90 * self._rng.integers(4) + self._rng.normal(0, 2), degrees=True
-        )
+            yaw_deg = self._rng.uniform(0, 360)
+        else:
+            yaw_deg = self._tidy_yaw_deg + 90 * self._rng.integers(4) + self._rng.normal(0, 2)
+        return Rotation.from_euler("z", yaw_deg, degrees=True)
 
     def _close_gaps(self, placement: Placement) -> None:
         """Surface points miss some cells of a large face."""
@@ -178,7 +177,7 @@ class _Table:
         outline = _outline_m(loose)
         padded = np.concatenate([outline, outline + _SPREAD_GAP_M * np.sign(outline)])
         widening = np.r_[np.ones(80), np.geomspace(1, 5, 120)][:, None]
-        spots = self._rng.uniform(-1, 1, (len(widening), 2)) * self._reach_m * widening
+        spots = self._rng.uniform(-1, 1, (len(widening), 2)) * self._half_area_m * widening
         return self._lowered(loose, self._first_free(padded, spots))
 
     def _against_others(self, loose: Placement) -> Placement:

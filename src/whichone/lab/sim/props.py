@@ -40,7 +40,7 @@ class Spot:
 
 @dataclass(frozen=True, eq=False)
 class Prop:
-    """It stands still."""
+    """A fixture, body or wall. It stands still."""
 
     label: Label
     mesh: Mesh

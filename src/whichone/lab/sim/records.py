@@ -19,7 +19,6 @@ from whichone.lab.sim.shot import Shot, TrueObject
 from whichone.lab.sim.workplaces import Workplace
 
 QUERIES_FILE = "queries.jsonl"
-FIXTURE_KIND = "fixture"
 _MOST_FIXTURE_QUERIES = 3
 
 
@@ -40,7 +39,7 @@ def scene_files(
     records = [_query_record(scene_name(number), query) for query in queries]
     if place is not Workplace.TABLE:
         records += [
-            {"scene": scene_name(number), "text": text, "kind": FIXTURE_KIND, "targets": [target]}
+            {"scene": scene_name(number), "text": text, "kind": "fixture", "targets": [target]}
             for text, target in islice(fixture_queries(shot, graph), _MOST_FIXTURE_QUERIES)
         ]
     texts = {

@@ -15,7 +15,7 @@ from whichone.language.program import Relation, Scale
 
 MARGIN_M = 0.05
 _TIE_M = 0.01
-_NEXT_TO_M = (0.05, 0.16)
+NEXT_TO_M = (0.05, 0.16)
 """Gaps below the first are surely near, and those above the second surely not."""
 _CONTACT_M = 0.012
 _DEEP_VESSEL_M = 0.03
@@ -89,7 +89,7 @@ class Geometry:
             Relation.CLOSER_THAN: orders[Scale.NEAR],
             Relation.BIGGER_THAN: self._bigger(),
             Relation.TALLER_THAN: self._taller(),
-            Relation.NEXT_TO: Truth((gaps_m < _NEXT_TO_M[0]) & side_by_side, gaps_m < _NEXT_TO_M[1]),
+            Relation.NEXT_TO: Truth((gaps_m < NEXT_TO_M[0]) & side_by_side, gaps_m < NEXT_TO_M[1]),
             Relation.ON: on,
             Relation.INSIDE: inside,
         }
@@ -121,7 +121,7 @@ class Geometry:
         gaps = np.full(self._others.shape, np.inf)
         apart = np.maximum(self._low[:, None] - self._high[None], self._low[None] - self._high[:, None]).clip(0)
         trees = [KDTree(cloud) for cloud in self._clouds]
-        for i, j in np.argwhere(np.triu(np.linalg.norm(apart, axis=2) < _NEXT_TO_M[1], 1)):
+        for i, j in np.argwhere(np.triu(np.linalg.norm(apart, axis=2) < NEXT_TO_M[1], 1)):
             facing = self._clouds[j][np.argsort(trees[i].query(self._clouds[j][::12])[0])[:3] * 12]
             nearest = trees[j].query(facing, k=30)[1].ravel()
             gaps[i, j] = gaps[j, i] = trees[i].query(self._clouds[j][nearest])[0].min()

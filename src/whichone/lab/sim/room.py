@@ -97,7 +97,7 @@ def _table(
 
 def _tiled(corners_m: Floats, texture: Pixels, *, repeats: int) -> Mesh:
     mesh = sheet(corners_m, texture)
-    return Mesh(mesh.vertices_m, mesh.normals, mesh.faces, mesh.uv * repeats, texture)
+    return replace(mesh, uv=mesh.uv * repeats)
 
 
 def _floor(texture: Pixels, drop_m: float) -> Prop:

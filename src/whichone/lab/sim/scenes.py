@@ -9,7 +9,7 @@ from whichone.base.errors import InputError
 from whichone.lab.sim.catalogue import Catalogue
 from whichone.lab.sim.chance import Rng, pick, shuffled
 from whichone.lab.sim.items import Item, Placement
-from whichone.lab.sim.layouts import Clutter, lay_out
+from whichone.lab.sim.layouts import Clutter, lay_out, reach_m
 from whichone.lab.sim.room import Room
 from whichone.lab.sim.sensor import Sensor
 from whichone.lab.sim.shot import Shot
@@ -61,9 +61,10 @@ def random_stage(
         total = max(look_alikes, int(rng.integers(count[0], count[1] + 1)))
         items = draw_items(catalogue, rng, total, look_alikes=look_alikes, clutter=clutter, harsh=harsh)
         placements = lay_out(items, clutter, rng, tipped_share=0.25 if harsh else 0.1)
-        world = World(placements, room=Room.random(rng, clear_radius_m=_reach_m(placements) + _EDGE_MARGIN_M))
+        room = Room.random(rng, clear_radius_m=max(reach_m(placements), 0.25) + _EDGE_MARGIN_M)
+        world = World(placements, room=room)
         world.settle()
-        if all(placement.points_m[:, 2].min() > -0.01 for placement in world.placements):
+        if not world.has_fallen_objects:
             viewpoint = random_viewpoint(world.placements, rng, harsh=harsh)
             return Stage(world, viewpoint, Sensor.random(rng, harsh=harsh), clutter, int(rng.integers(2**31)))
     raise InputError(f"objects fell off the table in {_ATTEMPTS} layouts; use fewer, or meshes that rest with z up")
@@ -131,7 +132,3 @@ def random_viewpoint(placements: Sequence[Placement], rng: Rng, *, harsh: bool =
     if harsh:
         return at(max(fitting_m * rng.uniform(0.8, 1.2), rng.uniform(0.55, 1.35)))
     return at(max(fitting_m * rng.uniform(1.02, 1.15), 0.55))
-
-
-def _reach_m(placements: Sequence[Placement]) -> float:
-    return max([0.25, *(float(np.linalg.norm(at.points_m[:, :2], axis=1).max()) for at in placements)])

@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 from typing_extensions import Self
 
 from whichone.base.arrays import Floats
+from whichone.base.poses import rigid
 from whichone.frames import Camera
 
 
@@ -33,9 +34,8 @@ class Viewpoint:
         size_px: tuple[int, int] = (640, 480),
     ) -> Self:
         """Pitch 90 looks straight down. At yaw 0 the base frame's x points right and its y away."""
-        pose = np.eye(4)
-        pose[:3, :3] = Rotation.from_euler("ZXZ", [yaw_deg, -90 - pitch_deg, roll_deg], degrees=True).as_matrix()
-        pose[:3, 3] = np.asarray(target_m) - distance_m * pose[:3, 2]
+        axes = Rotation.from_euler("ZXZ", [yaw_deg, -90 - pitch_deg, roll_deg], degrees=True).as_matrix()
+        pose = rigid(axes, np.asarray(target_m) - distance_m * axes[:, 2])
         width, height = size_px
         camera = Camera(fx=focal_px, fy=focal_px, cx=(width - 1) / 2, cy=(height - 1) / 2, width=width, height=height)
         return cls(camera, size_px, pose)

@@ -59,7 +59,7 @@ class Setting:
 
 
 def random_setting(place: Workplace, catalogue: Catalogue, rng: Rng) -> Setting:
-    """Beside the catalogue's objects it has some soft and irregular ones."""
+    """Of any place but the table. Beside the catalogue's objects it has some soft and irregular ones."""
     pools = list((catalogue + Catalogue(irregular_items(rng))).by_category().values())
 
     def draw(count: int) -> list[Item]:
@@ -68,9 +68,7 @@ def random_setting(place: Workplace, catalogue: Catalogue, rng: Rng) -> Setting:
     if place in (Workplace.ROBOT, Workplace.HAND):
         setting = pick(rng, (_desk, _desk, _desk, _desk, _bins, _shelves))(draw, rng)
         return _with_body(setting, draw, rng, is_robot=place is Workplace.ROBOT)
-    return {Workplace.TABLE: _desk, Workplace.BIN: _bins, Workplace.SHELF: _shelves, Workplace.ROOM: _room}[place](
-        draw, rng
-    )
+    return {Workplace.BIN: _bins, Workplace.SHELF: _shelves, Workplace.ROOM: _room}[place](draw, rng)
 
 
 _Draw = Callable[[int], list[Item]]
@@ -187,12 +185,8 @@ def _with_body(setting: Setting, draw: _Draw, rng: Rng, *, is_robot: bool) -> Se
         near = [
             at.points_m[:, 2].max() for at in setting.placements if np.linalg.norm(at.centre_m[:2] - grip[:2]) < 0.13
         ]
-        grip[2] = (
-            float(np.max(near, initial=0))
-            + 0.03
-            + rng.uniform(0, 0.45) ** 2
-            + sum(item.body.size_m[2] / 2 for item in held)
-        )
+        hover_m, half_held_m = rng.uniform(0, 0.45) ** 2, sum(item.body.size_m[2] / 2 for item in held)
+        grip[2] = float(np.max(near, initial=0)) + 0.03 + hover_m + half_held_m
     radius = sum(float(np.median(item.body.size_m)) / 2 for item in held)
     if is_robot:
         base = grip * (1, 1, bool(shelves)) + side * rng.uniform(0.25, 0.6) - (0, 0, 0.3 * bool(shelves))

@@ -56,6 +56,11 @@ class World:
             for item, pose, holder in zip(self.items, poses, self._holders, strict=True)
         )
 
+    @property
+    def has_fallen_objects(self) -> bool:
+        """Whether any has gone over the table's edge."""
+        return any(placement.points_m[:, 2].min() <= -0.01 for placement in self.placements)
+
     def move(self, index: int, origin_m: Sequence[float] | Floats, rotation: Rotation | None = None) -> None:
         """Put an object somewhere else, at rest."""
         joint = self.data.joint(body_name(index))
@@ -80,6 +85,7 @@ class World:
         return self._canvas_for(viewpoint).colour(self.data, viewpoint)
 
     def depth_behind_glass(self, viewpoint: Viewpoint) -> Floats:
+        """True depth, as if the transparent objects were not there."""
         return self._canvas_for(viewpoint).geometry(self.data, viewpoint, glass=False)[0]
 
     def render(
