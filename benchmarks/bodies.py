@@ -11,7 +11,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from whichone import Frame, Grounder, Scene, SceneObject
-from whichone.base.boxes import box_ious
+from whichone.lab.evaluation.metrics import is_same_box
 from whichone.lab.sim import Catalogue, Shot, Workplace, workplace_stage
 from whichone.perception.detected import HANDS_BREADTH_M
 from whichone.perception.labels import Label
@@ -32,7 +32,7 @@ def on_real_frames(grounder: Grounder, folder: Path) -> Verdicts:
                 any(scene.grasps(one) for one in scene.objects if one.mask[y, x]),
             )
         for one in truth:
-            for thing in _round(one["box"], scene):
+            for thing in _found_in(one["box"], scene):
                 if one.get("held"):
                     yield "real: a held object gets a grasp", bool(scene.grasps(thing))
                 elif not objects_file.parent.name.startswith("hand-"):
@@ -73,7 +73,7 @@ def _judged(scene: Scene, shot: Shot) -> Verdicts:
     )
     for seen in shot.objects:
         gap_m = person_m.query(shot.viewpoint.to_camera(seen.placement.points_m[::20]))[0].min()
-        for thing in _round(seen.box, scene)[:1]:
+        for thing in _found_in(seen.box, scene)[:1]:
             if seen.placement.held_by == "person":
                 yield "what a person holds gets a grasp", bool(scene.grasps(thing))
             elif gap_m < HANDS_BREADTH_M / 2:
@@ -85,8 +85,8 @@ def _judged(scene: Scene, shot: Shot) -> Verdicts:
                 )
 
 
-def _round(box: tuple[int, ...], scene: Scene) -> list[SceneObject]:
-    return [one for one in scene.objects if box_ious(np.array([one.box], float), np.array([box], float)).item() >= 0.5]
+def _found_in(box: tuple[int, ...], scene: Scene) -> list[SceneObject]:
+    return [one for one in scene.objects if is_same_box(one.box, box)]
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ from whichone import Frame, Grounder
 from whichone.apps.cli.printing import print_figures
 from whichone.apps.web import create_app
 from whichone.lab.evaluation.dialogue.many_words import grounder_taught
+from whichone.lab.evaluation.enlarging import enlarged
 from whichone.lab.evaluation.serving import files_of
 
 SENTENCE = "the mug behind the red box"
@@ -39,15 +40,7 @@ Row = tuple[str, Callable[[], object]]
 
 def finer(frame: Frame, times: int) -> Frame:
     """With that many times the pixels."""
-    height, width = (round(side * times**0.5) for side in frame.shape)
-    scale, camera = width / frame.shape[1], frame.camera
-    return Frame(
-        Image.fromarray(frame.rgb).resize((width, height)),
-        np.asarray(Image.fromarray(frame.depth_m).resize((width, height), Image.Resampling.NEAREST)),
-        replace(
-            camera, fx=camera.fx * scale, fy=camera.fy * scale, cx=width / 2, cy=height / 2, width=None, height=None
-        ),
-    )
+    return enlarged(frame, *(round(side * times**0.5) for side in frame.shape[::-1]))
 
 
 def blocks(count: int) -> Frame:
@@ -135,11 +128,7 @@ def main(runs: int = 3, only: str = "", json: bool = False) -> None:
     for column, times in (("usual_ms", 1), ("ten_times_ms", 10)):
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             grounder = grounder_taught(100 * times, Path("words.sqlite"))
-            inputs = (
-                finer(Frame.sample(), times),
-                blocks(8 * times),
-                SENTENCE if times == 1 else LONG_SENTENCE,
-            )
+            inputs = finer(Frame.sample(), times), blocks(8 * times), SENTENCE if times == 1 else LONG_SENTENCE
             for rows, warm_ups in ((commands(times, *inputs), 0), (endpoints(grounder, *inputs), 1)):
                 for name, action in (row for row in rows if only in row[0]):
                     spent_ms = [milliseconds(action) for _ in range(warm_ups + runs)]

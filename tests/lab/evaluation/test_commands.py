@@ -18,7 +18,14 @@ def test_each_sentence_is_right_silently_wrong_or_not_understood(grounder, tmp_p
     assert [figures[name] for name in ("understood", "destination", "all_right", "silently_wrong")] == [75, 50, 25, 50]
 
 
-def test_a_bad_row_is_named(grounder, tmp_path):
-    (tmp_path / "own.jsonl").write_text('{"text": "the mug", "target": ["mug"]}\n{"text": "the mug"}')
-    with pytest.raises(InputError, match=r"line 2.*target"):
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"text": "the\u2028mug", "target": ["mug"]}\n{"text": "the mug"}'.encode(), "line 2: target"),
+        ('{"text": "le café", "target": ["café"]}'.encode("cp1252"), "not UTF-8"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(grounder, tmp_path, content, cause):
+    (tmp_path / "own.jsonl").write_bytes(content)
+    with pytest.raises(InputError, match=cause):
         score_commands(grounder.parts.parser, tmp_path)

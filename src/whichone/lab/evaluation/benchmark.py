@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel
 
 from whichone.base.errors import InputError
-
-Parsed = TypeVar("Parsed")
+from whichone.lab.evaluation.reading import read_json, read_json_lines
 
 
 class Query(BaseModel):
@@ -28,6 +26,8 @@ class TrueObject(BaseModel):
     colour: str | None = None
     shape: str | None = None
     material: str | None = None
+    instance: str | int | None = None
+    """The same in each frame of a video."""
 
 
 class Places(BaseModel):
@@ -49,21 +49,18 @@ def load_benchmark(folder: Path, only: Sequence[str] = ()) -> list[BenchmarkScen
     if not listing.is_file():
         raise InputError(f"{folder} has no queries.jsonl; name the folder of a whole benchmark")
     by_scene: dict[str, list[Query]] = {}
-    for number, line in enumerate(_text(listing).splitlines(), 1):
-        if line.strip():
-            query = _parse(Query, line, f"{listing}, line {number}")
-            by_scene.setdefault(query.scene, []).append(query)
+    for query in read_json_lines(Query, listing):
+        by_scene.setdefault(query.scene, []).append(query)
     names = [name for name in sorted(by_scene) if not only or any(Path(name).match(pattern) for pattern in only)]
     if not names:
         raise InputError(f"{listing} holds no query" + (f" for scenes like {', '.join(only)}" if only else ""))
     settings = folder / "dataset.json"
-    places = _parse(Places, _text(settings), settings) if settings.exists() else Places()
+    places = read_json(Places, settings) if settings.exists() else Places()
     return [_scene(folder.resolve() / name, by_scene[name], places) for name in names]
 
 
 def true_objects(scene_folder: Path) -> list[TrueObject]:
-    path = scene_folder / "objects.json"
-    return _parse(list[TrueObject], _text(path), path)
+    return read_json(list[TrueObject], scene_folder / "objects.json")
 
 
 def _scene(folder: Path, queries: list[Query], places: Places) -> BenchmarkScene:
@@ -72,21 +69,3 @@ def _scene(folder: Path, queries: list[Query], places: Places) -> BenchmarkScene
         if unknown := set(query.targets) - {thing.id for thing in objects}:
             raise InputError(f"{query.text!r} has target {min(unknown)}, which {folder / 'objects.json'} does not list")
     return BenchmarkScene(folder, objects, queries, places)
-
-
-def _text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8; save it in that encoding") from error
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
-
-
-def _parse(kind: type[Parsed], text: str, where: object) -> Parsed:
-    try:
-        return TypeAdapter(kind).validate_json(text)
-    except ValidationError as error:
-        first = error.errors()[0]
-        field = ".".join(map(str, first["loc"]))
-        raise InputError(f"{where}: {field + ': ' if field else ''}{first['msg']}") from error

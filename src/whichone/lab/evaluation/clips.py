@@ -19,6 +19,7 @@ SWAP_FRAME = 30
 _BOARD_FRAMES = range(8, 22)
 _MOVERS = 2
 _AREA_M = (0.6, 0.42)
+_STEP_M = 0.009
 _MIN_PIXELS = 100
 _UNDER_THE_FLOOR = np.array([0, 0, -5.0])
 
@@ -61,7 +62,7 @@ def moving_clip(catalogue: Catalogue, seed: int | Sequence[int]) -> Iterator[Cli
     )
     waiting = [Placement(item, _UNDER_THE_FLOOR, leaving.rotation) for item in (arriving, board)]
     world = World(placements + waiting, room=Room.random(rng, clear_radius_m=0.55))
-    sensor, steps_m = Sensor.random(rng, harsh=False), rng.normal(0, 0.009, (_MOVERS, 2))
+    sensor, steps_m = Sensor.random(rng, harsh=False), rng.normal(0, _STEP_M, (_MOVERS, 2))
     for number, viewpoint in enumerate(_camera_path(rng)):
         for mover in range(_MOVERS):
             steps_m[mover] = _slide(world, mover + 1, steps_m[mover], rng)
@@ -79,7 +80,7 @@ def clip_of_one_mover(catalogue: Catalogue, seed: int | Sequence[int]) -> Iterat
     placements = lay_out(draw_items(catalogue, rng, 8), Clutter.SPREAD, rng, tipped_share=0, area_m=_AREA_M)
     world, viewpoint = World(placements, room=Room.random(rng, clear_radius_m=0.55)), next(_camera_path(rng))
     sensor = Sensor.random(rng, harsh=False)
-    step_m: Floats = rng.normal(0, 0.009, 2)
+    step_m: Floats = rng.normal(0, _STEP_M, 2)
     for _ in range(CLIP_FRAMES):
         step_m = _slide(world, 0, step_m, rng)
         shot = world.render(viewpoint, sensor=sensor, seed=int(rng.integers(2**31)))
@@ -107,11 +108,9 @@ def _slide(world: World, index: int, step_m: Floats, rng: Rng) -> Floats:
     others = np.concatenate(
         [other.points_m[::25, :2] for other in placements if other is not mover and other.origin_m[2] > -1]
     )
-    if (
-        np.abs(ahead[:, None] - others).max(axis=2).min() < 0.02
-        or (np.abs(ahead.mean(axis=0)) > np.divide(_AREA_M, 1.8)).any()
-    ):
-        return rng.normal(0, 0.009, 2)
+    is_blocked = np.abs(ahead[:, None] - others).max(axis=2).min() < 0.02
+    if is_blocked or (np.abs(ahead.mean(axis=0)) > np.divide(_AREA_M, 1.8)).any():
+        return rng.normal(0, _STEP_M, 2)
     world.move(index, mover.origin_m + np.r_[step_m, 0], Rotation.from_rotvec([0, 0, 0.04]) * mover.rotation)
     return step_m
 
@@ -126,11 +125,10 @@ def _pass_board(world: World, index: int, viewpoint: Viewpoint, number: int) -> 
     world.move(index, (pose @ (across_m, 0.15, 0.35, 1))[:3], upright)
 
 
-def still_frames(frame: Frame, count: int, *, seed: int = 0) -> list[Frame]:
+def still_frames(frame: Frame, count: int) -> list[Frame]:
     """The same scene again and again, under a depth camera's noise, holes and flicker."""
-    rng, sensor, lost = np.random.default_rng(seed), Sensor(colour_offset_px=(0, 0)), np.zeros(frame.shape, bool)
-    if frame.depth_m is None or frame.camera is None:
-        return [Frame(sensor.colour(frame.rgb, rng)) for _ in range(count)]
+    rng, sensor, lost = np.random.default_rng(0), Sensor(colour_offset_px=(0, 0)), np.zeros(frame.shape, bool)
+    assert frame.depth_m is not None and frame.camera is not None
     return [
         replace(
             frame,

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from whichone.base.errors import InputError
+from whichone.lab.evaluation.reading import read_json_lines
 from whichone.language.concepts import Aspect
 from whichone.language.parser import SentenceParser
 from whichone.language.program import AnyOf, Arrangement, Is, MemberOf, Phrase, Program, Related, Verb
 from whichone.reasoning.tree import unparsed_in
 
-MEASURED_ROWS = 400
-"""Of each corpus, or half of a small one. The rest may be trained on."""
 _ANY_THING = "object item thing what whatever"
 _STACK = "stack tower pile column"
 
@@ -35,16 +34,7 @@ def is_set_of_commands(folder: Path) -> bool:
 def load_commands(path: Path) -> list[Command]:
     if not path.is_file():
         raise InputError(f"there is no {path}; give the folder that holds the corpora of commands")
-    commands = []
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
-        try:
-            commands += [Command.model_validate_json(line)] if line.strip() else []
-        except ValidationError as error:
-            cause = error.errors()[0]
-            raise InputError(
-                f"{path}, line {number}: {cause['msg']} {cause['loc']}; each needs `text` and `target`"
-            ) from None
-    return commands
+    return read_json_lines(Command, path)
 
 
 def stems(text: str) -> set[str]:
@@ -76,7 +66,8 @@ def verdicts(command: Command, program: Program) -> dict[str, bool]:
 
 
 def measured(commands: Sequence[Command]) -> Sequence[Command]:
-    return commands[: 80 if len(commands) < 200 else MEASURED_ROWS]
+    """The rows of a corpus that are scored. The rest may be trained on."""
+    return commands[: 80 if len(commands) < 200 else 400]
 
 
 def score_commands(parser: SentenceParser, folder: Path) -> dict[str, dict[str, float]]:

@@ -59,9 +59,9 @@ class Outcome:
     """Whether the first candidate is one of the targets."""
     probability: float
     """Of the first candidate."""
-    is_candidate: bool = False
+    is_candidate: bool
     """Whether any candidate is one of the targets."""
-    candidates_per_thing: float = 0.0
+    candidates_per_thing: float
     details: str = ""
     """About a failure, where they were asked for."""
 
@@ -107,13 +107,15 @@ def run_scene(scene: BenchmarkScene, setting: Setting, describe: Describe | None
     for query in scene.queries:
         result = seen.find(query.text)
         targets = [thing for thing in scene.objects if thing.id in query.targets]
-        first = next(iter(result.candidates), None)
-        hits = [
-            any(is_true_object(one.object, truth, scene, setting) for truth in targets) for one in result.candidates
-        ]
-        per_thing = len(hits) / max(len(scene.objects), 1)
+        candidates = result.candidates
+        hits = [any(is_true_object(one.object, truth, scene, setting) for truth in targets) for one in candidates]
         outcome = Outcome(
-            query, result.status, any(hits[:1]), first.probability if first else 0.0, any(hits), per_thing
+            query,
+            result.status,
+            first_is_target=any(hits[:1]),
+            probability=candidates[0].probability if candidates else 0.0,
+            is_candidate=any(hits),
+            candidates_per_thing=len(candidates) / max(len(scene.objects), 1),
         )
         if describe and not outcome.is_right:
             outcome = replace(outcome, details=describe(result, targets))

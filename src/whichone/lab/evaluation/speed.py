@@ -16,16 +16,16 @@ from typing import Any
 
 import numpy as np
 import torch
-from PIL import Image
 from tqdm import tqdm
 
 from whichone.base.errors import SetupError
-from whichone.frames import Camera, Frame
+from whichone.frames import Frame
 from whichone.grounder import Grounder
 from whichone.lab.evaluation import peer
 from whichone.lab.evaluation.benchmark import load_benchmark
-from whichone.lab.evaluation.clips import clip_of_one_mover
-from whichone.lab.evaluation.tracking import time_still_scene
+from whichone.lab.evaluation.clips import clip_of_one_mover, still_frames
+from whichone.lab.evaluation.enlarging import enlarged
+from whichone.lab.evaluation.metrics import Figures
 from whichone.lab.sim import Catalogue
 from whichone.language.concepts import Aspect
 from whichone.language.program import Is
@@ -46,18 +46,17 @@ _SAMPLE_SENTENCES = (
     "the can with the red and white label",
 )
 _STOCK_FILES = ("config.json", "preprocessor_config.json", "tokenizer_config.json", "special_tokens_map.json")
-_SIZES = {
-    "sample at 640x480": (640, 480, True),
-    "sample at 1280x720": (1280, 720, True),
-    "photo at 640x480": (640, 480, False),
-    "photo at 4000x3000": (4000, 3000, False),
-}
+_RGBD_SIZES = {"sample at 640x480": (640, 480), "sample at 1280x720": (1280, 720)}
+_PHOTO_SIZES = {"photo at 640x480": (640, 480), "photo at 4000x3000": (4000, 3000)}
 _PROCESS_RUNS, _SIZE_RUNS = 3, 3
 _CLIPS, _CLIP_FRAMES = 5, 8
+_STILL_FRAMES = 60
 _INSTRUCTIONS = ("avx2", "avx512_f", "avx_vnni", "avx512_vnni", "amx_int8", "neon", "dot", "i8mm")
 _PEER_SETTLING_S = 0.25
-
-Figures = dict[str, dict[str, float | None]]
+_PEAK_OF_CHILD = (
+    "import resource, subprocess, sys; subprocess.run([sys.executable, *sys.argv[1:]]);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
 @dataclass(frozen=True)
@@ -94,7 +93,7 @@ class _Stopwatch:
         }
 
 
-def benchmark(folder: Path | None, *, device: str = "cpu", weights: Path | None = None, seed: int = 0) -> Figures:
+def benchmark(folder: Path | None, *, device: str, weights: Path | None, seed: int) -> Figures:
     """Medians unless a row says otherwise. Without a benchmark folder, the shipped sample frame is used."""
     cases = list(_cases(folder, np.random.default_rng(seed)))
     grounder, watch = Grounder(device=device, weights=weights), _Stopwatch()
@@ -106,6 +105,7 @@ def benchmark(folder: Path | None, *, device: str = "cpu", weights: Path | None 
         _time_peer(clock, "int8", int8.detect, lambda seen, text: seen.logits(int8.embed([text])).argmax(), case)
         _time_peer(clock, "stock", stock.look, stock.find, case)
         time.sleep(_PEER_SETTLING_S)  # PyTorch's threads spin for a while after their work.
+    _time_still(watch, grounder)
     _time_sizes(watch, grounder)
     _time_moving(watch, grounder, seed)
     peak_mb = _time_processes(watch, cases[0], stock_folder, grounder)
@@ -120,7 +120,7 @@ def benchmark(folder: Path | None, *, device: str = "cpu", weights: Path | None 
         "finding the objects": watch.row("look", FIRST),
         "grasps for one object": watch.row("grasps", FIRST),
         "frame of a still stream": watch.row("still", FIRST),
-        **{name: watch.row(name, FIRST) for name in (MOVING, CROWD, *_SIZES)},
+        **{name: watch.row(name, FIRST) for name in (MOVING, CROWD, *_RGBD_SIZES, *_PHOTO_SIZES)},
         **{name: watch.row(name, FURTHER) for name in ("15 objects, known words", "150 objects, known words")},
         "whole process": watch.row("process") | {"whichone_peak_mb": peak_mb},
         "  its answer alone": watch.row("answer"),
@@ -191,11 +191,22 @@ def _time_peer(watch: _Stopwatch, who: str, look: Callable[..., Any], find: Call
     watch.time(who, FURTHER, partial(find, watch.time(who, FIRST, first), case.further))
 
 
+def _time_still(watch: _Stopwatch, grounder: Grounder) -> None:
+    """The mean time to look at a further frame of a still, noisy scene, and to find an object afresh."""
+    stream, sentence = grounder.watch(work_ahead=False), _SAMPLE_SENTENCES[0]
+    first, *rest = still_frames(Frame.sample(), _STILL_FRAMES + 1)
+    stream.look(first).find(sentence)
+    start = time.perf_counter()
+    for frame in rest:
+        stream.look(frame).find(sentence)
+    watch.ms["whichone", "still"].append(1000 * (time.perf_counter() - start) / len(rest))
+
+
 def _time_sizes(watch: _Stopwatch, grounder: Grounder) -> None:
-    """The sample frame as a still stream, at other resolutions, and with many objects."""
+    """The sample frame at other resolutions, and with many objects."""
     sample, sentence = Frame.sample(), _SAMPLE_SENTENCES[0]
-    watch.ms["whichone", "still"].append(1000 * time_still_scene(grounder, sample, sentence))
-    frames = {name: _enlarged(sample, *size) for name, size in _SIZES.items()}
+    frames = {name: enlarged(sample, *size) for name, size in _RGBD_SIZES.items()}
+    frames |= {name: enlarged(Frame(rgb=sample.rgb), *size) for name, size in _PHOTO_SIZES.items()}
     boxes = [(x, y, x + 36, y + 40) for x in range(10, 610, 40) for y in range(30, 470, 44)]
     crowds = {
         f"{count} objects, known words": grounder.look(sample, boxes=boxes[:: 150 // count]) for count in (15, 150)
@@ -208,32 +219,15 @@ def _time_sizes(watch: _Stopwatch, grounder: Grounder) -> None:
             clock.time("whichone", name, partial(crowd.find, "the second red thing from the left that is behind a box"))
 
 
-def _enlarged(frame: Frame, width: int, height: int, with_depth: bool) -> Frame:
-    """As from a camera with finer pixels; a wider one sees less above and below."""
-    scale = width / frame.shape[1]
-    size = (width, round(frame.shape[0] * scale))
-    rows = slice((size[1] - height) // 2, (size[1] + height) // 2)
-    rgb = np.asarray(Image.fromarray(frame.rgb).resize(size))[rows]
-    if not with_depth or frame.depth_m is None or frame.camera is None:
-        return Frame(rgb=rgb)
-    depth_m = np.asarray(Image.fromarray(frame.depth_m).resize(size, Image.Resampling.NEAREST))[rows]
-    camera = Camera(fx=frame.camera.fx * scale, fy=frame.camera.fy * scale, cx=(width - 1) / 2, cy=(height - 1) / 2)
-    return Frame(rgb=rgb, depth_m=depth_m, camera=camera)
-
-
 def _time_processes(watch: _Stopwatch, case: Case, stock_folder: str, grounder: Grounder) -> float:
     """From start to exit, with warm caches. Returns whichone's peak memory in MB."""
     with tempfile.TemporaryDirectory() as scratch:
         frame = Path(scratch, "frame")
         case.frame.save(frame)
         ours = ["-m", "whichone", "find", str(frame), "--", case.first]
-        stock = [
-            "-c",
-            f"import runpy; runpy.run_path({peer.__file__!r}, run_name='__main__')",
-            stock_folder,
-            str(frame / "color.png"),
-            case.first,
-        ]
+        # By its path, so that the peer's process does not pay for importing whichone.
+        run_peer = f"import runpy; runpy.run_path({peer.__file__!r}, run_name='__main__')"
+        stock = ["-c", run_peer, stock_folder, str(frame / "color.png"), case.first]
         for _ in range(_PROCESS_RUNS):
             watch.time("whichone", "process", partial(_run_python, ours, scratch))
             watch.time("whichone", "answer", lambda: grounder.look(case.frame).find(case.first))
@@ -241,12 +235,6 @@ def _time_processes(watch: _Stopwatch, case: Case, stock_folder: str, grounder: 
         # A child forked from this large process would start with its peak; one of a small launcher does not.
         peak = float(_run_python(["-c", _PEAK_OF_CHILD, *ours], scratch).split()[-1])
     return round(peak / (2**20 if sys.platform == "darwin" else 2**10))
-
-
-_PEAK_OF_CHILD = (
-    "import resource, subprocess, sys; subprocess.run([sys.executable, *sys.argv[1:]]);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
 
 
 def _run_python(arguments: Sequence[str], scratch: str) -> str:

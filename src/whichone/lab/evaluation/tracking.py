@@ -1,6 +1,5 @@
-"""How well a stream keeps its ids, on simulated clips; and how fast it runs on a still scene."""
+"""How well a stream keeps its ids, on simulated clips."""
 
-import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -8,14 +7,13 @@ import numpy as np
 from tqdm import trange
 
 from whichone.base.arrays import Ints
-from whichone.frames import Frame
 from whichone.grounder import Grounder
-from whichone.lab.evaluation.clips import SWAP_FRAME, clip_of_one_mover, moving_clip, still_frames
+from whichone.lab.evaluation.clips import SWAP_FRAME, clip_of_one_mover, moving_clip
 from whichone.lab.sim import Catalogue
 from whichone.perception import SceneObject
 
 
-def score_tracking(grounder: Grounder, *, clips: int = 20, seed: int = 0) -> dict[str, dict[str, float]]:
+def score_tracking(grounder: Grounder, *, clips: int, seed: int) -> dict[str, dict[str, float]]:
     """Figures on fresh clips, in percent: with the objects found by whichone, and with their true masks given."""
     catalogue = Catalogue.procedural()
     found: list[list[dict[int, int]]] = []
@@ -35,17 +33,6 @@ def score_tracking(grounder: Grounder, *, clips: int = 20, seed: int = 0) -> dic
         "given": score_ids(given),
         "one object moves": score_ids(one_mover, swap=False),
     }
-
-
-def time_still_scene(grounder: Grounder, frame: Frame, text: str, *, count: int = 60) -> float:
-    """Mean seconds a frame to look at a still, noisy scene and find `text` afresh, after the first frame."""
-    watch = grounder.watch(work_ahead=False)
-    first, *rest = still_frames(frame, count + 1)
-    watch.look(first).find(text)
-    start = time.perf_counter()
-    for each in rest:
-        watch.look(each).find(text)
-    return (time.perf_counter() - start) / count
 
 
 def ids_by_truth(objects: Sequence[SceneObject], instances: Ints) -> dict[int, int]:

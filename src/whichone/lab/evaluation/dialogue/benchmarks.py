@@ -9,17 +9,13 @@ from tqdm import tqdm
 from whichone.base.errors import InputError
 from whichone.lab.cluster import ordered_map
 from whichone.lab.evaluation.benchmark import BenchmarkScene
-from whichone.lab.evaluation.dialogue.conversing import WRONG_SHARE, Talk, talks_about
+from whichone.lab.evaluation.dialogue.conversing import Talk, talks_about
 from whichone.lab.evaluation.dialogue.truth import Truth
 from whichone.lab.evaluation.grounding import Setting
 
 
 def talk_through_benchmark(
-    scenes: Sequence[BenchmarkScene],
-    setting: Setting,
-    *,
-    wrong_share: float = WRONG_SHARE,
-    ray_address: str | None = None,
+    scenes: Sequence[BenchmarkScene], setting: Setting, *, wrong_share: float, ray_address: str | None = None
 ) -> list[Talk]:
     """Queries for absent objects are left out, since they have no object to end on."""
     if not (scenes := [scene for scene in scenes if any(query.targets for query in scene.queries)]):

@@ -15,7 +15,6 @@ from whichone.scene import Scene
 from whichone.scene.result import Result
 
 MOST_QUESTIONS = 3
-WRONG_SHARE = 0.1
 
 
 @dataclass(frozen=True)

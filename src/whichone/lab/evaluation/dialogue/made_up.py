@@ -25,7 +25,7 @@ _ENGLISH = SpellChecker(language="en")
 
 @dataclass(frozen=True)
 class Trial:
-    lines: tuple[str, ...]
+    questions: int
     resolved: bool
     found_again: bool | None = None
     """None unless it was resolved, and so learned."""
@@ -33,9 +33,7 @@ class Trial:
     found_where_absent: bool | None = None
 
 
-def try_made_up_nouns(
-    grounder: Grounder, catalogue: Catalogue, *, trials: int, seed: int = 0, given: bool = False
-) -> list[Trial]:
+def try_made_up_nouns(grounder: Grounder, catalogue: Catalogue, *, trials: int, seed: int, given: bool) -> list[Trial]:
     """`grounder` should have no memory file: each noun is taught to it and forgotten again."""
     return [
         _trial(grounder, catalogue, np.random.default_rng((seed, number)), given)
@@ -48,7 +46,7 @@ def figures_of_trials(trials: list[Trial]) -> Figures:
     row = {
         "nouns": len(trials),
         "resolved": percent([trial.resolved for trial in trials]),
-        "mean_questions": round(float(np.mean([len(trial.lines) // 2 for trial in trials])), 2),
+        "mean_questions": round(float(np.mean([trial.questions for trial in trials])), 2),
         "found_in_new_scene": percent([bool(trial.found_again) for trial in trials if trial.resolved]),
         "found_where_absent": percent([bool(trial.found_where_absent) for trial in trials if trial.resolved]),
         "look_alike_refused": percent(refusals),
@@ -75,14 +73,15 @@ def _trial(grounder: Grounder, catalogue: Catalogue, rng: Rng, given: bool) -> T
 
     first, truth = ask_for(item)
     result, lines = converse(first, SimulatedUser(truth, truth.objects[0].id, [thing.id for thing in truth.objects]))
+    questions = len(lines) // 2
     if not is_among(result.object, truth.objects[:1]):
         result.answer("no")
-        return Trial(lines, resolved=False)
+        return Trial(questions, resolved=False)
     result.answer("yes")
     again, truth = ask_for(item)
     others = [other for other in kind if other is not item]
     refused = ask_for(pick(rng, others))[0].object is None if others else None
-    is_made_out = ask_for(bystanders(catalogue, rng, 1, unlike=item)[0])[0].object is not None
+    found_where_absent = ask_for(bystanders(catalogue, rng, 1, unlike=item)[0])[0].object is not None
     for word in grounder.memory.words():
         grounder.memory.forget(word.text)
-    return Trial(lines, True, is_among(again.object, truth.objects[:1]), refused, is_made_out)
+    return Trial(questions, True, is_among(again.object, truth.objects[:1]), refused, found_where_absent)

@@ -19,10 +19,10 @@ _NAME = "my travel mug"
 _SENTENCES = {"plain sentence": "the mug behind the red box", "taught name": f"pick up {_NAME}"}
 
 
-def time_many_words(*, words: int = 1000, repeats: int = 15) -> Figures:
+def time_many_words(*, words: int, repeats: int) -> Figures:
     """Median processor time on the sample frame, with one taught name and with many. The two take turns."""
     with TemporaryDirectory() as folder:
-        few, many = (grounder_taught(count, Path(folder) / f"{count}.sqlite") for count in (1, max(words, 2)))
+        few, many = (grounder_taught(count, Path(folder) / f"{count}.sqlite") for count in (1, words))
         view = few.look(Frame.sample()).view
         figures: Figures = {}
         for name, text in _SENTENCES.items():

@@ -15,7 +15,7 @@ from whichone.lab.evaluation.benchmark import TrueObject
 from whichone.language.nouns import singular
 from whichone.language.program import Relation, Scale
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # real benchmarks need no simulator
     from whichone.lab.sim import Shot
 
 _LOOSELY_THE_SAME = ({"mug", "cup"}, {"can", "tin"}, {"box", "carton"}, {"block", "cube", "brick"}, {"pen", "marker"})

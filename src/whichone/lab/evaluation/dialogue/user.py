@@ -108,10 +108,10 @@ class SimulatedUser:
     def _place(self, index: int, group: Sequence[int], ends: tuple[Scale, Scale]) -> str:
         """Counted from the nearer end."""
         place, end = min(((self._truth.in_order(end, group).index(index), end) for end in ends), key=lambda one: one[0])
-        if end in _SIZES:
-            return f"the {ORDINALS[place] + ' ' if place else ''}{_SIZES[end]} one"
         if place >= len(ORDINALS):
             return "the one in the middle"
+        if end in _SIZES:
+            return f"the {ORDINALS[place] + ' ' if place else ''}{_SIZES[end]} one"
         return f"the {ORDINALS[place]} one from the {end}" if place else f"the {end} one"
 
     def _looks(self, index: int) -> list[str]:
