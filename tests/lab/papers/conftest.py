@@ -2,9 +2,9 @@ import pytest
 
 from whichone import Frame, Grounder
 from whichone.lab.papers.model.weights import FILE
+from whichone.lab.papers.training.modules import trained_in
 from whichone.lab.papers.training.scenes import eight_categories
 from whichone.lab.papers.training.simulation import Simulation
-from whichone.lab.papers.training.training import trained_in
 
 
 @pytest.fixture(scope="session")

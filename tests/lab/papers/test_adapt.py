@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -70,6 +71,12 @@ def save(image, path, **options):
     image.save(path, **options)
 
 
+def test_a_phones_heic_photo_is_read(tmp_path):
+    (tmp_path / "mug").mkdir()
+    shutil.copy(Path(__file__).parents[2] / "frames/data/turned.heic", tmp_path / "mug/IMG_1.HEIC")
+    assert read_photos(tmp_path, "--real").labelled()[1] == ["mug"]
+
+
 def test_a_folder_as_people_keep_it_reads_like_a_tidy_one(tmp_path):
     tidy, messy = tmp_path / "tidy", tmp_path / "messy"
     for seed, name in enumerate(["coffee mug/a", "coffee mug/b", "coffee mug/c", "cap/a", "loose", "other"]):
@@ -94,9 +101,7 @@ def test_a_folder_as_people_keep_it_reads_like_a_tidy_one(tmp_path):
     assert len(found.unlabelled) == 2 and np.array_equal(found.unlabelled, expected.unlabelled)
 
 
-@pytest.mark.parametrize(
-    ("name", "cause"), [("mug/cut.png", r"cut\.png"), ("mug/a.HEIC", "export"), ("cap/same.png", "two classes")]
-)
+@pytest.mark.parametrize(("name", "cause"), [("mug/cut.png", r"cut\.png"), ("cap/same.png", "two classes")])
 def test_a_photo_that_cannot_be_used_is_named(tmp_path, name, cause):
     for path in ("mug/a.png", name):
         save(photo(0), tmp_path / path, format="png")

@@ -7,9 +7,9 @@ from whichone import Frame, InputError
 from whichone.lab.papers.model.chain import RELATION_WORDS
 from whichone.lab.papers.model.vectors import WordVectors
 from whichone.lab.papers.training.glove import table_from_option
+from whichone.lab.papers.training.modules import trained_in
 from whichone.lab.papers.training.scoring import grounder_with
 from whichone.lab.papers.training.simulation import Simulation
-from whichone.lab.papers.training.training import trained_in
 
 LINES = [f"{word} {index}.5 -0.25 1e-2" for index, word in enumerate([*RELATION_WORDS.values(), "café", "42"])]
 CLEAN = "\n".join(LINES) + "\n"

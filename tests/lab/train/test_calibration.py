@@ -52,7 +52,15 @@ def test_at_most_a_hundred_numbers_are_fitted_and_those_are_shipped():
     }
 
 
-@pytest.mark.slow
+def test_two_benchmarks_of_one_name_are_refused(tmp_path):
+    for folder in (benchmarks := [tmp_path / "kitchen/test", tmp_path / "garage/test"]):
+        (folder / "scene").mkdir(parents=True)
+        (folder / "scene/objects.json").write_text("[]")
+        (folder / "queries.jsonl").write_text('{"scene": "scene", "text": "the mug", "targets": []}')
+    with pytest.raises(InputError, match="give each its own"):
+        train(tmp_path, benchmarks=benchmarks)
+
+
 def test_a_calibration_of_another_version_is_refused_and_the_named_command_replaces_it(tmp_path):
     (tmp_path / CALIBRATION_FILE).write_text(json.dumps({"name": {"bias": 2.4}}))
     with pytest.raises(InputError, match="train calibration"):

@@ -10,6 +10,7 @@ from scipy.stats import mannwhitneyu
 from whichone import Frame, InputError
 from whichone.lab.evaluation.metrics import calibration_error, roc_auc
 from whichone.lab.train.cue_fitting import Example, fit_factors
+from whichone.lab.train.observations import Observer
 from whichone.lab.train.visual_genome import labelled_images
 
 
@@ -41,15 +42,16 @@ def region(name, attributes):
     return fields | ({"attributes": attributes} if attributes else {})
 
 
-def test_visual_genome_files_give_labelled_objects(tmp_path):
+def test_visual_genome_files_give_labelled_objects(models, tmp_path):
+    observer = Observer(models)
     regions = [region("mug_blue", ["Navy ", "metal", "shiny"]), region("banana", ["ripe"]), region("soup_can", None)]
     listing = [{"image_id": 7, "attributes": regions}, {"image_id": 8, "attributes": regions}]
     (tmp_path / "attributes.json").write_text(json.dumps(listing))
     with pytest.raises(InputError, match="none of the images"):
-        list(labelled_images(tmp_path, 0))
+        list(labelled_images(observer, tmp_path, 0))
     (tmp_path / "VG_100K_2").mkdir()
     Image.fromarray(Frame.sample().rgb).save(tmp_path / "VG_100K_2/7.jpg")
-    [[(sighting, labels)]] = labelled_images(tmp_path, 0)
+    [[(sighting, labels)]] = labelled_images(observer, tmp_path, 0)
     assert {word for word, truth in labels.items() if truth} == {"blue", "metallic"}
     assert (labels["red"], labels["wooden"], "round" in labels) == (0, 0, False)
     assert sighting.evidence.colours(sighting.index) == ["blue"]

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from whichone.grounder import Grounder
 from whichone.lab.papers.model.weights import FILE
+from whichone.lab.papers.training.modules import MODULE_STEPS, trained_in
 from whichone.lab.papers.training.scoring import held_out_row
 from whichone.lab.papers.training.simulation import Simulation
-from whichone.lab.papers.training.training import MODULE_STEPS, trained_in
 from whichone.lab.sim import Catalogue
 from whichone.models import Models
 

@@ -16,6 +16,7 @@ from scipy.optimize import minimize
 from tqdm import tqdm
 
 from whichone.base.arrays import Bools, Floats, Ints
+from whichone.base.errors import InputError
 from whichone.dialogue import Context
 from whichone.frames import Frame
 from whichone.lab.evaluation.benchmark import BenchmarkScene, load_benchmark
@@ -26,6 +27,7 @@ from whichone.lab.train.calibration_priors import PRIORS
 from whichone.lab.train.cue_fitting import save_factors
 from whichone.language.program import Parse
 from whichone.models.calibration import CALIBRATION_FILE, Calibration, load_calibration
+from whichone.models.store import SHIPPED_WEIGHTS
 
 _NAMES = [(factor, name) for factor, numbers in PRIORS.items() for name in numbers]
 _PRIOR = np.array([PRIORS[factor][name] for factor, name in _NAMES], float)
@@ -36,7 +38,8 @@ _MISLABELLED = 0.01
 """A query that is this unlikely is put down to its label, and teaches little."""
 _MOST_QUERIES = 450
 """Of one benchmark, so that none outweighs the others."""
-_SIMULATED_SCENES, _PARTS = 24, 4
+_SIMULATED_SCENES = 24
+_PARTS_OF_ONE_SOURCE = 4
 _ROUNDS, _STEPS_A_ROUND = 2, 3
 
 
@@ -71,16 +74,22 @@ def train(
         benchmarks: folders as for `whichone eval`, beside scenes that are simulated here.
         out: any other weights in it are those that the calibration is for.
     """
+    sets = {one.resolve().name: load_benchmark(one) for one in benchmarks}
+    if len(sets.keys() - {"simulated"}) < len(benchmarks):
+        raise InputError("--benchmark: figures go by a folder's name; give each its own, other than `simulated`")
     with tempfile.TemporaryDirectory() as folder:
-        weights, simulated = Path(folder) / "weights", Path(folder) / "simulated"
-        shutil.copytree(out, weights, ignore=shutil.ignore_patterns("*.partial"))
+        weights, simulated = Path(folder), Path(folder) / "simulated"
+        for shipped in SHIPPED_WEIGHTS.iterdir():
+            if (out / shipped.name).exists():
+                shutil.copy(out / shipped.name, weights)
         save_factors(PRIORS, weights / CALIBRATION_FILE)
-        sets, setting = {one.resolve().name: load_benchmark(one) for one in benchmarks}, Setting(weights=weights)
+        setting = Setting(weights=weights)
         catalogue = Catalogue.built_in_plus(objects, Split.TRAIN)
         generate(simulated, catalogue, scenes=1 if quick else _SIMULATED_SCENES, seed=seed)
         sets["simulated"] = load_benchmark(simulated)
         fitted, left_out = fit(sets, setting, seed=seed, rounds=1 if quick else _ROUNDS)
-        _set(calibration := setting.grounder().models.get(load_calibration), fitted)
+        calibration = setting.grounder().models.get(load_calibration)
+        _assign(calibration, fitted)
         save_factors(calibration, out / CALIBRATION_FILE)
         return _held_out_figures(sets, setting, left_out)
 
@@ -91,11 +100,11 @@ def fit(
     """The numbers for all of the scenes, and for each source those that were fitted without it."""
     calibration, numbers = setting.grounder().models.get(load_calibration), _PRIOR
     for _ in range(rounds):
-        _set(calibration, numbers)
+        _assign(calibration, numbers)
         cases = [case for name, scenes in sets.items() for case in _cases(name, scenes, setting, random.Random(seed))]
         slopes = np.vstack([_slopes(case, calibration) for case in tqdm(cases, unit="query", disable=None)])
         for _ in range(_STEPS_A_ROUND):
-            _set(calibration, numbers)
+            _assign(calibration, numbers)
             problem = Regression.of(cases, slopes, numbers)
             # Half a step, since the slopes hold only nearby.
             numbers = (numbers + problem.solved(np.ones(len(cases), bool))) / 2
@@ -148,7 +157,9 @@ def sources_of(name: str, scenes: Sequence[BenchmarkScene]) -> list[str]:
     """Of "osd-test3" it is "osd", and of "bin-arc-0" "arc". A benchmark of one source is cut into a few parts."""
     words = [[part for part in scene.folder.name.split("-")[:-1] if not part.isdigit()] for scene in scenes]
     sources = [own[-1] if own else "" for own in words]
-    return sources if len(set(sources)) > 1 else [f"{name} {index % _PARTS}" for index in range(len(scenes))]
+    return (
+        sources if len(set(sources)) > 1 else [f"{name} {index % _PARTS_OF_ONE_SOURCE}" for index in range(len(scenes))]
+    )
 
 
 def _setting_for(scene: BenchmarkScene, setting: Setting) -> Setting:
@@ -182,7 +193,7 @@ class _Watched(dict[str, float]):
 
 
 def _slopes(case: Case, calibration: Calibration) -> Floats:
-    """(answers, numbers)."""
+    """(answers, numbers): how each log-probability changes with each number."""
     watched = {factor: _Watched(numbers) for factor, numbers in calibration.items()}
     calibration.update(watched)
     base = case.log_probabilities()
@@ -198,11 +209,7 @@ def _slopes(case: Case, calibration: Calibration) -> Floats:
     return slopes
 
 
-def _numbers(calibration: Calibration) -> Floats:
-    return np.array([calibration[factor][name] for factor, name in _NAMES])
-
-
-def _set(calibration: Calibration, numbers: Floats) -> None:
+def _assign(calibration: Calibration, numbers: Floats) -> None:
     for (factor, name), value in zip(_NAMES, numbers.round(4).tolist(), strict=True):
         calibration[factor][name] = value
 
@@ -215,7 +222,7 @@ def _held_out_figures(
     for name, scenes in sets.items():
         outcomes: list[Outcome] = []
         for scene, source in zip(tqdm(scenes, name, disable=None), sources_of(name, scenes), strict=True):
-            _set(calibration, left_out.get(source, _PRIOR))
+            _assign(calibration, left_out.get(source, _PRIOR))
             outcomes += run_scene(scene, _setting_for(scene, setting))
         found |= {f"{name} {figure}": value for figure, value in figures(outcomes).items() if value is not None}
     return found

@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
-from tqdm import tqdm
+from tqdm import trange
 
 from whichone.base.arrays import Bools, Floats
 from whichone.base.files import replacing
 from whichone.lab.sim import Catalogue, Clutter, random_stage
 from whichone.lab.sim.graph import SceneGraph
 from whichone.lab.sim.relations import Truth
+from whichone.lab.train.observations import perceived
 from whichone.lab.train.spatial_priors import PRIORS
 from whichone.language.program import Relation
 from whichone.models import Models
@@ -33,7 +34,7 @@ _FLAT = (
     Relation.TALLER_THAN,
     Relation.NEXT_TO,
 )
-_KEPT = {"on"}
+_KEEPS_ITS_PRIOR = "on"
 """Fitted, it takes neighbours in real heaps for supports more often than its prior does."""
 _LEAST_VISIBLE_SHARE = 0.4
 _ON_TABLE_M = 0.004
@@ -66,7 +67,6 @@ def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None
     training = examples(simulate(catalogue.split("train"), scenes, [seed, 0]))
     held_out = examples(simulate(catalogue.split("test"), max(round(scenes * _HELD_OUT_SHARE), 2), [seed, 1]))
     factors = fit(training)
-    out.mkdir(parents=True, exist_ok=True)
     with replacing(out / WEIGHTS_FILE) as partial:
         factors.save(partial)
     return figures(factors, held_out)
@@ -74,13 +74,14 @@ def train(out: Path, *, seed: int = 0, quick: bool = False, objects: Path | None
 
 def simulate(catalogue: Catalogue, scenes: int, seed: list[int]) -> Iterator[Trace]:
     perceiver = Perceiver(Models())
-    for number in tqdm(range(scenes), desc="scenes", disable=None):
+    for number in trange(scenes, desc="scenes", disable=None):
         shot = random_stage(catalogue, [*seed, number], clutter=_CLUTTER[number % len(_CLUTTER)]).render()
         # Masks made from boxes leak onto neighbours, as real ones do.
-        given = {"boxes": shot.boxes} if number % 3 else {"masks": shot.masks}
+        if not (view := perceived(perceiver, shot, from_boxes=number % 3 > 0)):
+            continue
         placements = [seen.placement for seen in shot.objects]
         yield Trace(
-            perceiver.look(shot.frame, **given),
+            view,
             SceneGraph(shot).relations,
             np.array([seen.visible_share for seen in shot.objects]),
             np.array([one.is_upright and one.points_m[:, 2].min() < _ON_TABLE_M for one in placements]),
@@ -100,7 +101,7 @@ def examples(traces: Iterable[Trace]) -> dict[str, Examples]:
 
 def fit(training: dict[str, Examples]) -> Factors:
     """Factors for which the simulator has no truth keep their priors."""
-    fitted = {name: _fit_factor(name, some) for name, some in training.items() if name not in _KEPT}
+    fitted = {name: _fit_factor(name, some) for name, some in training.items() if name != _KEEPS_ITS_PRIOR}
     return Factors({**PRIORS.gates, **fitted})
 
 

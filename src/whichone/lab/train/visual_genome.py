@@ -10,11 +10,9 @@ from tqdm import tqdm
 from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.lab.train.attribute_labels import family_labels
-from whichone.lab.train.observations import Observation, appearance
+from whichone.lab.train.observations import Observation, Observer
 from whichone.language.adjectives import COLOURS, MATERIALS, SHAPES
 from whichone.language.colour_words import colour_words
-from whichone.models import Models
-from whichone.perception import Perceiver
 
 LEAST_SIDE_PX = 24
 MOST_IMAGES = 2000
@@ -39,7 +37,9 @@ class _Image(BaseModel):
     attributes: list[_Region]
 
 
-def labelled_images(folder: Path, seed: int) -> Iterator[list[tuple[Observation, dict[str, float]]]]:
+def labelled_images(
+    observer: Observer, folder: Path, seed: int
+) -> Iterator[list[tuple[Observation, dict[str, float]]]]:
     """A seeded sample of the images that are on disk, each as its objects with their labels."""
     listing = folder / "attributes.json"
     try:
@@ -51,16 +51,12 @@ def labelled_images(folder: Path, seed: int) -> Iterator[list[tuple[Observation,
     usable = [image for image in images if str(image.image_id) in paths]
     if not usable:
         raise InputError(f"{folder} holds none of the images that {listing.name} lists; unpack them there")
-    perceiver = Perceiver(Models())
     for position in tqdm(np.random.default_rng(seed).permutation(len(usable))[:MOST_IMAGES], "images", disable=None):
         frame = Frame.load(paths[str(usable[position].image_id)])
         height, width = frame.shape
         yield [
-            # One at a time: the regions overlap, and would blank one another.
-            (
-                Observation(appearance().evidence(perceiver.look(frame, boxes=[(r.x, r.y, r.x + r.w, r.y + r.h)])), 0),
-                labels,
-            )
+            # One at a time: the regions overlap, and would fade one another.
+            (observer.in_box(frame, (r.x, r.y, r.x + r.w, r.y + r.h)), labels)
             for r in usable[position].attributes
             if (labels := r.labels()) and min(r.w, r.h, width - r.x, height - r.y) >= LEAST_SIDE_PX
         ]

@@ -87,7 +87,7 @@ def _split(photos: Photos, rng: np.random.Generator) -> tuple[Photos, Photos]:
 
 
 def _check_classes(method: Method, sim: set[str], real: set[str], vectors: WordVectors) -> None:
-    classes = {Method.REAL: real, Method.SIM: sim, Method.DANN: sim}.get(method, sim | real)
+    classes = set(labelled_for(method, list(sim), list(real)))
     if len(classes) < 2:
         raise InputError(f"the method {method} would learn only {min(classes)!r}; give it two classes or more")
     if not sim & real and method in (Method.SIM, Method.DANN, Method.DIRL):

@@ -21,8 +21,8 @@ from whichone.models.mobilenet import SIDE_PX
 
 MAX_PHOTOS = 20_000
 MAX_CLASSES = 200
-_SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp")
-_UNREADABLE = (".heic", ".heif", ".avif")
+_SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".heic", ".heif", ".avif")
+"""AVIF cannot be read. It is listed so that such a photo is named, and not passed over."""
 _UNLABELLED = ("unlabelled", "unlabeled", "unsorted")
 _LEFT_BY_TOOLS = (".", "__MACOSX", "@eaDir")
 _KEPT_SIDE_PX = 3 * SIDE_PX // 2
@@ -75,13 +75,13 @@ def read_photos(folder: Path, option: str) -> Photos:
 
 def _photos_in(folder: Path) -> Iterator[tuple[str, Pixels, Path]]:
     """The name is empty for a photo without a label."""
-    paths = []
-    for entry in sorted(folder.iterdir()):
-        for path in sorted(entry.rglob("*")) if entry.is_dir() else [entry]:
-            if path.is_file() and not any(part.startswith(_LEFT_BY_TOOLS) for part in path.relative_to(folder).parts):
-                if path.suffix.lower() in _UNREADABLE:
-                    raise InputError(f"{path} is in a format that cannot be read; export such photos as JPEG")
-                paths += [(entry, path)] if path.suffix.lower() in _SUFFIXES else []
+    paths = [
+        (entry, path)
+        for entry in sorted(folder.iterdir())
+        for path in (sorted(entry.rglob("*")) if entry.is_dir() else [entry])
+        if path.suffix.lower() in _SUFFIXES and path.is_file()
+        if not any(part.startswith(_LEFT_BY_TOOLS) for part in path.relative_to(folder).parts)
+    ]
     if len(paths) > MAX_PHOTOS:
         raise TooLargeError(f"{folder} holds {len(paths)} photos; keep at most {MAX_PHOTOS}")
     for entry, path in tqdm(paths, f"Reading {folder}", unit="photo", disable=None, leave=False):

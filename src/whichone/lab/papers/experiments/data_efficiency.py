@@ -8,15 +8,14 @@ from matplotlib.figure import Figure
 from tqdm import tqdm
 
 from whichone.lab.papers.adaptation.adapting import STEPS
-from whichone.lab.papers.experiments.first_paper import kept, simulation, steps, washington
+from whichone.lab.papers.experiments.first_paper import cached_result, simulation, steps, washington
 from whichone.lab.papers.experiments.setting import Figures, Setting, Summary
 from whichone.lab.papers.training.adaptation_methods import Method, fit_recogniser
 from whichone.lab.papers.training.baselines import RATES, Baseline, Questions, SoftParser, hits
 from whichone.lab.papers.training.corpus import Corpus
-from whichone.lab.papers.training.modules import fit_modules
+from whichone.lab.papers.training.modules import MODULE_STEPS, fit_modules
 from whichone.lab.papers.training.scenes import RING
 from whichone.lab.papers.training.scoring import AVERAGE, by_kind, grounder_with, hits_in_scenes
-from whichone.lab.papers.training.training import MODULE_STEPS
 from whichone.lab.sim.queries import Kind
 
 TITLE = "Top-1 accuracy (%) on the Washington scenes, without 2-hop queries, by simulated training queries"
@@ -28,7 +27,7 @@ _SOFT, _HARD = "soft parser", "hard parser"
 
 def run(setting: Setting) -> Figures:
     key = "data-efficiency", setting.seed, washington(setting).scenes
-    return kept(Figures, partial(_rows, setting), setting, simulation(setting), *key)
+    return cached_result(Figures, partial(_rows, setting), setting, simulation(setting), *key)
 
 
 def plot(summary: Summary, setting: Setting) -> Figure:

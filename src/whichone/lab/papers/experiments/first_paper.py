@@ -20,7 +20,7 @@ DEFAULT = "our default"
 _SCENES, _QUICK_SCENES = 2400, 20
 _QUICK_STEPS, _QUICK_FRAMES = 24, 3
 
-Kept = TypeVar("Kept")
+Result = TypeVar("Result")
 
 
 def steps(full: int, setting: Setting) -> int:
@@ -36,8 +36,10 @@ def washington(setting: Setting) -> Video:
     return _video(setting.real_set("washington"), simulation(setting), setting.quick)
 
 
-def kept(kind: type[Kept], compute: Callable[[], Kept], setting: Setting, source: Simulation, *key: object) -> Kept:
-    """A result that the default's encoder has no part in, and that therefore outlives a change of it."""
+def cached_result(
+    kind: type[Result], compute: Callable[[], Result], setting: Setting, source: Simulation, *key: object
+) -> Result:
+    """Computed once for each key. It must not depend on the default's encoder or weights, as it outlives them."""
     scenes = source.corpus.scenes
     vectors = hashlib.sha256(source.vectors.table.vectors.tobytes()).hexdigest()
     path = setting.cache / f"paper-result-{key_of(scenes[0].folder.parent.name, len(scenes), vectors, key)}.json"

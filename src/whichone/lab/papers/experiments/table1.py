@@ -7,14 +7,13 @@ import torch
 from tqdm import tqdm
 
 from whichone.grounder import Grounder
-from whichone.lab.papers.experiments.first_paper import DEFAULT, kept, simulation, steps
+from whichone.lab.papers.experiments.first_paper import DEFAULT, cached_result, simulation, steps
 from whichone.lab.papers.experiments.setting import Figures, Setting
 from whichone.lab.papers.training.adaptation_methods import fit_in_simulation
 from whichone.lab.papers.training.baselines import RATES, Baseline, Fusion, Questions, SoftParser, hits
-from whichone.lab.papers.training.modules import fit_modules
+from whichone.lab.papers.training.modules import MODULE_STEPS, fit_modules
 from whichone.lab.papers.training.scoring import AVERAGE, COLUMN_OF_KIND, by_kind, grounder_with, held_out_row
 from whichone.lab.papers.training.simulation import Simulation
-from whichone.lab.papers.training.training import MODULE_STEPS
 
 TITLE = "Grounding in simulation: top-1 accuracy (%) by kind of query"
 
@@ -41,17 +40,15 @@ PUBLISHED: Figures = {
 
 def run(setting: Setting) -> Figures:
     source = simulation(setting, setting.objects)
-    trained = kept(Figures, partial(_trained_rows, setting, source), setting, source, "table1", setting.seed)
+    trained = cached_result(Figures, partial(_trained_rows, setting, source), setting, source, "table1", setting.seed)
     return trained | {DEFAULT: _default_row(source)}
 
 
 def _trained_rows(setting: Setting, source: Simulation) -> Figures:
     """All seven have the same queries to learn from, and the same encoder."""
     torch.manual_seed(setting.seed)
-    samples, encoder = (
-        source.training(setting.seed),
-        fit_in_simulation(source.crops, steps=steps(MODULE_STEPS, setting)),
-    )
+    samples = source.training(setting.seed)
+    encoder = fit_in_simulation(source.crops, steps=steps(MODULE_STEPS, setting))
     training, development, test = (
         Questions(source.corpus, some, encoder, source.vectors) for some in (samples, source.development, source.test)
     )
@@ -59,7 +56,7 @@ def _trained_rows(setting: Setting, source: Simulation) -> Figures:
     for row, baseline in tqdm(_BASELINES.items(), "Baselines", disable=None, leave=False):
         fit = cache(partial(baseline.fit, training, development, setting.seed, steps(1600, setting)))
         # The first seed's choice of rate serves the others.
-        rate = kept(float, partial(_best_rate, fit), setting, source, "rate", row)
+        rate = cached_result(float, partial(_best_rate, fit), setting, source, "rate", row)
         figures[row] = by_kind(source.test, hits(fit(rate)[0], test))
     torch.manual_seed(setting.seed)
     weights = fit_modules(source.corpus, samples, encoder, source.vectors, steps=steps(MODULE_STEPS, setting))

@@ -12,12 +12,12 @@ from whichone.grounder import Grounder
 from whichone.lab.papers.adaptation.adapting import STEPS, adapted
 from whichone.lab.papers.adaptation.projection import projections
 from whichone.lab.papers.experiments.bars import bar_chart
-from whichone.lab.papers.experiments.first_paper import DEFAULT, kept, simulation, steps, washington
+from whichone.lab.papers.experiments.first_paper import DEFAULT, cached_result, simulation, steps, washington
 from whichone.lab.papers.experiments.setting import Figures, Setting, Summary
 from whichone.lab.papers.model.networks import Encoder
 from whichone.lab.papers.training.adaptation_methods import Crops, Method, fit_recogniser
+from whichone.lab.papers.training.modules import MODULE_STEPS, trained_in
 from whichone.lab.papers.training.scoring import AVERAGE, by_kind, finds, grounder_with, hits_in_scenes
-from whichone.lab.papers.training.training import MODULE_STEPS, trained_in
 from whichone.lab.papers.training.video import Video
 from whichone.lab.sim.paints import SHADES
 from whichone.language.concepts import Aspect, Concept
@@ -51,7 +51,7 @@ PUBLISHED: Figures = {
 def run(setting: Setting) -> Figures:
     video = washington(setting)
     key = "table2", setting.seed, video.scenes, video.own_queries
-    adapted_rows = kept(Figures, partial(_adapted_rows, setting, video), setting, simulation(setting), *key)
+    adapted_rows = cached_result(Figures, partial(_adapted_rows, setting, video), setting, simulation(setting), *key)
     return adapted_rows | {DEFAULT: _default_row(video)}
 
 

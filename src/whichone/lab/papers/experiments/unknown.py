@@ -7,7 +7,6 @@ import numpy as np
 from tqdm import trange
 
 from whichone.grounder import Grounder
-from whichone.lab.evaluation import grounding
 from whichone.lab.evaluation.dialogue import Truth
 from whichone.lab.evaluation.dialogue.conversing import is_among
 from whichone.lab.evaluation.dialogue.made_up import made_up_noun
@@ -25,7 +24,7 @@ _SCENES = 60
 
 
 def run(setting: Setting) -> Figures:
-    grounder, catalogue = grounding.Setting().grounder(), Catalogue.from_option(setting.objects).split(Split.TEST)
+    grounder, catalogue = Grounder(), Catalogue.from_option(setting.objects).split(Split.TEST)
     scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for number in trange(len(_OBJECT_COUNTS) if setting.quick else _SCENES, unit="scene", disable=None):
         rng, count = np.random.default_rng((setting.seed, number)), _OBJECT_COUNTS[number % len(_OBJECT_COUNTS)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from whichone.base.arrays import Floats, Ints
+from whichone.base.arrays import Floats, Ints, unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,7 @@ class Encoder:
     output: Linear
 
     def __call__(self, features: Floats) -> Floats:
-        embeddings = self.output(np.maximum(self.hidden(features), 0))
-        return embeddings / np.linalg.norm(embeddings, axis=-1, keepdims=True)
+        return unit(self.output(np.maximum(self.hidden(features), 0)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import auto
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -14,7 +15,7 @@ from whichone.base.arrays import Floats
 from whichone.base.enums import StrEnum
 from whichone.lab.papers.model.networks import Encoder, Linear
 from whichone.lab.papers.training import losses
-from whichone.lab.papers.training.optimising import Standardised, exported
+from whichone.lab.papers.training.layers import Standardised, exported
 from whichone.lab.train.loop import Schedule, fit
 from whichone.models import mobilenet
 
@@ -63,8 +64,11 @@ class Recogniser:
         return [self.classes[index] for index in self.classifier(self.encoder(features)).argmax(axis=1)]
 
 
-def labelled_for(method: Method, sim: Crops, real: Crops) -> Crops:
-    """The crops whose labels the method uses."""
+Labelled = TypeVar("Labelled", Crops, list[str])
+
+
+def labelled_for(method: Method, sim: Labelled, real: Labelled) -> Labelled:
+    """The crops, or the names of classes, whose labels the method uses."""
     return {Method.REAL: real, Method.SIM: sim, Method.DANN: sim}.get(method, sim + real)
 
 

@@ -15,8 +15,8 @@ from whichone.base.arrays import Bools
 from whichone.lab.papers.model.networks import Encoder
 from whichone.lab.papers.model.vectors import WordVectors
 from whichone.lab.papers.training.corpus import Corpus
+from whichone.lab.papers.training.layers import Standardised
 from whichone.lab.papers.training.matching import MatcherNetwork
-from whichone.lab.papers.training.optimising import Standardised
 from whichone.lab.papers.training.tagging import WIDTH, Reader, Texts
 from whichone.lab.papers.training.wording import Sample
 from whichone.lab.train.loop import Schedule, fit

@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from whichone.base.arrays import Floats, Ints
 from whichone.lab.papers.model.networks import Linear, Matcher
 from whichone.lab.papers.model.vectors import WordVectors
-from whichone.lab.papers.training.optimising import Standardised, exported
+from whichone.lab.papers.training.layers import Standardised, exported
 from whichone.lab.train.loop import Schedule, fit
 
 UNLABELLED = -1

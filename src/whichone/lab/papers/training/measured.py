@@ -11,7 +11,7 @@ from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.lab.papers.training.scenes import Thing
 from whichone.lab.sim.graph import SceneGraph
-from whichone.lab.sim.relations import Geometry, Truth
+from whichone.lab.sim.relations import NEXT_TO_M, Geometry, Truth
 from whichone.language.program import CONVERSE, Relation, Scale
 from whichone.perception.support import Support
 from whichone.perception.support_search import find_support
@@ -19,14 +19,13 @@ from whichone.perception.support_search import find_support
 _ABOVE_TABLE_M = 0.012
 _SAME_OBJECT_M = 0.1
 _LEAST_POINTS = 30
-_NEXT_TO_M = (0.05, 0.16)
 
 
 class MeasuredGraph(SceneGraph):
     """The simulator's rules and margins. Of the product it uses only the table's plane."""
 
     def __init__(self, frame: Frame, things: Sequence[Thing]) -> None:
-        if frame.depth_m is None or (support := find_support(frame, None)) is None:
+        if frame.depth_m is None or (support := find_support(frame)) is None:
             raise InputError("relations are read from depth; give each frame its depth.png and camera.json")
         clouds = [_cloud_m(frame, support, thing) for thing in things]
         geometry = _MeasuredGeometry(clouds, support)
@@ -52,7 +51,7 @@ class _MeasuredGeometry(Geometry):
             Relation.IN_FRONT_OF: self._along(orders[Scale.FRONT], axis=1),
             Relation.CLOSER_THAN: orders[Scale.NEAR],
             Relation.BIGGER_THAN: self._bigger(),
-            Relation.NEXT_TO: Truth(gaps_m < _NEXT_TO_M[0], gaps_m < _NEXT_TO_M[1]),
+            Relation.NEXT_TO: Truth(gaps_m < NEXT_TO_M[0], gaps_m < NEXT_TO_M[1]),
         }
         return found | {CONVERSE[relation]: pairs.converse() for relation, pairs in found.items()}
 
@@ -62,9 +61,8 @@ def _cloud_m(frame: Frame, support: Support, thing: Thing) -> Floats:
     assert frame.depth_m is not None and frame.camera is not None
     x0, y0, x1, y1 = thing.box
     rows, columns = np.mgrid[y0:y1:2, x0:x1:2].reshape(2, -1)
-    camera, depth = frame.camera, np.nan_to_num(frame.depth_m[rows, columns])
-    points = np.column_stack([(columns - camera.cx) / camera.fx, (rows - camera.cy) / camera.fy, np.ones(len(rows))])
-    points *= depth[:, None]
+    depth = np.nan_to_num(frame.depth_m[rows, columns])
+    points = frame.camera.unproject(columns, rows, depth)
     kept = (depth > 0) & (support.to_table(points)[:, 2] > _ABOVE_TABLE_M)
     if kept.sum() < _LEAST_POINTS:
         kept = depth > 0 if depth.any() else ~kept

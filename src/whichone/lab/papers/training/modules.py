@@ -1,8 +1,10 @@
 """Trains the tagger and the three matching modules, each alone, on the traces of some queries (appendix B)."""
 
+import random
 from collections.abc import Sequence
 
 import numpy as np
+import torch
 
 from whichone.base.arrays import Floats, Ints
 from whichone.lab.papers.model.chain import RELATION_OF_SCALE, RELATION_WORDS
@@ -10,10 +12,23 @@ from whichone.lab.papers.model.features import box_pairs
 from whichone.lab.papers.model.networks import Encoder
 from whichone.lab.papers.model.vectors import WordVectors
 from whichone.lab.papers.model.weights import Weights
+from whichone.lab.papers.training.adaptation_methods import fit_in_simulation
 from whichone.lab.papers.training.corpus import Corpus
 from whichone.lab.papers.training.matching import UNLABELLED, fit_matcher
+from whichone.lab.papers.training.simulation import Simulation
 from whichone.lab.papers.training.tagging import fit_tagger
-from whichone.lab.papers.training.wording import Sample, Tagged
+from whichone.lab.papers.training.wording import Sample, Tagged, sentences_about_anything
+
+MODULE_STEPS = 1200
+_SENTENCES_A_STEP = 10
+
+
+def trained_in(source: Simulation, seed: int, *, steps: int) -> Weights:
+    """The whole of the paper's model, as a user gets it."""
+    torch.manual_seed(seed)
+    encoder = fit_in_simulation(source.crops, steps=steps)
+    more = sentences_about_anything(_SENTENCES_A_STEP * steps, random.Random(seed))
+    return fit_modules(source.corpus, source.training(seed), encoder, source.vectors, steps=steps, more_sentences=more)
 
 
 def fit_modules(

@@ -12,14 +12,11 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from whichone.lab.papers.model.chain import Chain, Link, phrase_of
-from whichone.lab.sim import Catalogue, Placement, World
+from whichone.lab.sim import Catalogue, Item, Placement, Room, Sensor, Shot, World
 from whichone.lab.sim.chance import Rng, pick, shuffled
 from whichone.lab.sim.graph import SceneGraph
-from whichone.lab.sim.items import Item
-from whichone.lab.sim.room import Room
+from whichone.lab.sim.layouts import reach_m
 from whichone.lab.sim.scenes import random_viewpoint
-from whichone.lab.sim.sensor import Sensor
-from whichone.lab.sim.shot import Shot
 from whichone.language.program import Relation
 
 CATEGORIES = 6
@@ -34,12 +31,11 @@ _ROUNDS, _DAMPING = 8, 0.5
 def ring_shot(catalogue: Catalogue, rng: Rng) -> Shot:
     pools = shuffled(rng, list(catalogue.by_category().values()))
     placements = _in_a_ring([pick(rng, pools[index]) for index in _ORDER], rng)
-    reach_m = max(float(np.linalg.norm(one.points_m[:, :2], axis=1).max()) for one in placements)
-    world = World(placements, room=Room.random(rng, clear_radius_m=reach_m + 0.04))
+    world = World(placements, room=Room.random(rng, clear_radius_m=reach_m(placements) + 0.04))
     world.settle()
     viewpoints = (random_viewpoint(world.placements, rng) for _ in range(4))
     viewpoint = min(viewpoints, key=lambda one: abs(one.camera_to_base[2, 2] + np.sin(_PITCH_RAD)))
-    return world.render(viewpoint, sensor=Sensor.random(rng), seed=0)
+    return world.render(viewpoint, sensor=Sensor.random(rng))
 
 
 def ring_queries(graph: SceneGraph) -> Iterator[tuple[Chain, int]]:
@@ -56,8 +52,8 @@ def ring_queries(graph: SceneGraph) -> Iterator[tuple[Chain, int]]:
 def _in_a_ring(items: Sequence[Item], rng: Rng) -> list[Placement]:
     """The ring starts wide, and each of its sides shrinks until the two objects at its ends are `_GAP_M` apart."""
     yaws_deg, start, way = rng.uniform(0, 360, len(items)), rng.uniform(0, 2 * np.pi), pick(rng, (1, -1))
-    reach_m = np.array([np.linalg.norm(one.body.size_m[:2]) / 2 for one in items])
-    sides_m = reach_m + np.roll(reach_m, -1) + _GAP_M
+    radii_m = np.array([np.linalg.norm(one.body.size_m[:2]) / 2 for one in items])
+    sides_m = radii_m + np.roll(radii_m, -1) + _GAP_M
     placements: list[Placement] = []
     for _ in range(_ROUNDS):
         turns = 2 * np.pi * sides_m / sides_m.sum()

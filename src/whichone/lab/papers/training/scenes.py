@@ -46,8 +46,7 @@ class Thing:
     name: str
     colours: tuple[str, ...]
     """The main one first."""
-    nameable: bool = True
-    other_names: tuple[str, ...] = ()
+    nameable: bool
 
 
 @dataclass(frozen=True)
@@ -91,14 +90,14 @@ def eight_categories() -> Catalogue:
     )
 
 
-def simulated_scenes(catalogue: Catalogue, count: int, cache: Path, *, seed: int = 0) -> list[LabelledScene]:
+def simulated_scenes(catalogue: Catalogue, count: int, cache: Path) -> list[LabelledScene]:
     """Renders those that `cache` lacks."""
-    root = cache / f"paper-scenes-{catalogue.fingerprint()}-{seed}"
+    root = cache / f"paper-scenes-{catalogue.fingerprint()}"
     root.mkdir(parents=True, exist_ok=True)
     folders = [root / str(number) for number in range(count)]
     if missing := [folder for folder in folders if not folder.is_dir()]:
         workers = min(usable_cores(), 1 + len(missing) // 50)
-        made = ordered_map(partial(_render, catalogue, seed), missing, workers=workers)
+        made = ordered_map(partial(_render, catalogue), missing, workers=workers)
         list(tqdm(made, "Rendering", total=len(missing), unit="scene", mininterval=1))
     reader = TypeAdapter(Truth)
     return [LabelledScene(folder, reader.validate_json((folder / _TRUTH).read_bytes())) for folder in folders]
@@ -116,28 +115,28 @@ def queries_about(graph: SceneGraph, rng: np.random.Generator, *, each: int = 2)
     return tuple(dict.fromkeys(queries))
 
 
-def _render(catalogue: Catalogue, seed: int, folder: Path) -> None:
+def _render(catalogue: Catalogue, folder: Path) -> None:
     number = int(folder.name)
+    seed = (0, number)
     is_ring = number % _RING_EVERY == _RING_EVERY - 1 and len(catalogue.by_category()) >= rings.CATEGORIES
     if is_ring:
-        shot = rings.ring_shot(catalogue, np.random.default_rng((seed, number)))
+        shot = rings.ring_shot(catalogue, np.random.default_rng(seed))
     else:
-        shot = random_stage(catalogue, (seed, number), count=(5, 10), clutter=Clutter.SPREAD).render()
+        shot = random_stage(catalogue, seed, count=(5, 10), clutter=Clutter.SPREAD).render()
     graph = SceneGraph(shot)
     graph.relations = {relation: graph.relations[relation] for relation in RELATION_WORDS}
     graph.orders = {scale: order for scale, order in graph.orders.items() if scale in RELATION_OF_SCALE}
-    truth = Truth(
-        tuple(
-            Thing(seen.box, seen.item.category, seen.item.colours, bool(nameable), seen.item.other_names)
-            for seen, nameable in zip(shot.objects, graph.nameable, strict=True)
-        ),
-        tuple(Query(RING, *query) for query in rings.ring_queries(graph))
-        if is_ring
-        else queries_about(graph, np.random.default_rng((seed, number, 1))),
-        {name: np.where(pairs.sure, 1, -1 * pairs.possible).tolist() for name, pairs in graph.relations.items()},
+    things = tuple(
+        Thing(seen.box, seen.item.category, seen.item.colours, bool(nameable))
+        for seen, nameable in zip(shot.objects, graph.nameable, strict=True)
     )
+    if is_ring:
+        queries = tuple(Query(RING, *query) for query in rings.ring_queries(graph))
+    else:
+        queries = queries_about(graph, np.random.default_rng((*seed, 1)))
+    relations = {name: np.where(pairs.sure, 1, -1 * pairs.possible).tolist() for name, pairs in graph.relations.items()}
     unfinished = Path(tempfile.mkdtemp(dir=folder.parent, prefix="."))
     shot.frame.save(unfinished)
     Image.fromarray(shot.instances).save(unfinished / "instances.png")
-    (unfinished / _TRUTH).write_bytes(TypeAdapter(Truth).dump_json(truth))
+    (unfinished / _TRUTH).write_bytes(TypeAdapter(Truth).dump_json(Truth(things, queries, relations)))
     unfinished.rename(folder)

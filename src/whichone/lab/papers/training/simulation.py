@@ -31,34 +31,37 @@ class Simulation:
     models: Models
 
     @classmethod
-    def of(cls, catalogue: Catalogue, scenes: int, cache: Path, *, glove: Path | None, seed: int = 0) -> Self:
+    def of(cls, catalogue: Catalogue, scenes: int, cache: Path, *, glove: Path | None) -> Self:
         models = Models()
         labels = frozenset(word for item in catalogue for word in words_of(f"{item.category} {item.colour}"))
         vectors = WordVectors(models, table_from_option(glove, labels))
-        return cls(Corpus.of(simulated_scenes(catalogue, scenes, cache, seed=seed), models, cache), vectors, models)
+        return cls(Corpus.of(simulated_scenes(catalogue, scenes, cache), models, cache), vectors, models)
 
     def training(self, seed: int) -> list[Sample]:
-        return samples_of(self.corpus.scenes, self._splits[2], random.Random(seed))
+        return samples_of(self.corpus.scenes, self._splits["training"], random.Random(seed))
 
     @cached_property
     def development(self) -> list[Sample]:
-        return _some_of_each_kind(samples_of(self.corpus.scenes, self._splits[1], random.Random("development")))
+        return _some_of_each_kind(
+            samples_of(self.corpus.scenes, self._splits["development"], random.Random("development"))
+        )
 
     @cached_property
     def test(self) -> list[Sample]:
-        return _some_of_each_kind(samples_of(self.corpus.scenes, self._splits[0], random.Random("test")))
+        return _some_of_each_kind(samples_of(self.corpus.scenes, self._splits["test"], random.Random("test")))
 
     @cached_property
     def crops(self) -> Crops:
         """Of the training scenes."""
-        first = self.corpus.rows(self._splits[2][0])[0]
+        first = self.corpus.rows(self._splits["training"][0])[0]
         return Crops(self.corpus.trunk[first:], tuple(thing.name for thing in self.corpus.things[first:]))
 
     @property
-    def _splits(self) -> tuple[range, range, range]:
+    def _splits(self) -> dict[str, range]:
+        """The numbers of each one's scenes."""
         count = len(self.corpus.scenes)
         test, development = round(_TEST_SHARE * count), round((_TEST_SHARE + _DEVELOPMENT_SHARE) * count)
-        return range(test), range(test, development), range(development, count)
+        return {"test": range(test), "development": range(test, development), "training": range(development, count)}
 
 
 def _some_of_each_kind(samples: Sequence[Sample]) -> list[Sample]:

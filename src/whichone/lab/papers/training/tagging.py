@@ -12,7 +12,7 @@ from whichone.lab.papers.model.chain import RELATION_WORDS
 from whichone.lab.papers.model.networks import Gru, Linear, Tagger
 from whichone.lab.papers.model.parser import TAGS
 from whichone.lab.papers.model.vectors import WordVectors
-from whichone.lab.papers.training.optimising import exported
+from whichone.lab.papers.training.layers import exported
 from whichone.lab.papers.training.wording import Tagged
 from whichone.lab.train.loop import Schedule, fit
 

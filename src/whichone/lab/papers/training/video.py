@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from pydantic import BaseModel, TypeAdapter
 
 from whichone.base.arrays import Floats, Pixels
 from whichone.base.errors import InputError
@@ -31,10 +30,6 @@ LABELLED_A_CATEGORY = 5
 _ADAPTING_UNTIL, _TESTING_FROM = 0.42, 0.5
 _BORDER_PX = 2
 _QUERIES_OF_A_KIND = 4
-
-
-class _Identity(BaseModel):
-    instance: str | None = None
 
 
 @dataclass(frozen=True)
@@ -113,11 +108,11 @@ class Video:
     def _things(self, scene: BenchmarkScene, frame: Frame) -> tuple[Thing, ...]:
         """One of which the picture's edge cuts off too much is a rival, but never a target or a landmark."""
         things = []
-        for thing, instance in zip(scene.objects, _instances(scene), strict=True):
+        for thing in scene.objects:
             x0, y0, x1, y1 = np.clip(thing.box, 0, frame.shape[::-1] * 2).round().astype(int).tolist()
             is_whole = min(x0, y0, frame.shape[1] - x1, frame.shape[0] - y1) > _BORDER_PX
             is_seen = is_whole or _area(thing.box) >= MIN_VISIBLE_SHARE * self._usual_areas[str(thing.name)]
-            colours = thing.colour.split(";") if thing.colour else self._colours.get(instance, ())
+            colours = thing.colour.split(";") if thing.colour else self._colours.get(thing.instance, ())
             things.append(Thing((x0, y0, x1, y1), str(thing.name), tuple(colours), is_seen))
         return tuple(things)
 
@@ -126,16 +121,11 @@ def _area(box: Sequence[float]) -> float:
     return (box[2] - box[0]) * (box[3] - box[1])
 
 
-def _instances(scene: BenchmarkScene) -> list[str | None]:
-    text = (scene.folder / "objects.json").read_text("utf-8-sig")
-    return [one.instance for one in TypeAdapter(list[_Identity]).validate_json(text)]
-
-
-def _colours_of_instances(scenes: Sequence[BenchmarkScene]) -> dict[str | None, tuple[str, ...]]:
+def _colours_of_instances(scenes: Sequence[BenchmarkScene]) -> dict[str | int | None, tuple[str, ...]]:
     """The objects have no colour labels, so each takes the colours that the set's own queries call it by."""
-    votes: dict[str | None, Counter[str]] = defaultdict(Counter)
+    votes: dict[str | int | None, Counter[str]] = defaultdict(Counter)
     for scene in scenes:
-        instances = dict(zip((thing.id for thing in scene.objects), _instances(scene), strict=True))
+        instances = {thing.id: thing.instance for thing in scene.objects}
         for query in scene.queries:
             first = query.text.lower().removeprefix("the ").partition(" ")[0]
             if first in SHADES and len(query.targets) == 1 and (instance := instances[query.targets[0]]):

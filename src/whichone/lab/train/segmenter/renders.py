@@ -1,11 +1,9 @@
 """Renders the training views in the simulator, a shard to a file, so that an interrupted run keeps what it has."""
 
-import multiprocessing
-import os
+import math
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from functools import cache
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -15,10 +13,11 @@ from tqdm import tqdm
 
 from whichone.base.arrays import Bools, Floats
 from whichone.base.files import replacing
+from whichone.lab.cluster import ordered_map, usable_cores
 from whichone.lab.sim import Catalogue, Clutter, Placement, Room, Sensor, Shot, Split, Viewpoint, World, paints
 from whichone.lab.sim.chance import Rng, pick
 from whichone.lab.sim.irregular import irregular_items
-from whichone.lab.sim.layouts import lay_out
+from whichone.lab.sim.layouts import lay_out, reach_m
 from whichone.lab.sim.scenes import draw_items, random_viewpoint
 from whichone.lab.sim.workplaces import Workplace, random_setting
 from whichone.lab.train.segmenter.variety import (
@@ -48,35 +47,25 @@ _CLUTTERS = (*Clutter, Clutter.STACKED, Clutter.HEAPED, Clutter.HEAPED)
 
 def render_shards(folder: Path, scenes: int, seed: int, objects: Path | None = None) -> list[Path]:
     """Each shard depends on the seed and its number alone, not on the number of cores."""
-    counts = [min(SCENES_PER_SHARD, scenes - first) for first in range(0, scenes, SCENES_PER_SHARD)]
-    paths = [folder / f"views-{number:04}.npz" for number in range(len(counts))]
-    jobs = [
-        (paths[number], count, (seed, number), objects)
-        for number, count in enumerate(counts)
-        if not paths[number].exists()
-    ]
-    if len(jobs) == 1:
-        _render_shard(jobs[0])
-    elif jobs:
-        # OpenGL contexts do not survive a fork.
-        with ProcessPoolExecutor(min(len(jobs), os.cpu_count() or 1), multiprocessing.get_context("spawn")) as pool:
-            list(tqdm(pool.map(_render_shard, jobs), "rendering", len(jobs), unit="shard", disable=None))
-    return paths
+    numbers = range(math.ceil(scenes / SCENES_PER_SHARD))
+    if missing := [number for number in numbers if not _shard_path(folder, number).exists()]:
+        render = partial(_render_shard, folder, Catalogue.built_in_plus(objects, Split.TRAIN), scenes, seed)
+        done = ordered_map(render, missing, workers=min(len(missing), usable_cores()))
+        list(tqdm(done, "rendering", len(missing), unit="shard", disable=None))
+    return [_shard_path(folder, number) for number in numbers]
 
 
-def _render_shard(job: tuple[Path, int, tuple[int, int], Path | None]) -> None:
-    path, scenes, seed, objects = job
-    rng = np.random.default_rng(seed)
-    catalogue, views = with_cartons_and_glass(varied_catalogue(_catalogue(objects), rng), rng), []
-    for _ in range(scenes):
+def _shard_path(folder: Path, number: int) -> Path:
+    return folder / f"views-{number:04}.npz"
+
+
+def _render_shard(folder: Path, catalogue: Catalogue, scenes: int, seed: int, number: int) -> None:
+    rng = np.random.default_rng((seed, number))
+    catalogue, views = with_cartons_and_glass(varied_catalogue(catalogue, rng), rng), []
+    for _ in range(min(SCENES_PER_SHARD, scenes - number * SCENES_PER_SHARD)):
         views += [_view(world, viewpoint, rng) for world, viewpoint in _cameras(pick(rng, _PLACES), catalogue, rng)]
-    with replacing(path) as partial:
-        np.savez(partial, *map(np.stack, zip(*views, strict=True)))
-
-
-@cache
-def _catalogue(objects: Path | None) -> Catalogue:
-    return Catalogue.built_in_plus(objects, Split.TRAIN)
+    with replacing(_shard_path(folder, number)) as path:
+        np.savez(path, *map(np.stack, zip(*views, strict=True)))
 
 
 def _cameras(place: Workplace | None, catalogue: Catalogue, rng: Rng) -> Iterator[tuple[World, Viewpoint]]:
@@ -95,10 +84,10 @@ def _cameras(place: Workplace | None, catalogue: Catalogue, rng: Rng) -> Iterato
 def random_world(catalogue: Catalogue, rng: Rng, *, crossed: bool) -> World:
     while True:
         placements = _random_layout(catalogue, rng, crossed=crossed)
-        reach = max([0.2, *(float(np.linalg.norm(at.points_m[:, :2], axis=1).max()) for at in placements)])
-        world = World(placements, room=littered(Room.random(rng, clear_radius_m=reach + 0.01), rng))
+        room = Room.random(rng, clear_radius_m=max(reach_m(placements), 0.2) + 0.01)
+        world = World(placements, room=littered(room, rng))
         world.settle(max_s=0.6)
-        if all(at.points_m[:, 2].min() > -0.01 for at in world.placements):
+        if not world.has_fallen_objects:
             return world
 
 

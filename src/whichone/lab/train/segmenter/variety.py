@@ -62,12 +62,8 @@ def _cutting(item: Item, rng: Rng) -> Pixels:
 def littered(room: Room, rng: Rng) -> Room:
     """At times with papers and prints on the table, which are no objects."""
     if rng.random() < 0.3:
-        return replace(
-            room,
-            table=replace(
-                room.table, texture=_overprinted(room.table.texture, rng, largest=pick(rng, (0.12, 0.12, 0.25)))
-            ),
-        )
+        texture = _overprinted(room.table.texture, rng, largest=pick(rng, (0.12, 0.12, 0.25)))
+        return replace(room, table=replace(room.table, texture=texture))
     return room
 
 
@@ -237,11 +233,8 @@ def _gadget(rng: Rng) -> list[Mesh]:
 
 def _tool(rng: Rng) -> list[Mesh]:
     """Bent bars through one point, like scissors, a clamp or a spoon."""
-    rgb, parts, thickness = (
-        pick(rng, (paints.shade(rng), _BLACK, np.array(paints.STEEL))),
-        [],
-        rng.uniform(0.003, 0.011),
-    )
+    rgb = pick(rng, (paints.shade(rng), _BLACK, np.array(paints.STEEL)))
+    parts, thickness = [], rng.uniform(0.003, 0.011)
     along = np.linspace(-rng.uniform(0.03, 0.08), rng.uniform(0.05, 0.13), 10)
     bar = np.c_[along, rng.uniform(0.1, 0.5) * along + rng.normal(0, 2) * along**2, np.zeros(10)]
     radii = thickness * np.interp(np.arange(10), [0, 1, 5, 8, 9], [0.05, *rng.uniform(0.6, 1.5, 3), 0.05])

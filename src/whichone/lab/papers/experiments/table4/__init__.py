@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from whichone.lab.evaluation import grounding
+from whichone.grounder import Grounder
 from whichone.lab.papers.experiments.setting import Figures, Setting
 from whichone.lab.papers.experiments.table4.cases import scenes_with_cases
 from whichone.lab.papers.experiments.table4.pairs import Text
@@ -29,7 +29,7 @@ _SCENES, _QUICK_SCENES = 80, 3
 
 
 def run(setting: Setting) -> Figures:
-    grounder = grounding.Setting().grounder()
+    grounder = Grounder()
     ours, theirs = defaultdict(list), defaultdict(list)
     for frame, cases in scenes_with_cases(setting, _QUICK_SCENES if setting.quick else _SCENES):
         scene = grounder.look(frame)
