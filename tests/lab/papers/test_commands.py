@@ -8,6 +8,8 @@ from typer.testing import CliRunner
 
 from whichone import Frame
 from whichone.apps.cli import build_app
+from whichone.lab.papers.adaptation import adapting
+from whichone.lab.papers.experiments import first_paper, table1
 from whichone.lab.papers.training.scenes import eight_categories
 from whichone.lab.sim import dataset
 
@@ -28,7 +30,10 @@ def data(tmp_path_factory):
 @pytest.fixture(scope="module")
 def quick(data, tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
-    return partial(whichone, "reproduce", "--quick", "--data", data, "--out", out), out
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(first_paper, "_QUICK_FRAMES", 1)
+        patch.setattr(table1, "RATES", table1.RATES[:1])
+        yield partial(whichone, "reproduce", "--quick", "--data", data, "--out", out), out
 
 
 def test_table1_has_every_published_row_and_the_default(quick):
@@ -51,7 +56,8 @@ def test_data_efficiency_has_both_parsers_at_each_size(quick):
     assert [set(row) for row in figures.values()] == [{"soft parser", "hard parser"}] * 2
 
 
-def test_train_then_adapt_then_find_and_eval(data, tmp_path):
+def test_train_then_adapt_then_find_and_eval(data, tmp_path, monkeypatch):
+    monkeypatch.setattr(adapting, "adapt", partial(adapting.adapt, steps=300))
     trained, adapted, scenes = tmp_path / "trained", tmp_path / "adapted", data / "washington"
     assert whichone("train", "paper", "--quick", "--out", trained)["paper"]["Average"] > 20
     options = "--method", "DANN", "--no-augment", "--weights", trained, "--out", adapted

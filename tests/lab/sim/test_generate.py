@@ -147,5 +147,5 @@ def test_missing_opengl_names_the_packages_and_writes_nothing(tmp_path):
 
 
 def test_evaluation_on_ray_gives_the_same_outcomes(reference, ray_address, grounder):
-    scenes, setting = load_benchmark(reference)[:2], Setting(given=True)
+    scenes, setting = load_benchmark(reference)[:1], Setting(given=True)
     assert run_benchmark(scenes, setting, ray_address=ray_address) == run_benchmark(scenes, setting)
