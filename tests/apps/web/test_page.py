@@ -3,12 +3,14 @@
 import io
 import re
 
+import numpy as np
 import pytest
 from helpers.browsing import PROGRAMS, drop, expect_on, holding, launched, press, say, send, spot
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from whichone import Frame
+from whichone.base.boxes import box_intersections
 
 PATIENCE_MS = 90_000
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 340, "height": 700}
@@ -84,6 +86,15 @@ def test_fixtures_steps_destinations_and_a_lack_of_room_are_drawn(page):
     expect(reply.locator("li")).to_have_text([re.compile("ball inside the bowl$"), re.compile("no room in the red ")])
 
 
+@pytest.mark.parametrize("text", ["put the ball left of the bowl", "put the mugs in the bowl"])
+def test_the_label_of_a_place_covers_no_other(page, text):
+    say(page, text)
+    expect(page.locator("#labels .place").first).to_contain_text("here")
+    boxes = [label.bounding_box() for label in page.locator("#labels :is(.found, .place)").all()]
+    corners = np.array([[box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"]] for box in boxes])
+    assert not np.triu(box_intersections(corners, corners), 1).any()
+
+
 def test_a_question_marks_what_it_is_about_and_takes_a_button_or_a_click(page):
     say(page, "put the ball left of the mug")
     expect_on(page, ".object.asked", "mug_red", "mug_blue")
@@ -91,9 +102,12 @@ def test_a_question_marks_what_it_is_about_and_takes_a_button_or_a_click(page):
     expect_on(page, ".object.landmark", "mug_blue")
     expect(page.locator(".said.person")).to_have_text(["put the ball left of the mug", re.compile(r"\(the blue \w+\)")])
     press(page, "Start over")
-    press(page, "pick up the mug")
+    page.route("**/say", lambda route: route.fulfill(json=route.fetch().json() | {"shown": []}), times=1)
+    say(page, "pick up the mug by the handle")
+    expect_on(page, ".object.asked", "mug_red", "mug_blue")  # even if too unlikely to be shown
     page.locator(".options").get_by_role("button", name=re.compile("red|left")).click()
     expect_on(page, ".object.found", "mug_red")
+    expect(page.locator(".plan").last).to_have_text(re.compile(r"^Pick up the red \w+ \(held by the handle\)$"))
     expect(say(page, "what is next to the box?")).to_have_attribute("data-status", "")
     expect(page.locator(".options")).to_have_count(0)
 
@@ -210,11 +224,12 @@ def test_a_reload_shows_progress_and_asks_for_the_token_again_after_escape(page,
 
 def test_dropped_files_and_folders_are_told_apart_or_asked_about(page, files):
     color, depth, dialog = files["color"], files["depth"], page.locator("#set-dialog")
-    for tree, cause in (({"notes.png": b"no image"}, "png is not a PNG"), ({"scene": {}}, "folder is empty")):
+    for tree, cause in (({"notes.png": b"no image"}, "notes.png is not a PNG"), ({"scene": {}}, "folder is empty")):
         drop(page, tree)
         expect(page.locator("#scene-problem")).to_contain_text(cause)
     for tree, doubt in (
         ({"0001.png": depth}, "is depth"),
+        ({"camera.json": files["camera"]}, "describes a camera"),
         ({"scene": {"color.png": color, "depth.png": depth, "objects.json": b'[{"id": 1}]'}}, "no camera file"),
     ):
         drop(page, tree)
@@ -252,6 +267,7 @@ def test_an_upload_on_a_phone_outlasts_a_visit_to_the_api_docs(any_page, files, 
     expect(page.locator("#scene-title")).to_have_text("mine.png")
     say(page, "don't " + "x" * 200)
     say(page, "pick up the mug")
+    assert page.locator("#composer").evaluate("row => row.getBoundingClientRect().bottom") <= PHONE["height"]
     page.locator(".options").evaluate("row => row.append(...Array.from(Array(8), () => row.lastChild.cloneNode(true)))")
     assert page.locator(".options").bounding_box()["height"] < 70
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

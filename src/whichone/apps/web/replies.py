@@ -130,13 +130,17 @@ class TurnJson(Json):
     """If the line was a question about the scene."""
     shown: list[ShownJson]
     """What was found, or what the question is about, which may be a landmark."""
+    in_question: list[int]
+    """Ids of all the objects that the question chooses between, even those too unlikely to be in `shown`."""
 
     @classmethod
     def of(cls, turn: Turn, number: int) -> Self:
+        question = turn.result.question
         return cls(
             number=number,
             message=turn.message,
             result=ResultJson.of(turn.result),
             answer=AnswerJson.of(turn.answer) if turn.answer else None,
             shown=[ShownJson(object_id=one.object.id, probability=one.probability) for one in turn.result.shown],
+            in_question=[thing.id for thing in question.objects] if question else [],
         )

@@ -111,7 +111,9 @@ export class Conversation {
     log.person(shown);
     log.setThinking(++this.#unanswered);
     await this.#enqueue((signal) => this.#send(line, signal));
-    if (!this.#ended) log.setThinking(--this.#unanswered);
+    if (this.#ended) return;
+    log.setThinking(--this.#unanswered);
+    log.reveal();
   }
 
   async #send(line, signal) {
@@ -121,7 +123,7 @@ export class Conversation {
     } catch (error) {
       if (this.#ended) return;
       log.robot(signal.aborted ? "You stopped waiting for the reply." : error.message, "error");
-      log.offer(questionOf(this.#turn)?.options ?? [], (text) => this.say(text));
+      this.#offerAnswers();
       if (line.text) log.giveBack(line.text);
       if (error.isSceneGone) this.#onGone(error);
     }
@@ -135,9 +137,13 @@ export class Conversation {
     if (number > this.#seen) log.robot(message, answer ? "" : statusOf(result), stepsOf(turn, details));
     this.#seen = number;
     this.#afresh = false;
-    log.offer(questionOf(turn)?.options ?? [], (text) => this.say(text));
+    this.#offerAnswers();
     showTrace(result.trace);
     stage.draw(drawingOf(turn, details));
+  }
+
+  #offerAnswers() {
+    log.offer(questionOf(this.#turn)?.options ?? [], (text) => this.say(text));
   }
 
   /** A sentence may make the server find a further object or fixture. */

@@ -48,6 +48,11 @@ export function setThinking(thinking) {
   scrollToEnd();
 }
 
+/** On a phone the log grows, and would push its newest lines and the text field off the screen. */
+export function reveal() {
+  $("composer").scrollIntoView({ block: "nearest" });
+}
+
 /** Put a line that got no reply into the text field again, unless something new is typed there. */
 export function giveBack(text) {
   $("line").value ||= text;

@@ -106,7 +106,11 @@ function pick(thing) {
 function send() {
   const text = $("line").value.trim();
   if (!text) return;
-  if (!current) return $("scene-problem").hidden && notice("scene-problem", "Open a frame first.");
+  if (!current) {
+    if ($("scene-problem").hidden) notice("scene-problem", "Open a frame first.");
+    $("scene-problem").scrollIntoView({ block: "nearest" });
+    return;
+  }
   $("line").value = "";
   current.conversation.say(text);
 }

@@ -25,22 +25,32 @@ export function drawingOf(turn, { placements = [], grasps = null }) {
 
 /** For each step: {text, problem}. */
 export function stepsOf({ result }, { placements = [] }) {
-  return result.plan.map(({ verb, object_id, destination, part, recipient }, at) => {
-    const target = `${part ? `the ${part} of ` : ""}the ${nameOf(object_id)}`;
-    const handed = recipient && `for ${recipient === "speaker" ? "you" : recipient}`;
-    const text = capitalised([VERBS[verb], target, destination?.text, handed].filter(Boolean).join(" "));
+  return result.plan.map((step, at) => {
     // Every place is judged on this frame, which the earlier steps will have changed.
     const why = placements[at]?.reason && `${at ? "as things stand now, " : ""}${withNames(placements[at].explanation)}.`;
-    return { text, problem: capitalised(why ?? "") };
+    return { text: stepText(step), problem: capitalised(why ?? "") };
   });
 }
 
+function stepText({ verb, object_id, destination, part, recipient }) {
+  const isHeld = verb === "pick" || verb === "place";
+  const words = [
+    VERBS[verb],
+    part && !isHeld && `the ${part} of`,
+    `the ${nameOf(object_id)}`,
+    destination?.text,
+    recipient && `for ${recipient === "speaker" ? "you" : recipient}`,
+    part && isHeld && `(held by the ${part})`,
+  ];
+  return capitalised(words.filter(Boolean).join(" "));
+}
+
 function marksOf(turn, placements) {
-  const { result, answer, shown } = turn;
+  const { result, answer, shown, in_question } = turn;
   const question = questionOf(turn);
   if (answer) return new Map(answer.object_ids.map((id) => [id, { kind: "found" }]));
   if (question && question.object_id !== null) return new Map([[question.object_id, { kind: "asked", label: "this one?" }]]);
-  const marks = new Map();
+  const marks = new Map(in_question.map((id) => [id, { kind: "asked" }]));
   const label = (id, kind, text) => marks.set(id, { kind, label: [marks.get(id)?.label, text].filter(Boolean).join(", ") });
   for (const { destination } of result.plan) {
     for (const id of destination?.object_ids ?? []) marks.set(id, { kind: "landmark" });

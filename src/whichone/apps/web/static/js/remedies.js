@@ -20,6 +20,10 @@ const REWORDED = [
   [/a calibration file that docs\/\S+ lists/, "the camera's own calibration file"],
 ];
 
+/** Of a file, a field or an intrinsic, which a capital would change. */
+const BEGINS_WITH_A_NAME = /^(\S*[._]\w|[fc][xy]\b)/;
+
 export function inPageWords(status, detail) {
-  return BY_STATUS[status] ?? capitalised(REWORDED.reduce((text, [from, to]) => text.replace(from, to), detail));
+  const reworded = REWORDED.reduce((text, [from, to]) => text.replace(from, to), detail);
+  return BY_STATUS[status] ?? (BEGINS_WITH_A_NAME.test(reworded) ? reworded : capitalised(reworded));
 }

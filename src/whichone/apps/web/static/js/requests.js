@@ -16,7 +16,7 @@ let probing = false;
 let declined = false;
 
 /** `status` is that of HTTP, or 0 where no reply came. */
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(status, detail) {
     super(inPageWords(status, detail));
     this.status = status;

@@ -33,7 +33,8 @@ export async function sortFiles(entries) {
 }
 
 function doubtOf({ color, depth, camera }, isSure) {
-  if (!color) return depth ? `“${depth.name}” is depth. Choose the colour image that goes with it.` : "";
+  if (!color && depth) return `“${depth.name}” is depth. Choose the colour image that goes with it.`;
+  if (!color) return camera ? `“${camera.name}” describes a camera. Choose the images that go with it.` : "";
   if (depth && !camera) return "There is no camera file among these, and depth needs one. Choose it, or type the numbers.";
   return isSure ? "" : "Several files could fit. Check that these are the ones.";
 }

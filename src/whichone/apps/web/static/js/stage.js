@@ -5,6 +5,7 @@ import { NO_DRAWING } from "./marks.js";
 import { nameOf } from "./names.js";
 
 const LABELLED_SCORE = 0.05;
+const LABEL_GAP_PX = 2;
 const KINDS = ["plain", "found", "asked", "landmark", "full"];
 
 let scene = null;
@@ -52,7 +53,8 @@ export function draw(next = drawing) {
     if (thing.kind) labels.push(labelAt(thing.middle_px, `${kind} of-fixture`, [nameOf(id), label].join(" ").trim()));
     else if (label) labels.push(labelAt([thing.middle_px[0], thing.box[3]], kind, label));
   }
-  $("labels").replaceChildren(...labels, ...places.map(({ outline, label }) => labelAt(topOf(outline), "place", label)));
+  $("labels").replaceChildren(...labels);
+  for (const { outline, label } of places) addClearOfOthers(labelAt(topOf(outline), "place", label));
   $("places").replaceChildren(...places.flatMap(placeShapes));
   const gripper = drawing.grasp.map((ends) => `M${ends.join("L")}`).join("");
   for (const id of ["grasp", "grasp-halo"]) $(id).setAttribute("d", gripper);
@@ -127,6 +129,19 @@ function labelAt([x, y], kind, text) {
   const left = `clamp(40px, ${(100 * x) / scene.width}%, 100% - 40px)`;
   const top = `clamp(28px, ${(100 * y) / scene.height}%, 100% - 28px)`;
   return html("span", { class: kind, style: { left, top } }, text);
+}
+
+/** Moves the label down past each that it would cover: a place may lie beside its object, or on another step's. */
+function addClearOfOthers(label) {
+  const others = [...$("labels").children].map((other) => other.getBoundingClientRect());
+  $("labels").append(label);
+  const { left, right, top, height } = label.getBoundingClientRect();
+  let clearTop = top;
+  for (const other of others.toSorted((one, next) => one.top - next.top)) {
+    const covers = left < other.right && other.left < right && clearTop < other.bottom && other.top < clearTop + height;
+    if (covers) clearTop = other.bottom + LABEL_GAP_PX;
+  }
+  label.style.marginTop = `${clearTop - top}px`;
 }
 
 function middleOf(polygon) {
