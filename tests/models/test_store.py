@@ -51,6 +51,14 @@ def test_a_folder_that_lacks_a_file_names_it(toy_models):
         toy_models.source(Checkpoint("toy/model", "0" * 40, ("other.txt",)))
 
 
+def test_a_tilde_that_no_shell_has_expanded_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("WHICHONE_CACHE", "~/models")
+    assert Models().cache == tmp_path / "models"
+    with pytest.raises(InputError, match="is not a folder"):
+        Models(weights="~draft")
+
+
 def test_a_hub_timeout_of_years_is_cut_to_one_that_sockets_take():
     wait = "import whichone; from huggingface_hub import constants; print(constants.HF_HUB_ETAG_TIMEOUT)"
     run = subprocess.run(

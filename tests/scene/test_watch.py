@@ -1,11 +1,13 @@
 import gc
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from helpers.moving_banana import with_banana_moved
 
-from whichone import Frame, InputError
+from whichone import Frame, InputError, Watch
 from whichone.lab.evaluation.clips import moving_clip, still_frames
 from whichone.lab.evaluation.tracking import ids_by_truth, score_ids
 from whichone.lab.sim import Catalogue, Item, Placement, Viewpoint, World, meshes, paints
@@ -182,6 +184,18 @@ def test_frames_of_any_size_and_emptiness_may_follow_one_another(grounder):
     ]:
         objects = watch.look(frame, boxes=boxes).objects
         assert len({thing.id for thing in objects}) == len(objects if boxes is None else boxes)
+
+
+def test_any_finder_may_offer_a_shortcut_for_a_partly_changed_frame(grounder, sample_scene):
+    view, calls = sample_scene.view, []
+    finder = SimpleNamespace(
+        look=lambda frame, **_: calls.append("look") or view,
+        look_again=lambda frame, *_, **__: calls.append("look_again") or (view, np.ones(frame.shape, bool)),
+    )
+    watch = Watch(finder, grounder.scene_of)
+    for frame in (view.frame, with_banana_moved(-60)):
+        watch.look(frame)
+    assert calls == ["look", "look_again"]
 
 
 def test_asking_before_looking(grounder):

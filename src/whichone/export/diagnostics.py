@@ -52,12 +52,11 @@ class Diagnostics:
         frame, (height, width) = view.frame, view.frame.shape
         readings = None if frame.depth_m is None else frame.depth_m[frame.depth_m > 0]
         pose = view.support.camera_to_table if view.support and view.support.seen else None
+        across_rad = 2 * math.atan2(width / 2, frame.camera.fx) if frame.camera else None
         return cls(
             width=width,
             height=height,
-            field_of_view_deg=round(math.degrees(2 * math.atan2(width / 2, frame.camera.fx)), 1)
-            if frame.camera
-            else None,
+            field_of_view_deg=None if across_rad is None else round(math.degrees(across_rad), 1),
             depth_coverage=None if readings is None else round(readings.size / (width * height), 3),
             median_depth_m=round(float(np.median(readings)), 3) if readings is not None and readings.size else None,
             camera_height_m=None if pose is None else round(float(pose[2, 3]), 3),

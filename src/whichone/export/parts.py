@@ -19,6 +19,13 @@ Vector = tuple[Number, Number, Number]
 Quaternion = tuple[Number, Number, Number, Number]
 
 
+def pose_in_camera(thing: SceneObject) -> Pose | None:
+    """Of its 3D box; None without depth."""
+    if thing.position_m and thing.orientation_xyzw:
+        return Pose("camera", thing.position_m, thing.orientation_xyzw)
+    return None
+
+
 class Json(BaseModel):
     """Every field is always written, as null where it has no value."""
 
@@ -82,8 +89,7 @@ class ObjectJson(Json):
     def of(cls, thing: SceneObject, frame: Frame) -> Self:
         """From an object of this frame."""
         in_base = None
-        if frame.camera_to_base is not None and thing.position_m and thing.orientation_xyzw:
-            in_camera = Pose("camera", thing.position_m, thing.orientation_xyzw)
+        if frame.camera_to_base is not None and (in_camera := pose_in_camera(thing)):
             in_base = PoseJson.model_validate(Pose.from_matrix(frame.camera_to_base @ in_camera.matrix, frame="base"))
         return cls(
             id=thing.id,

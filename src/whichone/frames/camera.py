@@ -62,8 +62,9 @@ class Camera:
         if self.distortion is None:
             return x, y
         seen = np.stack(np.broadcast_arrays(x, y), axis=-1)
+        undone = self.distortion.undo(seen)
         # Pixels with no ray have no depth either (see `blind_pixels`), so any finite ray will do for them.
-        rays = np.where(np.isnan(rays := self.distortion.undo(seen)), seen, rays)
+        rays = np.where(np.isnan(undone), seen, undone)
         return rays[..., 0], rays[..., 1]
 
 
@@ -73,9 +74,8 @@ def blind_pixels(camera: Camera, height: int, width: int) -> Bools | None:
     if camera.distortion is None:
         return None
     v, u = np.mgrid[0 : height + _GRID_STEP_PX : _GRID_STEP_PX, 0 : width + _GRID_STEP_PX : _GRID_STEP_PX]
-    nodes = np.isnan(
-        camera.distortion.undo(np.dstack([(u - camera.cx) / camera.fx, (v - camera.cy) / camera.fy]))[..., 0]
-    )
+    seen = np.dstack([(u - camera.cx) / camera.fx, (v - camera.cy) / camera.fy])
+    nodes = np.isnan(camera.distortion.undo(seen)[..., 0])
     cells = nodes[:-1, :-1] | nodes[1:, :-1] | nodes[:-1, 1:] | nodes[1:, 1:]
     return cells.repeat(_GRID_STEP_PX, 0).repeat(_GRID_STEP_PX, 1)[:height, :width] if cells.any() else None
 

@@ -103,8 +103,8 @@ class Frame:
         Raises:
             InputError: a file is missing, unreadable or too large, or the files contradict each other.
         """
-        color, depth, camera = folders.scene_files(user_path(path))
-        return read_frame(cls, color, depth, camera, depth_units_per_metre, camera_to_base)
+        files = folders.scene_files(user_path(path))
+        return cls.from_files(*files, depth_units_per_metre=depth_units_per_metre, camera_to_base=camera_to_base)
 
     @classmethod
     def sample(cls) -> Self:

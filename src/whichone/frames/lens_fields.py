@@ -64,7 +64,7 @@ def _model_names(fields: Fields) -> dict[str, str]:
             names[key] = "fisheye"
         elif key == "model" and "coeffs" in fields:  # RealSense gives the enum's name or its number
             names[key] = _REALSENSE_NUMBERS.get(str(value).removesuffix(".0"), name)
-        elif name and "fisheye" not in key and (_MODEL_KEY.fullmatch(key)):
+        elif name and "fisheye" not in key and _MODEL_KEY.fullmatch(key):
             names[key] = name
     return names
 

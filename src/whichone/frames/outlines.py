@@ -31,9 +31,8 @@ def check_same_scene(frame: Frame) -> None:
     inner = np.s_[_MAX_SHIFT_PX:-_MAX_SHIFT_PX]
     edges, steps = _colour_outlines(rgb), _without_speckle(_depth_outlines(depth_m))[inner, inner]
     length_px = _length_px(steps)
-    if (depth_m > 0).mean() < _LEAST_COVERAGE or min(
-        length_px, _length_px(_without_speckle(edges))
-    ) < _LEAST_OUTLINE_PX:
+    has_outlines = min(length_px, _length_px(_without_speckle(edges))) >= _LEAST_OUTLINE_PX
+    if not has_outlines or (depth_m > 0).mean() < _LEAST_COVERAGE:
         return
     shared = cv2.matchTemplate(edges, steps, cv2.TM_CCORR).max() / length_px
     correlation = cv2.matchTemplate(edges, steps, cv2.TM_CCORR_NORMED)

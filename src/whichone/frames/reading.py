@@ -54,7 +54,7 @@ def aligned(depth_m: Floats, calibration: Calibration, shape: tuple[int, int], r
                 "the colour camera, so depth cannot be registered; give one that has, or align depth in the driver"
             )
         return depth_m
-    if depth_m.shape != shape if register_depth is None else register_depth:
+    if register_depth or (register_depth is None and depth_m.shape != shape):
         return register(depth_m, calibration.depth_camera, calibration.camera, shape)
     if register_depth is None:
         _warn_once_of_two_cameras(calibration)
@@ -76,7 +76,7 @@ def read_frame(
     camera: Camera | Source | Numbers | None,
     units_per_metre: float | None,
     camera_to_base: Source | Numbers | None,
-    register_depth: bool | None = None,
+    register_depth: bool | None,
 ) -> Built:
     colour_file = read(color, "colour")
     calibration = None
@@ -96,16 +96,12 @@ def read_frame(
             raise InputError(f"{colour_file.name} is depth alone; give its colour image, with --depth and --camera")
     if camera is not None:
         calibration = read_calibration(camera, images_of(rgb, stored, colour_file.name))
+        if calibration.per_image:
+            calibration = replace(calibration, camera=_trusting_crop(calibration.camera, rgb.shape[:2]))
 
     extrinsics = calibration.camera_to_base if calibration else None
     if camera_to_base is not None:
         extrinsics = read_extrinsics(camera_to_base)
-    if (
-        calibration
-        and calibration.per_image
-        and np.abs(off_centre(calibration.camera, rgb.shape[:2])).max() < _BOP_SHIFT
-    ):
-        calibration = replace(calibration, camera=replace(calibration.camera, width=rgb.shape[1], height=rgb.shape[0]))
     if stored is None:
         if calibration:
             _log.warning(
@@ -121,6 +117,12 @@ def read_frame(
     if stored.dtype.kind != "f" and not (units_per_metre or calibration.depth_units_per_metre):
         _log.warning("no file states the depth unit, so it is read as millimetres; --depth-units-per-metre sets it")
     return frame
+
+
+def _trusting_crop(camera: Camera, shape: tuple[int, int]) -> Camera:
+    """Stating the image's size spares a camera the stricter check of its principal point."""
+    is_plausible = np.abs(off_centre(camera, shape)).max() < _BOP_SHIFT
+    return replace(camera, width=shape[1], height=shape[0]) if is_plausible else camera
 
 
 def _is_pcd(data: bytes) -> bool:

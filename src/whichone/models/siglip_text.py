@@ -17,34 +17,8 @@ from whichone.models.store import Models
 
 TEXT_TOKENS = 64
 BUSY_PLACES = (
-    13,
-    14,
-    17,
-    19,
-    21,
-    24,
-    26,
-    29,
-    30,
-    34,
-    35,
-    36,
-    39,
-    42,
-    43,
-    45,
-    46,
-    48,
-    50,
-    53,
-    54,
-    55,
-    57,
-    58,
-    60,
-    61,
-    63,
-)
+    13, 14, 17, 19, 21, 24, 26, 29, 30, 34, 35, 36, 39, 42, 43, 45, 46, 48, 50, 53, 54, 55, 57, 58, 60, 61, 63
+)  # fmt: skip
 """What was left when, a few at a time, the places were dropped on which the embeddings of nouns depend least."""
 _SHORT = 13
 """A longer text reaches the busy places and moves their work elsewhere, so it is run in full."""

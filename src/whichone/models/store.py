@@ -18,6 +18,7 @@ from platformdirs import user_cache_path
 
 from whichone.base.arrays import Floats
 from whichone.base.errors import InputError, SetupError
+from whichone.base.files import user_path
 from whichone.models.idle import run_options
 
 SHIPPED_WEIGHTS = Path(__file__).parent.parent / "weights"
@@ -61,7 +62,7 @@ class Models:
         self._weights = _existing_folder(weights, "weights")
         self._networks: dict[Callable[..., Any], Any] = {}
         self._loading = threading.RLock()
-        self.cache = Path(os.environ.get("WHICHONE_CACHE") or user_cache_path("whichone"))
+        self.cache = user_path(os.environ.get("WHICHONE_CACHE") or user_cache_path("whichone"))
 
     @property
     def precision(self) -> str:
@@ -216,7 +217,7 @@ def _thread_count() -> int:
 def _existing_folder(path: str | Path | None, option: str) -> Path | None:
     if not path:
         return None
-    folder = Path(path).expanduser()
+    folder = user_path(path)
     if not folder.is_dir():
         raise InputError(f"{option}: {folder} is not a folder")
     return folder

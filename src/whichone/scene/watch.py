@@ -3,22 +3,31 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from threading import RLock
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from numpy.typing import ArrayLike
 
+from whichone.base.arrays import Bools
 from whichone.base.errors import InputError
 from whichone.dialogue.second_look import grounded, with_fixtures
 from whichone.frames import Frame
 from whichone.frames.outlines import check_same_scene
 from whichone.models.idle import idle_work
-from whichone.perception import Fixture, ObjectFinder, Perceiver, SceneObject, View
+from whichone.perception import Fixture, ObjectFinder, SceneObject, View
 from whichone.perception.tracking.change_detection import Thumbnail
 from whichone.perception.tracking.tracker import Tracker
 from whichone.reasoning import Status
 from whichone.recognition import ObjectFeatures
 from whichone.scene.result import Result
 from whichone.scene.scene import Scene
+
+
+@runtime_checkable
+class IncrementalFinder(Protocol):
+    """An `ObjectFinder` with a shortcut for a frame of which only a part has changed."""
+
+    def look_again(self, frame: Frame, earlier: View, changed: Bools, **options: Any) -> tuple[View, Bools] | None:
+        """The frame's view and the area that was looked at anew, or None if the whole frame needs a `look`."""
 
 
 class Watch:
@@ -39,6 +48,7 @@ class Watch:
         self._perceived: Thumbnail | None = None
         """Each part as it was when its objects were last found anew, so that slow drift adds up to a change."""
         self._found: View | None = None
+        """As the finder gave it, before tracking."""
         self._scene: Scene | None = None
         self._request: Result | None = None
         self._others: set[int] = set()
@@ -70,14 +80,13 @@ class Watch:
             if robot_mask is not None:
                 options["robot_mask"] = robot_mask
             with idle_work.giving_way():
-                in_part = None
-                if self._found and changed is not None and isinstance(self._finder, Perceiver):
-                    in_part = self._finder.look_again(frame, self._found, changed, **options)
-                found = in_part[0] if in_part else self._finder.look(frame, boxes=boxes, masks=masks, **options)
-                view, unchanged = self._tracker.update(self._looked_again(found))
+                if thumbnail and self._perceived and (in_part := self._look_at_changes(frame, changed, options)):
+                    found, area = in_part
+                    thumbnail = self._perceived.renewed(thumbnail, area)
+                else:
+                    found = self._finder.look(frame, boxes=boxes, masks=masks, **options)
+                view, unchanged = self._tracker.update(self._with_second_look(found))
                 self._scene = self._scene_of(view, self._known_features(view, unchanged))
-                if in_part and thumbnail and self._perceived:
-                    thumbnail = self._perceived.renewed(thumbnail, in_part[1])
                 self._found, self._perceived = found, thumbnail
                 if self._work_ahead:
                     self._scene.work_ahead()
@@ -144,7 +153,14 @@ class Watch:
                 self._others &= self._tracker.known_ids
             return result
 
-    def _looked_again(self, view: View) -> View:
+    def _look_at_changes(
+        self, frame: Frame, changed: Bools | None, options: dict[str, Any]
+    ) -> tuple[View, Bools] | None:
+        if self._found is None or changed is None or not isinstance(self._finder, IncrementalFinder):
+            return None
+        return self._finder.look_again(frame, self._found, changed, **options)
+
+    def _with_second_look(self, view: View) -> View:
         """A target that only the second look found needs one in every new frame."""
         if self._request is None or (parse := self._request.conversation.target.belief.parse) is None:
             return view
@@ -158,7 +174,7 @@ class Watch:
         """What is known of the unchanged objects' looks, by their index in the new view."""
         if self._scene is None:
             return {}
-        known = list(self._scene.context.appearance.features_by_index.items())
+        known = list(self._scene.context.appearance.features_by_index.items())  # the work ahead may be adding to it
         earlier = {self._scene.objects[index].id: features for index, features in known}
         return {index: earlier[id_] for index, id_ in enumerate(view.ids) if id_ in unchanged & earlier.keys()}
 

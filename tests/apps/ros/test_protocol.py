@@ -20,9 +20,10 @@ def test_bad_requests_show_the_right_form(data):
         Request.parse(data, default_id="auto")
 
 
-def test_a_bad_parameter_is_named():
-    with pytest.raises(InputError, match="max_age_s"):
-        Settings.from_parameters({"max_age_s": -1})
+@pytest.mark.parametrize(("name", "value"), [("max_age_s", -1), ("color_topic", "")])
+def test_a_bad_parameter_is_named(name, value):
+    with pytest.raises(InputError, match=name):
+        Settings.from_parameters({name: value})
 
 
 def test_the_documented_parameter_file_states_the_defaults(request):

@@ -69,3 +69,16 @@ def test_a_frame_takes_only_the_robot_mask_of_its_own_time():
         camera.newest()
     camera.add_robot_mask(MAKE.image(mask, "mono8", START_NS))
     assert np.array_equal(camera.newest().robot_mask, mask > 0)
+
+
+def test_of_two_masks_for_one_image_the_newer_counts():
+    camera, mask = camera_fed(START_NS, use_robot_mask=True), np.eye(*FRAME.shape, dtype=np.uint8)
+    for one in (1 - mask, mask):
+        camera.add_robot_mask(MAKE.image(one, "mono8", START_NS))
+    assert np.array_equal(camera.newest().robot_mask, mask > 0)
+
+
+def test_a_mask_without_a_stamp_goes_by_its_arrival():
+    camera = camera_fed(START_NS, use_robot_mask=True, max_gap_s=600)
+    camera.add_robot_mask(MAKE.image(np.ones(FRAME.shape, np.uint8), "mono8", 0))
+    assert camera.newest().robot_mask.all()

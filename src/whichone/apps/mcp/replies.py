@@ -2,9 +2,8 @@
 
 from typing_extensions import Self
 
-from whichone.base.poses import Pose
 from whichone.export import GraspsJson, ObjectJson, PoseJson
-from whichone.export.parts import Json, Vector
+from whichone.export.parts import Json, Vector, pose_in_camera
 from whichone.export.result_json import ActionJson, QuestionJson
 from whichone.frames import Frame
 from whichone.perception import SceneObject
@@ -28,10 +27,7 @@ class ObjectSummary(Json):
     @classmethod
     def of(cls, thing: SceneObject, frame: Frame) -> Self:
         full = ObjectJson.of(thing, frame)
-        in_camera = None
-        if thing.position_m and thing.orientation_xyzw:
-            in_camera = Pose("camera", thing.position_m, thing.orientation_xyzw)
-        return cls.model_validate(dict(full) | {"pose": full.pose_in_base or in_camera})
+        return cls.model_validate(dict(full) | {"pose": full.pose_in_base or pose_in_camera(thing)})
 
 
 class SceneSummary(Json):

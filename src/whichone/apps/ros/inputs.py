@@ -26,15 +26,8 @@ _TF_QUEUE = 100
 class Inputs:
     def __init__(self, node: Node, settings: Settings) -> None:
         self._node = node
-        colour, depth, info, mask = (
-            topic and self._resolved(topic)
-            for topic in (
-                settings.color_topic or " ",
-                settings.depth_topic,
-                settings.info_topic,
-                settings.robot_mask_topic,
-            )
-        )
+        names = settings.color_topic, settings.depth_topic, settings.info_topic, settings.robot_mask_topic
+        colour, depth, info, mask = (name and self._resolved(name) for name in names)
         info = info if depth and not settings.camera else ""
         self._topics = Topics(colour, depth or None, info or None)
         self._needed = [topic for topic in (colour, depth, info, mask) if topic]
@@ -51,9 +44,7 @@ class Inputs:
             max_gap_s=settings.max_gap_s,
             use_depth=bool(depth),
             use_robot_mask=bool(mask),
-            camera_to_base=partial(_listen_to_tf(node).lookup, settings.target_frame)
-            if settings.target_frame
-            else None,
+            camera_to_base=partial(_listen_to_tf(node).lookup, base) if (base := settings.target_frame) else None,
         )
         images: list[tuple[str, Callable[[Any], None]]]
         images = [(colour, camera.add_colour), (depth, camera.add_depth), (mask, camera.add_robot_mask)]

@@ -14,7 +14,7 @@ Side = Literal["camera", "opposite", "left", "right"]
 class Settings(BaseModel):
     """docs/whichone.yaml explains each."""
 
-    color_topic: str = "/camera/camera/color/image_raw"
+    color_topic: Annotated[str, Field(min_length=1)] = "/camera/camera/color/image_raw"
     depth_topic: str = "/camera/camera/aligned_depth_to_color/image_raw"
     info_topic: str = "/camera/camera/color/camera_info"
     robot_mask_topic: str = ""

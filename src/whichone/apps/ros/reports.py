@@ -12,6 +12,7 @@ from typing_extensions import Self
 
 from whichone.base import poses
 from whichone.base.arrays import Floats
+from whichone.export.parts import pose_in_camera
 from whichone.frames.recordings import Capture
 from whichone.manipulation import Grasps, Gripper, Placements, SuctionCup
 from whichone.perception import SceneObject
@@ -65,9 +66,8 @@ class Report:
 
     def pose_of(self, thing: SceneObject) -> Pose:
         """NaN without depth, since zeros would be a place."""
-        if thing.position_m and thing.orientation_xyzw:
-            return self.pose(poses.Pose("camera", thing.position_m, thing.orientation_xyzw))
-        return _pose([nan] * 3, [nan] * 4)
+        pose = pose_in_camera(thing)
+        return self.pose(pose) if pose else _pose([nan] * 3, [nan] * 4)
 
     def points(self, in_camera_m: Floats) -> Floats:
         matrix = self.transform_from("camera")

@@ -79,7 +79,7 @@ class Worker:
                 job = self._jobs.get(timeout=min(1 / self._settings.track_rate_hz, 10))
             except queue.Empty:
                 job = self._keep_track
-            if self._goal and self._goal.cancelled.is_set():
+            if self._goal_is_cancelled:
                 self._end("the goal was cancelled", self._request_id)
             elif self._goal and self._last and not (self._last.waiting_for or self._question_is_open):
                 self._end(f"no answer came within {self._settings.answer_within_s:g} s", self._request_id)
@@ -106,7 +106,7 @@ class Worker:
         self._last, self._request_id = result, request.id
         self._answerable_until = time.monotonic() + self._settings.answer_within_s
         self._following = self._settings.follow and result.status == "found"
-        if self._goal and self._goal.cancelled.is_set():
+        if self._goal_is_cancelled:
             return self._end("the goal was cancelled", request.id)
         self._outputs.publish(report, request.id, ask=True)
         self._node.get_logger().info(printable(f"{request.id}: {result.status}: {result.message}"))
@@ -149,6 +149,10 @@ class Worker:
             self._goal.hear(outcome)
             if isinstance(outcome, Failure) or not outcome.awaits_answer:
                 self._goal = None
+
+    @property
+    def _goal_is_cancelled(self) -> bool:
+        return self._goal is not None and self._goal.cancelled.is_set()
 
     @property
     def _question_is_open(self) -> bool:

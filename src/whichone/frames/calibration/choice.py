@@ -41,8 +41,9 @@ def choose(sizes: Mapping[str, Size], size: Size | None) -> str:
     if len(fitting) == 1:
         return next(iter(fitting))
     if not fitting:
+        wanted = f"an image of {size[0]}x{size[1]}" if size else "colour"
         raise InputError(
-            f"it has no camera for {f'an image of {size[0]}x{size[1]}' if size else 'colour'}, only "
+            f"it has no camera for {wanted}, only "
             f"{listed(sizes) or 'others'}; give the image as the camera made it, or that image's fx,fy,cx,cy"
         )
     raise InputError(

@@ -113,9 +113,9 @@ class LiveCamera:
         last = self._pairer.last_colour
         if last is None:
             raise InputError("no colour image has come")
-        frames = [images for images in self._frames if self._age_s(images[0]) <= self._max_age_s]
         if (age_s := self._age_s(last)) > self._max_age_s:
             raise InputError(f"the newest image is stale: {age_s:.1f} s old, and max_age_s is {self._max_age_s:g}")
+        frames = [images for images in self._frames if self._age_s(images[0]) <= self._max_age_s]
         if not frames:
             raise InputError(self._pairer.why_unpaired())
         return frames
@@ -127,15 +127,12 @@ class LiveCamera:
         return replace(self._decoder, camera_to_base=pose)
 
     def _mask_for(self, colour: Arrival, masks: list[Arrival]) -> Arrival:
-        def gap_s(mask: Arrival) -> float:
-            stamped = mask.stamp_ns and colour.stamp_ns
-            return abs(mask.stamp_ns - colour.stamp_ns if stamped else mask.arrival_ns - colour.arrival_ns) / 1e9
-
         if not masks:
             raise InputError("no robot mask has come")
-        if gap_s(mask := min(masks, key=gap_s)) > self._max_gap_s:
+        mask = colour.nearest(masks)
+        if (gap_s := colour.gap_ns(mask) / 1e9) > self._max_gap_s:
             raise InputError(
-                f"the nearest robot mask is {gap_s(mask):.3f} s from the image, and max_gap_s is {self._max_gap_s:g}; "
+                f"the nearest robot mask is {gap_s:.3f} s from the image, and max_gap_s is {self._max_gap_s:g}; "
                 "stamp each mask as the image that it is for"
             )
         return mask

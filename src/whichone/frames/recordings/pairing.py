@@ -1,7 +1,7 @@
 """Pairing colour images with depth images by their stamps."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from whichone.frames.recordings.messages import Message, stamp_ns
@@ -17,9 +17,21 @@ class Arrival:
     stamp_ns: int
     arrival_ns: int
 
+    def after_ns(self, other: "Arrival") -> int:
+        """How much later it is. Where either stamp is left at zero, the times of arrival serve."""
+        both_stamped = self.stamp_ns and other.stamp_ns
+        return self.stamp_ns - other.stamp_ns if both_stamped else self.arrival_ns - other.arrival_ns
+
+    def gap_ns(self, other: "Arrival") -> int:
+        return abs(self.after_ns(other))
+
+    def nearest(self, others: Sequence["Arrival"]) -> "Arrival":
+        """Of two that are as near, the newer."""
+        return min(reversed(others), key=self.gap_ns)
+
 
 class Pairer:
-    """Holds the last few images of each kind, undecoded. Where stamps are left at zero, arrival times serve."""
+    """Holds the last few images of each kind, undecoded."""
 
     def __init__(self, *, max_gap_s: float = MAX_GAP_S) -> None:
         self._max_gap_ns = max_gap_s * 1e9
@@ -52,17 +64,19 @@ class Pairer:
         shared_stamps = {one.stamp_ns for one in self._colours} & {one.stamp_ns for one in self._depths} - {0}
         max_gap_ns = 0 if len(shared_stamps) > 1 else self._max_gap_ns
         for colour in reversed(self._colours if self._depths else ()):
-            depth = self._nearest(self._depths, colour)
-            if self._gap_ns(colour, depth) <= max_gap_ns and self._nearest(self._colours, depth) is colour:
+            depth = colour.nearest(self._depths)
+            if colour.gap_ns(depth) <= max_gap_ns and depth.nearest(self._colours) is colour:
                 return colour, depth
         return None
 
     def take_settled(self, *, ended: bool = False) -> Iterator[tuple[Arrival, Arrival]]:
         """For a recording: remove, in order, the pairs that no later image can improve."""
         while self._colours and self._depths:
-            early, late = sorted((self._colours, self._depths), key=lambda queue: self._time_ns(queue[0]))
-            gap_ns = self._gap_ns(early[0], late[0])
-            if gap_ns > self._max_gap_ns or (len(early) > 1 and self._gap_ns(early[1], late[0]) < gap_ns):
+            early, late = self._colours, self._depths
+            if early[0].after_ns(late[0]) > 0:
+                early, late = late, early
+            gap_ns = early[0].gap_ns(late[0])
+            if gap_ns > self._max_gap_ns or (len(early) > 1 and early[1].gap_ns(late[0]) < gap_ns):
                 early.popleft()
             elif gap_ns == 0 or len(early) > 1 or ended:
                 yield self._colours.popleft(), self._depths.popleft()
@@ -73,17 +87,8 @@ class Pairer:
         """For the error message, when no pair has come."""
         if missing := [kind for kind in ("colour", "depth") if kind not in self._last]:
             return f"no {' or '.join(missing)} image has come"
-        gap_s = self._gap_ns(self._last["colour"], self._last["depth"]) / 1e9
+        gap_s = self._last["colour"].gap_ns(self._last["depth"]) / 1e9
         return (
             f"colour and depth do not pair: the last two are {gap_s:.3f} s apart, over the limit of "
             f"{self._max_gap_ns / 1e9:g} s; synchronise them in the driver, or raise max_gap_s (--max-gap-s)"
         )
-
-    def _time_ns(self, image: Arrival) -> int:
-        return image.stamp_ns if all(last.stamp_ns for last in self._last.values()) else image.arrival_ns
-
-    def _gap_ns(self, one: Arrival, other: Arrival) -> int:
-        return abs(self._time_ns(one) - self._time_ns(other))
-
-    def _nearest(self, queue: deque[Arrival], other: Arrival) -> Arrival:
-        return min(reversed(queue), key=lambda image: self._gap_ns(image, other))

@@ -211,8 +211,10 @@ class Recording:
                 info = message
             else:
                 (pairer.add_colour if topic == self.topics.color else pairer.add_depth)(message, arrival_ns)
-                yield from ((c.message, d.message, info, c.arrival_ns) for c, d in pairer.take_settled())
-        yield from ((c.message, d.message, info, c.arrival_ns) for c, d in pairer.take_settled(ended=True))
+                for colour, depth in pairer.take_settled():
+                    yield colour.message, depth.message, info, colour.arrival_ns
+        for colour, depth in pairer.take_settled(ended=True):
+            yield colour.message, depth.message, info, colour.arrival_ns
 
     def _report(self, tally: _Tally, pairer: Pairer) -> None:
         if not tally.frames:

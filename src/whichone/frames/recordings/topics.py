@@ -61,15 +61,15 @@ def choose_topics(
         return _shared_path(topic.name, colour.name)
 
     depths = images if depth else [topic for topic in images if topic.is_depth and _is_picture(topic)]
-    distances = _pick("depth", depth, depths, shares_frame, _is_named_aligned, shared_path, _directness)
-    if distances is None:
+    depth_image = _pick("depth", depth, depths, shares_frame, _is_named_aligned, shared_path, _directness)
+    if depth_image is None:
         return Topics(colour.name, None, None)
     if has_camera and not info:
-        return Topics(colour.name, distances.name, None)
+        return Topics(colour.name, depth_image.name, None)
     calibration = _pick("info", info, [topic for topic in topics if topic.encoding is None], shared_path, shares_frame)
     if calibration is None:
         raise InputError("it has depth but no CameraInfo; give the colour camera's calibration with --camera")
-    return Topics(colour.name, distances.name, calibration.name)
+    return Topics(colour.name, depth_image.name, calibration.name)
 
 
 def depth_info(topics: Topics, infos: dict[str, Message]) -> str | None:
