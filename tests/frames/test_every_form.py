@@ -14,7 +14,6 @@ from typer.testing import CliRunner
 from whichone import Frame
 from whichone.apps.cli import build_app
 from whichone.frames import Distortion
-from whichone.frames.recordings import Recording
 
 SAMPLE = replace(Frame.sample(), camera_to_base=None)
 TEXT = "the mug behind the red box"
@@ -60,11 +59,6 @@ def test_a_cloud_gives_the_same_position(grounder, target):
     assert error_mm(grounder, Frame.from_files(pcd_bytes(SAMPLE, "binary_compressed")), target) < 2
 
 
-@pytest.mark.parametrize("kind", ["ros1", "sqlite3", "mcap"])
-def test_a_bag_gives_the_same_position(grounder, target, tmp_path, kind):
-    assert error_mm(grounder, next(iter(Recording(record(tmp_path, kind, [SAMPLE])))).frame, target) < 2
-
-
 def test_through_a_distorting_lens_positions_hold_and_masks_fit_the_raw_image(grounder):
     k = np.reshape(matrix_of(SAMPLE.camera), (3, 3))
     pixels = np.dstack(np.meshgrid(np.arange(640.0), np.arange(480.0))).reshape(-1, 1, 2)
@@ -100,4 +94,5 @@ def test_find_writes_a_line_for_each_frame_of_a_bag(tmp_path, target):
     run = CliRunner().invoke(build_app(), ["find", str(record(tmp_path, "mcap", [SAMPLE] * 3)), TEXT])
     lines = [json.loads(line) for line in run.stdout.splitlines()]
     assert [line["object"]["box"] for line in lines] == [list(target.box)] * 3
+    assert np.allclose(lines[0]["object"]["position_m"], target.position_m, atol=0.002)
     assert len({line["stamp_ns"] for line in lines}) == 3

@@ -40,11 +40,8 @@ def test_red_stays_red_in_every_encoding(message):
 @pytest.mark.parametrize("pattern", ["rggb", "bggr", "gbrg", "grbg"])
 def test_bayer_patterns_are_named_by_their_first_pixels(pattern):
     cell = np.array([{"r": 200, "g": 100, "b": 30}[letter] for letter in pattern], np.uint8).reshape(2, 2)
-    assert decode(colour=MAKE.image(np.tile(cell, (24, 32)), f"bayer_{pattern}8")).rgb[20, 20].tolist() == [
-        200,
-        100,
-        30,
-    ]
+    frame = decode(colour=MAKE.image(np.tile(cell, (24, 32)), f"bayer_{pattern}8"))
+    assert frame.rgb[20, 20].tolist() == [200, 100, 30]
 
 
 @pytest.mark.parametrize(("encoding", "pair"), [("yuv422", (90, 81, 240, 81)), ("yuv422_yuy2", (81, 90, 81, 240))])

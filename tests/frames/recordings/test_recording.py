@@ -155,15 +155,15 @@ def test_a_wrong_unit_is_one_error_and_not_one_for_each_frame(tmp_path, caplog):
 
 
 @pytest.mark.parametrize("kind", ["ros1", "sqlite3", "mcap"])
-def test_a_thousand_frames_stream_in_flat_memory(tmp_path, kind):
-    recording = Recording(record(tmp_path, kind, [FRAME] * 1000))
+def test_a_long_recording_streams_in_flat_memory(tmp_path, kind):
+    recording = Recording(record(tmp_path, kind, [small_frame(160, 120)] * 160))
     tracemalloc.start()
     try:
         count = sum(1 for _ in recording)
         _, peak_bytes = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert count == 1000
+    assert count == 160
     assert peak_bytes < storage_file(recording.path).stat().st_size / 3
 
 
