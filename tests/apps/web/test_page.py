@@ -95,16 +95,19 @@ def test_the_label_of_a_place_covers_no_other(page, text):
     assert not np.triu(box_intersections(corners, corners), 1).any()
 
 
-def test_a_question_marks_what_it_is_about_and_takes_a_button_or_a_click(page):
+def test_a_question_marks_what_it_is_about_and_takes_a_button_or_a_click(page, remote):
     say(page, "put the ball left of the mug")
     expect_on(page, ".object.asked", "mug_red", "mug_blue")
     page.mouse.dblclick(*spot(page, "mug_blue"))
     expect_on(page, ".object.landmark", "mug_blue")
     expect(page.locator(".said.person")).to_have_text(["put the ball left of the mug", re.compile(r"\(the blue \w+\)")])
     press(page, "Start over")
-    page.route("**/say", lambda route: route.fulfill(json=route.fetch().json() | {"shown": []}), times=1)
-    say(page, "pick up the mug by the handle")
-    expect_on(page, ".object.asked", "mug_red", "mug_blue")  # even if too unlikely to be shown
+    with holding(page, "**/say") as next_held:
+        send(page, text := "pick up the mug by the handle")
+        line = next_held()
+        turn = remote.post(line.request.url, json={"text": text, "afresh": True}).json()
+        line.fulfill(json=turn | {"shown": []})  # as if each were too unlikely to be shown
+    expect_on(page, ".object.asked", "mug_red", "mug_blue")
     page.locator(".options").get_by_role("button", name=re.compile("red|left")).click()
     expect_on(page, ".object.found", "mug_red")
     expect(page.locator(".plan").last).to_have_text(re.compile(r"^Pick up the red \w+ \(held by the handle\)$"))
