@@ -57,6 +57,14 @@ def test_by_the_wall_of_a_tote_the_hand_rolls_away_from_it(side):
     assert_clear(grasps[:3], bar)
 
 
+def test_a_pen_too_near_a_wall_for_the_palm_is_pinched_off_centre():
+    pen, walls = Block((0.012, 0.14, 0.012), (0.082, 0, 0.004)), tray(side=0.36, height=0.14)
+    best = plan_grasps(view_with_fixtures([pen], [walls], pitch_deg=85, distance=0.9), 0)[0]
+    assert best.pose.position_m[0] < 0.075
+    assert closes_on(best, pen)
+    assert_clear([best], pen, *walls)
+
+
 @pytest.mark.parametrize("side", [-1, 1])
 def test_a_leaning_book_is_pinched_across_its_covers(side):
     book = Block((0.025, 0.15, 0.2), (0, 0, -0.012), lean_deg=side * 45)

@@ -1,7 +1,9 @@
-import numpy as np
-from helpers.solid_scenes import Block, assert_clear, closes_on, view_of
+from dataclasses import replace
 
-from whichone.manipulation import Grasps, Refusal, plan_grasps
+import numpy as np
+from helpers.solid_scenes import Block, assert_clear, closes_on, gripper_points, look, render, tray, view_of
+
+from whichone.manipulation import Grasps, Refusal, SuctionCup, plan_grasps
 from whichone.manipulation.clearing import plan_clearing
 
 STACK = [Block((0.12, 0.06, 0.04)), Block((0.05, 0.05, 0.04), (0, 0, 0.04)), Block((0.03,) * 3, (0, 0, 0.08))]
@@ -42,7 +44,7 @@ def test_what_is_near_a_person_is_not_cleared_away():
         return Grasps(reason=Refusal.PERSON, explanation="a hand") if thing.id == 1 else by_fingers(view, thing)
 
     clearing = clearing_of(*STACK[:2], grasps_of=guarded)
-    assert (len(clearing), clearing.reason) == (0, Refusal.PERSON)
+    assert (len(clearing), clearing.reason, clearing.pushes) == (0, Refusal.PERSON, ())
 
 
 def test_a_neighbour_that_takes_the_room_is_set_aside():
@@ -50,3 +52,32 @@ def test_a_neighbour_that_takes_the_room_is_set_aside():
     (removal,) = clearing_of(bar, neighbour, pitch_deg=70)
     assert closes_on(removal.grasp, neighbour)
     assert_clear([removal.grasp], bar, neighbour)
+
+
+def test_what_lies_along_the_wall_of_a_tote_is_pushed_to_where_it_can_be_taken():
+    def in_the_tote(bar):
+        depth, masks, to_base = render([bar, walls], pitch_deg=85, distance=1.0)
+        return look(depth, masks[:1], to_base)
+
+    bar, walls = Block((0.05, 0.14, 0.03), (0.115, 0, 0.004)), tray(side=0.36, height=0.14)
+    view = in_the_tote(bar)
+    clearing = plan_clearing(view, view.objects[0], by_fingers)
+    assert (len(clearing), clearing.reason) == (0, Refusal.BLOCKED)
+    push = clearing.pushes[0]
+    assert_clear([push.start], bar, *walls)
+    at_the_end = gripper_points(push.start) + push.shift_m
+    assert not any(wall.holds(at_the_end, slack=0.001).any() for wall in walls)
+    assert bar.holds(gripper_points(push.start, palm=False) + np.multiply(push.shift_m, 0.4)).any()
+    assert plan_grasps(in_the_tote(replace(bar, at=np.add(bar.at, np.multiply(push.shift_m, 0.8)))), 0)
+    assert not plan_clearing(view, view.objects[0], by_fingers, SuctionCup()).pushes
+
+
+def test_what_lies_across_a_shelf_is_turned_by_pushing_one_end_in():
+    bar, board = Block((0.16, 0.03, 0.03), (0, 0.08, 0), yaw_deg=8), Block((0.8, 0.3, 0.02), (0, 0.05, 0.24))
+    depth, masks, to_base = render([bar, board], pitch_deg=14, distance=0.9)
+    view = look(depth, masks[:1], to_base)
+    push = plan_clearing(view, view.objects[0], by_fingers).pushes[0]
+    assert push.shift_m[1] > 0.06
+    assert_clear([push.start], bar, board)
+    fingers = gripper_points(push.start, palm=False) + np.multiply(push.shift_m, 0.5)
+    assert fingers[bar.holds(fingers), 0].mean() > 0.03

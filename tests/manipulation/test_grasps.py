@@ -109,6 +109,10 @@ def test_a_cap_that_was_found_apart_does_not_cover_its_bottle():
     assert_clear([best], *bottle, cap)
 
 
+def test_a_piece_of_a_top_that_was_found_apart_does_not_cover_it():
+    assert plan_grasps(view_of(Block((0.16, 0.06, 0.1)), Block((0.05, 0.03, 0.002), (0, 0, 0.1))), 0)
+
+
 def test_an_object_half_hidden_behind_another_does_not_cover_it():
     assert plan_grasps(view_of(Block((0.05, 0.05, 0.1)), Block((0.05, 0.05, 0.1), (0, 0.06, 0))), 0)
 

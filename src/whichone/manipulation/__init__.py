@@ -6,6 +6,7 @@ from whichone.manipulation.grasp import Grasp, GraspKind, Grasps
 from whichone.manipulation.gripper import Gripper, SuctionCup
 from whichone.manipulation.placement import Placement, Placements, plan_placement, plan_placement_on
 from whichone.manipulation.planner import AntipodalPlanner, GraspPlanner, plan_grasps
+from whichone.manipulation.pushing import Push
 from whichone.manipulation.ranking import Refusal
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Gripper",
     "Placement",
     "Placements",
+    "Push",
     "Refusal",
     "Removal",
     "SuctionCup",

@@ -14,6 +14,8 @@ _NOISE_M = 0.003
 _MOST_CONTRADICTED = 0.05
 _SIDE_SPACING_M = 0.005
 _SECTORS = 8
+_COLUMN_M = 0.004
+_THICKEST_WIRE_M = 0.04
 _TABLE_AROUND_M = 0.2
 
 
@@ -34,6 +36,30 @@ def with_far_side(target_m: Floats, cloud: Cloud) -> Floats:
     if (behind_m < -_SEEN_THROUGH_M).mean() > _MOST_CONTRADICTED:
         return target_m
     return np.concatenate([target_m, turned_m[behind_m > _NOISE_M]])
+
+
+def mass_centre(points_m: Floats) -> Floats:
+    """Of the solid between the visible surface and the object's underside."""
+    heights_m = _columns_m(points_m)
+    middles_m = np.stack([*((np.indices(heights_m.shape) + 0.5) * _COLUMN_M), heights_m / 2])
+    return points_m.min(axis=0) + (middles_m * heights_m).sum(axis=(1, 2)) / heights_m.sum()
+
+
+def is_wiry(points_m: Floats) -> bool:
+    """Whether it lies low and is narrow all along, as a pen, a cable or a screwdriver does."""
+    if points_m[:, 2].max() > _THICKEST_WIRE_M:
+        return False
+    inside = cv2.distanceTransform(np.pad(_columns_m(points_m) > 0, 1).view(np.uint8), cv2.DIST_L2, 3)
+    return bool(2 * inside.max() * _COLUMN_M < _THICKEST_WIRE_M)
+
+
+def _columns_m(points_m: Floats) -> Floats:
+    """From above, the heights over the lowest point; small gaps are closed."""
+    above_m = points_m - points_m.min(axis=0)
+    x, y = (above_m[:, :2] / _COLUMN_M).astype(int).T
+    heights_m = np.zeros((x.max() + 1, y.max() + 1))
+    np.maximum.at(heights_m, (x, y), above_m[:, 2] + _COLUMN_M)
+    return np.asarray(cv2.morphologyEx(heights_m, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))
 
 
 def is_hollow(points_m: Floats) -> bool:

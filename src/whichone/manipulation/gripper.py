@@ -3,6 +3,9 @@
 from dataclasses import dataclass, fields
 from numbers import Real
 
+import numpy as np
+
+from whichone.base.arrays import Bools, Floats
 from whichone.base.errors import InputError
 
 _SMALLEST_M = 0.001
@@ -67,6 +70,15 @@ class SuctionCup:
         """The tube and the wrist."""
         tube_m, wrist_m = self.tube_length_m, self.wrist_width_m
         return [((self.tube_width_m, self.tube_width_m, tube_m), tube_m / 2), ((wrist_m,) * 3, tube_m + wrist_m / 2)]
+
+
+def sweeps(tool: Gripper, opening_m: float, local_m: Floats, margin_m: float) -> Bools:
+    """Which points (3, n), on the axes of a grasp, the tool meets as it comes straight in."""
+    x, y, back_m = np.abs(local_m[0]) - margin_m, np.abs(local_m[1]) - margin_m, margin_m - local_m[2]
+    met = np.zeros(len(x), bool)
+    for (across_m, along_m, length_m), middle_m in tool.parts(opening_m):
+        met |= (x < across_m / 2) & (y < along_m / 2) & (back_m > middle_m - length_m / 2)
+    return met & ((y + 2 * margin_m > opening_m / 2) | (back_m > tool.finger_length_m))
 
 
 def _check_lengths(tool: Gripper | SuctionCup) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from whichone.base.arrays import Floats
+from whichone.base.arrays import Floats, Ints
 from whichone.manipulation.gripper import Gripper
 from whichone.manipulation.turns import closes_level
 
@@ -36,6 +36,8 @@ class HeightMaps:
     skylines: Floats
     """From straight above, a map of the target and one of all else that is under any roof."""
     skyline_turn: Floats
+    aside_m: float
+    """How far to the side of the target the hand may stand."""
 
     def alone(self, table_m: Floats) -> "HeightMaps":
         """With no obstacle but these points."""
@@ -48,9 +50,20 @@ class HeightMaps:
         local_m = np.stack([(strip + 0.5 - strips / 2) * STRIP_M, (cell - cells / 2) * CELL_M, -height_m], axis=-1)
         return self.centre_m + np.einsum("nij,nj->ni", self.turns[turn], local_m)
 
-    def skyline_m(self, points_m: Floats) -> Floats:
+    def highest_under(self, turn: Ints, strip: Ints, cell: Ints, across_m: float, along_m: float) -> Floats:
+        """The highest of all that lies under a rectangle round each cell."""
+        _, strips, cells = self.target.shape
+        if not len(turn):
+            return np.zeros(0)
+        is_used = np.zeros(len(self.turns) * strips, bool)
+        is_used[row := turn * strips + strip] = True
+        across = widen(np.maximum(self.target, self.others), strips=strips_across(across_m)).reshape(-1, cells)
+        along = widen(across[is_used], cells=int(along_m / CELL_M) // 2 * 2 + 1)
+        return along[(np.cumsum(is_used) - 1)[row], np.clip(cell, 0, cells - 1)]
+
+    def skyline_m(self, points_m: Floats, *, of_target: bool = False) -> Floats:
         """The height over the table of the highest thing above or below each point (..., 3)."""
-        heights_m = self.skylines.max(axis=0)
+        heights_m = self.skylines[0] if of_target else self.skylines.max(axis=0)
         places = (points_m - self.centre_m) @ self.skyline_turn[:, :2] / (STRIP_M, CELL_M)
         places += np.divide(heights_m.shape, 2)
         places = np.clip(places.astype(int), 0, np.subtract(heights_m.shape, 1))
@@ -58,7 +71,7 @@ class HeightMaps:
 
 
 def build_height_maps(
-    target_m: Floats, others_m: Floats, turns: Floats, gripper: Gripper, *, roof_m: float = np.inf
+    target_m: Floats, others_m: Floats, turns: Floats, gripper: Gripper, *, roof_m: float = np.inf, aside_m: float = 0.0
 ) -> HeightMaps:
     centre_m = (target_m.min(axis=0) + target_m.max(axis=0)) / 2
     # The far ends of a very large target are only obstacles, which bounds the size of the maps.
@@ -69,7 +82,7 @@ def build_height_maps(
     reach_m = np.abs((target_m - centre_m) @ turns[:, :, :2]).max(axis=(0, 1))
     across_m = max(gripper.palm_thickness_m, gripper.finger_width_m, gripper.wrist_width_m) / 2 + PALM_ROOM_M
     along_m = max(
-        max(gripper.palm_width_m, gripper.wrist_width_m) / 2 + PALM_ROOM_M,
+        max(gripper.palm_width_m, gripper.wrist_width_m) / 2 + PALM_ROOM_M + aside_m,
         gripper.max_opening_m + gripper.finger_thickness_m,
     )
     shape = (2 * int((reach_m[0] + across_m) / STRIP_M) + 7, 2 * int((reach_m[1] + along_m) / CELL_M) + 10)
@@ -81,7 +94,7 @@ def build_height_maps(
     else:
         above, parts_m = _FROM_ABOVE, (target_m, others_m[others_m[:, 2] < roof_m - PALM_ROOM_M])
         skylines = np.concatenate([_height_maps(part_m - centre_m, above[None], shape) for part_m in parts_m])
-    return HeightMaps(turns, centre_m, target, others, widen(skylines, cells=3), above)
+    return HeightMaps(turns, centre_m, target, others, widen(skylines, cells=3), above, aside_m)
 
 
 def widen(maps: Floats, *, strips: int = 1, cells: int = 1) -> Floats:

@@ -1,6 +1,6 @@
 """Finding the places in the height maps where two fingers fit on either side of the target."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import cv2
 import numpy as np
@@ -13,8 +13,9 @@ from whichone.manipulation.height_maps import CELL_M, EMPTY, STRIP_M, HeightMaps
 from whichone.manipulation.turns import closes_level
 
 _TABLE_CLEARANCE_M = 0.002
-_WRIST_CLEARANCE_M = 0.012
 _PALM_CLEARANCE_M = 0.005
+_MARGINS_M = (0, _PALM_CLEARANCE_M, 0.012)
+"""Of fingers, palm and wrist, against the table."""
 _UNDER_FINGERTIP_M = 0.003
 _LEAST_BITE_M = 0.002
 _BITES = np.array([0.3, 0.5, 0.7, 1.0])
@@ -43,6 +44,8 @@ class Pinches:
     """(n, 2) play for each finger, between the target and the next obstacle."""
     beside_more: Bools
     """Whether more of the target lies beyond a finger, as on a rim."""
+    aside: Ints
+    """By how many cells the hand stands off centre. One finger then slides the target to the other."""
 
     def __len__(self) -> int:
         return len(self.turn)
@@ -52,19 +55,27 @@ class Pinches:
 
     def play_m(self, gripper: Gripper) -> Floats:
         """The gap between each open finger and the target: half the room, so that errors either way are borne."""
-        room_m = self.room_m.min(axis=1) / 2 + CELL_M / 2
-        return np.minimum(np.minimum(room_m, _WANTED_PLAY_M), (gripper.max_opening_m - self.width_m) / 2)
+        aside_m = np.abs(self.aside) * CELL_M
+        room_m = (self.room_m - 2 * CELL_M * np.outer(self.aside, (-1, 1)).clip(0)).min(axis=1) / 2 + CELL_M / 2
+        return np.minimum(np.minimum(room_m, _WANTED_PLAY_M), (gripper.max_opening_m - self.width_m) / 2 - aside_m)
+
+    def opening_m(self, gripper: Gripper) -> Floats:
+        return self.width_m + 2 * (self.play_m(gripper) + np.abs(self.aside) * CELL_M)
 
     def fingertips_m(self, maps: HeightMaps) -> Floats:
+        return maps.to_table(self.turn, self.strip, (self.first + self.stop) / 2 + self.aside, self.level_m)
+
+    def middle_m(self, maps: HeightMaps) -> Floats:
+        """Of the part that is pinched, as high as the fingertips."""
         return maps.to_table(self.turn, self.strip, (self.first + self.stop) / 2, self.level_m)
 
     def pads_m(self, maps: HeightMaps) -> Floats:
         """(2, n, 3): where each finger presses on the target."""
-        aside = (self.first, self.stop)
-        return np.array([maps.to_table(self.turn, self.strip, cell, self.level_m + self.bite_m / 2) for cell in aside])
+        ends = (self.first, self.stop)
+        return np.array([maps.to_table(self.turn, self.strip, cell, self.level_m + self.bite_m / 2) for cell in ends])
 
 
-def find_pinches(maps: HeightMaps, cloud: Cloud, gripper: Gripper) -> Pinches:
+def find_pinches(maps: HeightMaps, cloud: Cloud, gripper: Gripper, *, off_centre: bool) -> Pinches:
     finger_strips = strips_across(gripper.finger_width_m)
     target, others = widen(maps.target, strips=finger_strips), widen(maps.others, strips=finger_strips)
     turn, strip, level_m, bite_m, unused_m = _levels(maps, target, cloud.ground_m, gripper)
@@ -88,8 +99,19 @@ def find_pinches(maps: HeightMaps, cloud: Cloud, gripper: Gripper) -> Pinches:
         width_m=np.clip((stop - first - 1) * CELL_M, CELL_M / 2, gripper.max_opening_m),
         room_m=(free_cells - finger_cells) * CELL_M,
         beside_more=target_cells < on_target.sum(axis=1)[row],
+        aside=np.zeros_like(first),
     ).select((target_cells > 0) & (_count(on_others & ~on_target, row, first, stop) == 0))
+    if off_centre:
+        pinches = _also_off_centre(pinches, gripper)
     return pinches.select(palm_is_clear(pinches, maps, gripper, margin_m=_PALM_CLEARANCE_M))
+
+
+def _also_off_centre(pinches: Pinches, gripper: Gripper) -> Pinches:
+    """With the palm moved either way, as far as the opening and the room allow, to keep it from a wall."""
+    spare_m = np.minimum(pinches.room_m, gripper.max_opening_m - pinches.width_m[:, None]) / 2 - _PALM_CLEARANCE_M
+    asides = np.c_[pinches.aside, (spare_m.clip(0) / CELL_M).astype(int) * (-1, 1)]
+    row, column = np.nonzero((np.abs(asides) > 1) | (True, False, False))
+    return replace(pinches.select(row), aside=asides[row, column])
 
 
 def _levels(
@@ -113,12 +135,13 @@ def _levels(
 def _lowest_level(maps: HeightMaps, turn: Ints, strip: Ints, ground_m: float, gripper: Gripper) -> Floats:
     """The fingertip height in the maps below which fingers, palm or wrist would touch the table."""
     sin_tilt, cos_tilt = maps.turns[turn, 2, 0], -maps.turns[turn, 2, 2]
-    fingers_m = gripper.finger_width_m / 2 * sin_tilt
-    palm_m = (
-        max(gripper.palm_thickness_m, gripper.wrist_width_m) / 2 + _WRIST_CLEARANCE_M
-    ) * sin_tilt - gripper.finger_length_m * cos_tilt
+    # Each part's leading edge dips below the fingertips by this much.
+    dips_m = [
+        (across_m / 2 + margin_m) * sin_tilt - (middle_m - length_m / 2) * cos_tilt
+        for ((across_m, _, length_m), middle_m), margin_m in zip(gripper.parts(0), _MARGINS_M, strict=True)
+    ]
     strip_height_m = maps.centre_m[2] - ground_m + (strip + 0.5 - maps.target.shape[1] / 2) * STRIP_M * sin_tilt
-    return (np.maximum(fingers_m, palm_m) + _TABLE_CLEARANCE_M - strip_height_m) / np.maximum(cos_tilt, 1e-6)
+    return (np.max(dips_m, axis=0) + _TABLE_CLEARANCE_M - strip_height_m) / np.maximum(cos_tilt, 1e-6)
 
 
 def _spans(solid: Bools, finger_cells: int, most_cells: float) -> tuple[Ints, Ints, Ints, Ints]:
@@ -150,14 +173,16 @@ def _count(flags: Bools, row: Ints, first: Ints, stop: Ints) -> Ints:
 
 def palm_is_clear(pinches: Pinches, maps: HeightMaps, gripper: Gripper, *, margin_m: float) -> Bools:
     """Whether the palm and the wrist behind it, both grown sideways by the margin, stay above everything."""
-    everything = np.maximum(maps.target, maps.others)
+    cell = (pinches.first + pinches.stop) // 2 + pinches.aside
+    return stop_of_the_palm_m(maps, pinches.turn, pinches.strip, cell, gripper, margin_m) <= pinches.level_m
 
-    def highest_under(across_m: float, along_m: float) -> Floats:
-        cells = int((along_m + 2 * margin_m) / CELL_M) // 2 * 2 + 1
-        widened = widen(everything, strips=strips_across(across_m + 2 * margin_m), cells=cells)
-        return widened[pinches.turn, pinches.strip, (pinches.first + pinches.stop) // 2]
 
-    under_wrist_m = highest_under(gripper.wrist_width_m, gripper.wrist_width_m) - gripper.palm_length_m
-    highest_m = np.maximum(highest_under(gripper.palm_thickness_m, gripper.palm_width_m), under_wrist_m)
-    clearance_m = min(_PALM_CLEARANCE_M, gripper.finger_length_m / 2) / 2
-    return highest_m + clearance_m <= pinches.level_m + gripper.finger_length_m
+def stop_of_the_palm_m(
+    maps: HeightMaps, turn: Ints, strip: Ints, cell: Ints, gripper: Gripper, margin_m: float
+) -> Floats:
+    """The lowest fingertip height in the maps that the palm and the wrist allow over each cell."""
+    stops_m = [
+        maps.highest_under(turn, strip, cell, across_m + 2 * margin_m, along_m + 2 * margin_m) + length_m / 2 - middle_m
+        for (across_m, along_m, length_m), middle_m in gripper.parts(0)[1:]
+    ]
+    return np.maximum(*stops_m) + min(_PALM_CLEARANCE_M, gripper.finger_length_m / 2) / 2

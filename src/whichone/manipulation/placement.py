@@ -122,14 +122,17 @@ def plan_placement(
     table, hidden = site.table, site.cloud.hidden(site.table.places_m)
     heights_m = np.where(table.heights_m > _SAFE_HEIGHT_M, table.heights_m, 0)
 
+    # The surface may go on where the camera cannot see, so only the middle of the object must be over the seen part.
+    taken = table.taken | (heights_m > 0) | (~table.seen & ~np.isnan(site.cloud.behind_surface_m(table.places_m)))
+
     def options(load: Load) -> _Options:
-        free = ~table.most_under(table.taken | (heights_m > 0), load.outline_m, margin_m=_MARGIN_M).astype(bool)
+        free = table.seen & ~table.most_under(taken, load.outline_m, margin_m=_MARGIN_M).astype(bool)
         lift_m = table.clearing_m(np.where(heights_m > 0, heights_m, -1), load.gripper_m, margin_m=_MARGIN_M)
         free &= (lift_m <= 0) & site.can_enter(load, lift_m)
         room_m = cv2.distanceTransform(free.view(np.uint8), cv2.DIST_L2, 3)[free] * MAP_CELL_M
         unseen, places_m = table.mean_under(hidden, load.outline_m)[free], table.places_m[free]
         fits = fit(np.add(places_m, (0, 0, load.half_height_m))) if len(places_m) else np.empty(0)
-        quality = (fits >= LEAST_FIT) * fits * (1 - 0.5 * unseen) * (1 - 0.5 * np.exp(-room_m / _MARGIN_M))
+        quality = (fits >= LEAST_FIT) * fits**2 * (1 - 0.5 * unseen) * (1 - 0.5 * np.exp(-room_m / _MARGIN_M))
         return places_m, quality, np.zeros(len(places_m))
 
     return _turned_to_fit(site, grasp, options, refusals.NO_FREE_PLACE, near)
@@ -241,7 +244,7 @@ def _best(
     box = box_to_table(site.view.objects[site.index], support)
     now, _ = poses_from_table(box, frame, support)
     axes = Rotation.from_euler("z", angle).as_matrix() @ box[:3, :3]
-    for _ in range(_MOST_PLACEMENTS):
+    for number in range(1, _MOST_PLACEMENTS + 1):
         if not quality.any():
             return
         place_m = places_m[best := quality.argmax()]
@@ -252,4 +255,5 @@ def _best(
         if site.roof and load.approach is not None:
             way_out_m = site.roof.way_out_m(place_m + load.outline_m, load.approach)
         yield Placement(pose, in_camera, shift_m, float(quality[best]), angle, float(drops_m[best]), way_out_m)
-        quality = quality * (np.linalg.norm(places_m - place_m, axis=1) > _SAME_PLACE_M)
+        # Ever further apart, since what keeps an arm from one place often keeps it from the next.
+        quality = quality * (np.linalg.norm(places_m - place_m, axis=1) > _SAME_PLACE_M * np.sqrt(number))

@@ -57,9 +57,7 @@ def plan_grasps(
     if load:
         first = view.objects[stacks.top_of(load[0])].id
         return Grasps(reason=Refusal.COVERED, explanation=refusals.covered_by(first), move_first=first)
-    cloud = cloud_around(view, index)
-    cloud.owners[np.isin(cloud.owners, caps)] = index
-    target = Target(view, index, cloud, cloud.points_m[cloud.owners == index], where)
+    target = Target.of(view, index, where, caps)
     if len(target.seen_m) < _LEAST_POINTS:
         return TOO_FLAT
     return plan_suction(target, gripper) if isinstance(gripper, SuctionCup) else plan_pinches(target, gripper)

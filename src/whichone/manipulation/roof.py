@@ -6,6 +6,7 @@ import numpy as np
 
 from whichone.base.arrays import Bools, Floats, unit
 from whichone.manipulation.cloud import Cloud
+from whichone.manipulation.turns import LEAST_INWARD
 from whichone.perception import Fixture, SceneObject
 from whichone.perception.labels import Label
 
@@ -35,7 +36,8 @@ class Roof(NamedTuple):
 
     def way_out_m(self, body_m: Floats, approach: Floats) -> float:
         """How far a body, given by its points, must go back along the approach to be out from under it."""
-        return (float(self.depth_m(body_m).max(initial=0)) + _BOARD_M) / max(float(approach[:2] @ self.inward), 0.25)
+        inward = max(float(approach[:2] @ self.inward), LEAST_INWARD)
+        return (float(self.depth_m(body_m).max(initial=0)) + _BOARD_M) / inward
 
     def headroom_m(self, corners_m: Floats, way_m: Floats) -> float:
         """How far the corners (n, 3) of a load can be lifted, and still get out along the straight way."""
@@ -58,6 +60,10 @@ def roof_over(spot_m: Floats, cloud: Cloud, bearer: SceneObject | None) -> Roof 
     hidden = cloud.hidden(columns_m)
     heights_m, is_free = columns_m[0, :, 2], (hidden == 0).mean(axis=0) > 0.5
 
+    # The board over a level of a shelf comes as far forward as the level does, though the picture may end sooner.
+    is_shelf = isinstance(bearer, Fixture) and bearer.label is Label.SHELF
+    level_m = cloud.support.to_table(bearer.points_m) if bearer and is_shelf and bearer.points_m is not None else None
+
     # The camera looks under a board: each column is free at first, and then passes behind something.
     passes = (hidden == 1) & np.logical_or.accumulate(hidden == 0, axis=1)
     firsts_m = columns_m[np.arange(len(feet_m)), passes.argmax(axis=1)][passes.any(axis=1)]
@@ -69,13 +75,15 @@ def roof_over(spot_m: Floats, cloud: Cloud, bearer: SceneObject | None) -> Roof 
         is_level = (np.abs(screens_m[:, 2] - height_m) < _BOARD_M).sum() > len(feet_m) / 2
         if is_level and not is_free[np.abs(heights_m - height_m - _BOARD_M / 2) < _BOARD_M].all():
             board_m = cloud.points_m[np.abs(cloud.points_m[:, 2] - height_m) < _BOARD_M]
-            return Roof(height_m, *_front_edge(np.concatenate([board_m, screens_m]), spot_m, heading))
+            boards_m = [np.concatenate([board_m, screens_m]), *([] if level_m is None else [level_m])]
+            roofs = [Roof(height_m, *_front_edge(one, spot_m, heading)) for one in boards_m]
+            return max(roofs, key=lambda roof: float(roof.depth_m(spot_m)))
 
     # In a shelf, a board may begin where the picture ends.
-    if isinstance(bearer, Fixture) and bearer.label is Label.SHELF and bearer.points_m is not None:
+    if level_m is not None:
         ends_m = heights_m[is_free].max(initial=heights_m[0])
         if ends_m < heights_m[-1] - _BOARD_M:
-            return Roof(float(ends_m), *_front_edge(cloud.support.to_table(bearer.points_m), spot_m, heading))
+            return Roof(float(ends_m), *_front_edge(level_m, spot_m, heading))
     return None
 
 

@@ -4,11 +4,13 @@ import numpy as np
 
 from whichone.base.arrays import Floats
 from whichone.manipulation.cloud import footprint_m2
+from whichone.manipulation.completion import is_hollow
 from whichone.manipulation.table_poses import support_of
 from whichone.perception.view import View
 
 _LEAST_POINTS = 12
 _NECK_M = 0.008
+_FLUSH_M = 0.005
 _TAPER = 0.8
 _LARGEST_CAP_M2 = 0.002
 _WIDEST_NECK = 2.5
@@ -49,8 +51,13 @@ class Stacks:
 
 
 def _is_cap(upper_m: Floats, lower_m: Floats) -> bool:
-    """Nothing balances on a neck: a small thing on a top that has tapered to its own size belongs there."""
+    """Nothing balances on a neck: a small thing on a top that has tapered to its own size belongs there.
+
+    So does one that ends flush with a closed top, as a piece of its print does.
+    """
     top_m, cap_m2 = np.quantile(lower_m[:, 2], 0.99), footprint_m2(upper_m)
     neck_m2 = footprint_m2(lower_m[lower_m[:, 2] > top_m - _NECK_M])
     is_tapered = neck_m2 < min(_WIDEST_NECK * max(cap_m2, _LARGEST_CAP_M2 / 4), _TAPER * footprint_m2(lower_m))
-    return bool(cap_m2 < _LARGEST_CAP_M2 and is_tapered and upper_m[:, 2].max() > top_m)
+    is_flush = abs(np.quantile(upper_m[:, 2], 0.99) - top_m) < _FLUSH_M and not is_hollow(lower_m)
+    is_on_a_neck = cap_m2 < _LARGEST_CAP_M2 and is_tapered and upper_m[:, 2].max() > top_m
+    return bool(is_on_a_neck or (is_flush and cap_m2 < footprint_m2(lower_m) / 2))

@@ -1,6 +1,6 @@
 """The table from above, as a grid."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -25,7 +25,9 @@ class TableMap:
     """(rows, columns, 3) table coordinates of the cells, on the surface."""
     heights_m: Floats
     taken: Bools
-    """Off the table, or within an object's footprint, seen or not."""
+    """Within an object's footprint."""
+    seen: Bools
+    """Within the outline of the surface."""
 
     @classmethod
     def without(cls, view: View, index: int, cloud: Cloud, area_m: Floats, roof: Roof | None) -> Self:
@@ -35,16 +37,16 @@ class TableMap:
         low_m = np.maximum(area_m.min(axis=0), centre_m - _REACH_M) - _BESIDE_M
         high_m = np.minimum(area_m.max(axis=0), centre_m + _REACH_M) + _BESIDE_M
         x, y = np.meshgrid(*(np.arange(low, high, MAP_CELL_M) for low, high in zip(low_m, high_m, strict=True)))
-        blank = cls(np.stack([x, y, np.zeros_like(x)], axis=-1), np.zeros(x.shape), np.zeros(x.shape, bool))
+        blank = cls(np.stack([x, y, np.zeros_like(x)], axis=-1), np.zeros(x.shape), *np.zeros((2, *x.shape), bool))
 
-        taken = ~blank._filled(support.outline_m)
+        taken, seen = blank.taken.copy(), blank._filled(support.outline_m)
         for thing in view.objects:
             on_this_level = not thing.support or abs(thing.support.height_over(support)) < 2 * SAME_LEVEL_M
             if thing is not moved and thing.size_m is not None and on_this_level:
                 taken |= blank._filled(box_corners(thing.size_m, box_to_table(thing, support))[:, :2])
         carried = (cloud.owners == index) | ((cloud.owners == NOBODY) & in_box(cloud.points_m, moved, support))
         left_m = cloud.points_m[~carried]
-        return replace(blank, heights_m=blank.highest(left_m[roof.is_above(left_m)] if roof else left_m), taken=taken)
+        return cls(blank.places_m, blank.highest(left_m[roof.is_above(left_m)] if roof else left_m), taken, seen)
 
     def highest(self, points_m: Floats) -> Floats:
         """The height of the highest point in each cell, or 0; single cells between points are filled in."""

@@ -1,25 +1,26 @@
 """The object that is to be grasped, with what is round it. Points are in table coordinates."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats
 from whichone.base.poses import rigid
 from whichone.language import refusals
-from whichone.manipulation.cloud import NOBODY, Cloud
-from whichone.manipulation.completion import hidden_sides, is_hollow, with_far_side
+from whichone.manipulation.cloud import NOBODY, Cloud, box_to_table, cloud_around, in_box
+from whichone.manipulation.completion import hidden_sides, is_hollow, is_wiry, mass_centre, with_far_side
 from whichone.manipulation.grasp import Grasp, GraspKind, Grasps
 from whichone.manipulation.gripper import Gripper, SuctionCup
 from whichone.manipulation.load import gripper_corners
 from whichone.manipulation.object_parts import Where
-from whichone.manipulation.quality import mass_centre
 from whichone.manipulation.ranking import Refusal
 from whichone.manipulation.roof import Roof, roof_over
 from whichone.manipulation.stacking import Stacks
 from whichone.manipulation.table_poses import all_poses_from_table
-from whichone.manipulation.turns import leaning_axes
+from whichone.manipulation.turns import heads_in, leaning_axes
 from whichone.perception.view import View
 
 MOST_GRASPS = 20
@@ -44,9 +45,25 @@ class Target:
     seen_m: Floats
     where: Where | None = None
 
+    @classmethod
+    def of(cls, view: View, index: int, where: Where | None = None, caps: Sequence[int] = ()) -> Self:
+        cloud = cloud_around(view, index)
+        cloud.owners[np.isin(cloud.owners, caps)] = index
+        return cls(view, index, cloud, cloud.points_m[cloud.owners == index], where)
+
+    @cached_property
+    def box(self) -> Floats:
+        return box_to_table(self.view.objects[self.index], self.cloud.support)
+
     @cached_property
     def whole_m(self) -> Floats:
         return with_far_side(self.seen_m, self.cloud)
+
+    @cached_property
+    def solid_m(self) -> Floats:
+        """A top that was seen from above is no thin sheet, unless it is the wall of a dish."""
+        whole_m = self.whole_m
+        return whole_m if self.is_dish else np.concatenate([whole_m, hidden_sides(whole_m, self.cloud)])
 
     @cached_property
     def balance_point_m(self) -> Floats:
@@ -61,6 +78,10 @@ class Target:
     @cached_property
     def leaning_axes(self) -> Floats | None:
         return leaning_axes(self.seen_m)
+
+    @cached_property
+    def is_wiry(self) -> bool:
+        return is_wiry(self.seen_m)
 
     @cached_property
     def roof(self) -> Roof | None:
@@ -83,6 +104,23 @@ class Target:
         """The seen points of all else within the gripper's reach, and their owners."""
         near = (self.cloud.owners != self.index) & (self._gap_m(self.cloud.points_m) < _ARM_LENGTH_M)
         return self.cloud.points_m[near], self.cloud.owners[near]
+
+    @cached_property
+    def walls_m(self) -> Floats:
+        """The obstacles that nobody can move: any roof, and the points in no object's mask or box."""
+        points_m, owners = self.surroundings
+        walls_m = points_m[owners == NOBODY]
+        for thing in (one for one in self.view.objects if one.size_m):
+            walls_m = walls_m[~in_box(walls_m, thing, self.cloud.support)]
+        return np.concatenate([walls_m, self.roof.points_m]) if self.roof else walls_m
+
+    def open_turns(self, turns: Floats) -> Floats:
+        """Those whose approach comes through the front of any shelf, and not through a wall."""
+        offsets_m = self.walls_m[::4] - self.whole_m.mean(axis=0)
+        back_m = -offsets_m @ turns[..., 2].T
+        is_met = (back_m > _NEAR_M) & ((offsets_m**2).sum(axis=1)[:, None] - back_m**2 < SAME_PLACE_M**2)
+        turns = turns[is_met.sum(axis=0) < _STRAY_POINTS / 4]
+        return turns[heads_in(turns[..., 2], self.roof.inward)] if self.roof else turns
 
     def may_touch(self, points_m: Floats) -> Bools:
         if self.where is None or not len(points_m):

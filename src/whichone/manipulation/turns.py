@@ -1,6 +1,7 @@
 """The orientations in which a gripper is tried, each a rotation from the grasp's axes to the table's."""
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from whichone.base.arrays import Bools, Floats, unit
 
@@ -10,8 +11,11 @@ _LEAN = np.radians(30)
 _ROLL = np.radians(25)
 """Any more, and a corner of the palm would touch the table before the fingertips do."""
 _TILTS_FROM_THE_FRONT = np.radians([30, 45, 58, 72, 90])
+_TILTS_ALL_ROUND = np.radians([15, 32, 50])
 _ASKEW = np.radians([0, -18, 18])
 _INWARD = np.cos(np.radians(55))
+LEAST_INWARD = 0.15
+"""Of an approach, the part that heads into a shelf."""
 _NOT_LEVEL = np.sin(np.radians(8))
 _SLAB = 3
 """Times as wide as thick."""
@@ -43,6 +47,13 @@ def rolled_turns(yaw: float) -> Floats:
     return _axes(upright[..., 0], upright[..., 2])
 
 
+def turns_all_round(yaw: float) -> Floats:
+    """Leaning in each direction and turned about each approach: a finer search, for where there is little room."""
+    tilts, yaws = np.meshgrid(_TILTS_ALL_ROUND, yaw + _ALL_ROUND)
+    twists = Rotation.from_euler("z", _ALL_ROUND[:, None] / 2 - np.pi / 2).as_matrix()
+    return (_tilted(tilts.ravel(), yaws.ravel())[:, None] @ twists).reshape(-1, 3, 3)
+
+
 def turns_across(points_m: Floats, outward: Floats, opening_m: float) -> Floats:
     """Closing across a thing that leans or juts out: along its short axes that are not level and fit the opening."""
     *shorter, longest = np.linalg.eigh(np.cov(points_m.T))[1].T
@@ -64,7 +75,7 @@ def leaning_axes(points_m: Floats) -> Floats | None:
 
 def heads_in(approaches: Floats, inward: Floats) -> Bools:
     """Whether each approach (..., 3) comes through the open front of a shelf."""
-    return approaches[..., :2] @ inward > _INWARD * np.sin(_LEAN)
+    return approaches[..., :2] @ inward > LEAST_INWARD
 
 
 def closes_level(turns: Floats) -> Bools:

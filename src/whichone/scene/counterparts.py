@@ -13,6 +13,7 @@ from whichone.perception.tracking.tracker import Tracker
 
 _SAME_SURFACE_M = 0.008
 _MOSTLY = 0.75
+_MOST_LOOK_ALIKES = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,10 @@ class Counterparts:
         olds = [one for one in self.before.objects if not isinstance(one, Fixture)]
         likeness = _embeddings(self.after, new) @ _embeddings(self.before, olds).T
         own = likeness[:, olds.index(thing)]
-        return new[own.argmax()] if likeness[own.argmax()].argmax() == olds.index(thing) else None
+        best = int(own.argmax())
+        rivals = [old for old, alike in zip(olds, likeness[best], strict=True) if alike > own[best]]
+        # A look-alike or two that lie where they did do not count.
+        return new[best] if len(rivals) <= _MOST_LOOK_ALIKES and all(map(self.stayed, rivals)) else None
 
     def stayed(self, thing: SceneObject) -> bool:
         """Whether the later depth image still shows its surface, as far as nothing hides it."""
@@ -91,7 +95,10 @@ class Counterparts:
         pixels = np.rint(camera.project(self.in_later_frame(thing.points_m))).astype(int)
         columns, rows = np.clip(pixels, 0, np.subtract(self.after.view.frame.shape[::-1], 1)).T
         shares = {one: one.mask[rows, columns].mean() for one in self.after.objects if not isinstance(one, Fixture)}
-        return max((one for one in shares if shares[one] > 0.5), key=shares.__getitem__, default=None)
+        # A much larger mask, as of the floor of a tote, may enclose it too.
+        area = thing.mask_in_box.sum()
+        overlaps = {one: share / max(one.mask_in_box.sum(), area) for one, share in shares.items() if share > 0.5}
+        return max(overlaps, key=overlaps.__getitem__, default=None)
 
     def _carried_over(self, thing: SceneObject) -> SceneObject | None:
         """What only a sentence brought to light is missed by the later look too. It keeps its mask."""

@@ -157,7 +157,7 @@ class Scene:
         def grasps_of(view: View, one: SceneObject) -> Grasps:
             return self._grasps_in(view, one, gripper, *((part, avoid) if one is thing else ()))
 
-        return plan_clearing(self._where(thing)[0].view.for_planning(thing), thing, grasps_of)
+        return plan_clearing(self._where(thing)[0].view.for_planning(thing), thing, grasps_of, gripper)
 
     @idle_work.giving_way()
     def placements(self, thing: SceneObject, where: Place | str, *, grasp: Grasp | None = None) -> Placements:

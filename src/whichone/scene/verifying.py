@@ -6,7 +6,7 @@ import numpy as np
 
 from whichone.base.arrays import Floats
 from whichone.language import verdicts
-from whichone.language.program import Relation
+from whichone.language.program import HOSTING, Relation
 from whichone.manipulation.actions import Action, Place
 from whichone.manipulation.cloud import box_to_table
 from whichone.manipulation.placement import LEAST_FIT
@@ -50,7 +50,8 @@ def verdict_on(action: Action, counterparts: Counterparts) -> Verdict:
         return Verdict(is_held, verdicts.moved(is_held=is_held), now)
     if now and now.held_by:
         return Verdict(False, verdicts.STILL_HELD, now)
-    if _is_at(place, centre_m, np.array((now or thing).size_m)[2], before):
+    is_piled = place.relation not in HOSTING and now is not None and now.rests_on is not now.fixture
+    if not is_piled and _is_at(place, centre_m, np.array((now or thing).size_m)[2], before):
         return Verdict(True, verdicts.at(place.text), now)
     return Verdict(False, verdicts.NOT_MOVED if stayed else verdicts.not_at(place.text), now)
 

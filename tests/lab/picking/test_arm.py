@@ -20,6 +20,7 @@ from whichone.lab.picking.tasks import OBJECT_COUNTS, Difficulty, Wording, draw_
 from whichone.lab.sim import Catalogue, Item, Placement, Viewpoint, meshes, paints
 from whichone.lab.sim.items import Body
 from whichone.manipulation import plan_base_pose, plan_grasps, plan_placement_on
+from whichone.manipulation.clearing import plan_clearing
 from whichone.perception import Perceiver
 
 
@@ -94,7 +95,7 @@ def test_a_grasp_of_a_4_cm_cube_carried_out_from_the_docs_alone_lifts_it(models)
 def test_everyday_shapes_are_lifted(models, category):
     cell, view = cell_and_view(models, Placement.upright(first(category), 0, 0, yaw_deg=40))
     robot, undersides_m = Robot(cell), cell.undersides_m()
-    robot.pick(next(robot.reaches(plan_grasps(view, 0), view)))
+    robot.pick(next(robot.reaches(plan_grasps(view, 0), view, view.objects[0])))
     assert cell.lifted(undersides_m) == [0]
 
 
@@ -108,7 +109,7 @@ def test_menageries_arm_lifts_a_mug(models, shared):
     panda = shared / "assets/robots/franka_emika_panda/panda.xml"
     cell, view = cell_and_view(models, Placement.upright(first("mug"), 0, 0), robot=panda)
     robot, undersides_m = Robot(cell), cell.undersides_m()
-    robot.pick(next(robot.reaches(plan_grasps(view, 0), view)))
+    robot.pick(next(robot.reaches(plan_grasps(view, 0), view, view.objects[0])))
     assert cell.lifted(undersides_m) == [0]
 
 
@@ -116,7 +117,7 @@ def test_a_cube_is_put_in_a_bowl(models):
     bowl = Placement.upright(first("bowl"), -0.12, 0)
     cell, view = cell_and_view(models, Placement.upright(block(0.03, 0.03, 0.03), 0.15, 0), bowl)
     robot = Robot(cell)
-    reach = next(robot.reaches(plan_grasps(view, 0), view))
+    reach = next(robot.reaches(plan_grasps(view, 0), view, view.objects[0]))
     way = robot.way_to(reach, plan_placement_on(view, 0, 1, inside=True, grasp=reach.grasp)[0])
     robot.pick(reach)
     robot.place(reach, way)
@@ -130,7 +131,7 @@ def test_a_bowl_is_put_on_a_plate(models):
     plate = Placement.upright(first("plate"), -0.13, 0)
     cell, view = cell_and_view(models, Placement.upright(first("bowl"), 0.14, 0), plate)
     robot = Robot(cell)
-    reach = next(robot.reaches(plan_grasps(view, 0), view))
+    reach = next(robot.reaches(plan_grasps(view, 0), view, view.objects[0]))
     way = robot.way_to(reach, plan_placement_on(view, 0, 1, grasp=reach.grasp)[0])
     robot.pick(reach)
     robot.place(reach, way)
@@ -145,7 +146,11 @@ def test_a_cup_lifts_a_book_and_does_not_seal_over_its_edge(models):
     x, y, z = grasp.pose.position_m
     edge_y = cell.world.placements[0].points_m[:, 0].max()  # The base's y is the world's x.
     for position_m, lifted in (((x, edge_y - 0.005, z), []), ((x, y, z), [0])):
-        robot.pick(next(robot.reaches([replace(grasp, pose=replace(grasp.pose, position_m=position_m))], view)))
+        robot.pick(
+            next(
+                robot.reaches([replace(grasp, pose=replace(grasp.pose, position_m=position_m))], view, view.objects[0])
+            )
+        )
         assert (cell.lifted(undersides_m), robot.holds) == (lifted, bool(lifted))
 
 
@@ -167,10 +172,20 @@ def test_a_box_comes_out_of_a_shelf_and_the_arm_touches_no_board(models, gripper
             touched.update(set(names) if any(name.startswith(PREFIX) for name in names) else ())
 
     robot, undersides_m = Robot(cell, watch=watch), cell.undersides_m()
-    robot.pick(next(robot.reaches(plan_grasps(view, 0, gripper=gripper), view)))
+    robot.pick(next(robot.reaches(plan_grasps(view, 0, gripper=gripper), view, view.objects[0])))
     assert cell.lifted(undersides_m) == [0]
     assert cell.world.placements[0].points_m[:, 1].max() < spot.low_m[1]
     assert {name for name in touched if not name.startswith(PREFIX)} <= {"object0"}
+
+
+def test_a_push_slides_a_block_away_from_a_neighbour_that_is_too_wide_to_move(models):
+    small = Placement.upright(block(0.05, 0.1, 0.03), 0, 0)
+    cell, view = cell_and_view(models, small, Placement.upright(block(0.12, 0.14, 0.1), -0.095, 0))
+    clearing = plan_clearing(view, view.objects[0], lambda left, one: plan_grasps(left, left.index_of(one)))
+    robot, centres_m, push = Robot(cell), cell.centres_m(), clearing.pushes[0]
+    robot.push(next(robot.reaches([push.start], view, push.object, push.shift_m)))
+    assert not clearing
+    assert np.linalg.norm(np.subtract(*cell.centres_m())) > np.linalg.norm(np.subtract(*centres_m)) + 0.03
 
 
 def test_the_cart_drives_to_face_an_object(models):

@@ -62,7 +62,8 @@ class Kinematics:
 
     def solutions(self, pose: Floats) -> Iterator[Floats]:
         """From each posture that suits the approach, turned towards the pose."""
-        for start in [READY] if pose[2, 2] < -np.cos(np.pi / 4) else _FORWARD:
+        tilt = np.arccos(np.clip(-pose[2, 2], -1, 1))
+        for start in [*([READY] if tilt < np.pi / 3 else []), *(_FORWARD if tilt > np.pi / 8 else [])]:
             if (angles := self.solve(pose, np.r_[np.arctan2(pose[1, 3], pose[0, 3]), start[1:]])) is not None:
                 yield angles
 

@@ -24,7 +24,7 @@ _ON_THE_TABLE_M = 0.01
 
 
 class Failure(StrEnum):
-    """docs/robots.md says what each means."""
+    """docs/simulated-arm.md says what each means."""
 
     PARSING, PERCEPTION, GRASPING, PLACING = "parsing", "perception", "grasping", "placing"
 
@@ -60,7 +60,7 @@ class Judge:
                 else lift.indices != (steps[lift.step].target.id - 1,)
             )
             for lift in self.lifts
-            if lift.indices
+            if lift.indices or lift.clears_the_way  # A push lifts nothing.
         )
 
     def pushed_another(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation, Slerp
 
@@ -14,7 +15,9 @@ from whichone.lab.picking.cell import Cell
 from whichone.lab.picking.panda import BELLOWS_M, CUP
 from whichone.lab.picking.vacuum import Vacuum
 from whichone.manipulation import Grasp, Placement
-from whichone.perception import View
+from whichone.manipulation.table_poses import support_of
+from whichone.manipulation.target import Target
+from whichone.perception import SceneObject, View
 from whichone.perception.cloud import grid_of_shape
 
 _UP = np.array([0.0, 0.0, 1.0])
@@ -64,32 +67,34 @@ class Robot:
         """As the hand feels: by the pressure in the cup, or by fingers that have not met."""
         return self._vacuum.holds if self._vacuum else self._servos.pinches
 
-    def reaches(self, grasps: Sequence[Grasp], view: View) -> Iterator[Reach]:
-        """Plans for the grasps that the arm reaches without touching anything in view, in order. Nothing moves."""
+    def reaches(
+        self, grasps: Sequence[Grasp], view: View, thing: SceneObject, stroke_m: ArrayLike | None = None
+    ) -> Iterator[Reach]:
+        """Plans for those grasps of the thing that the arm reaches without touching anything, in order. Nothing moves.
+
+        With `stroke_m` the way out is that of a push.
+        """
         to_foot, seen_m = self._to_foot @ self._cell.camera_to_base, grid_of_shape(view.frame, _GRID)
-        seen_m = seen_m[seen_m[..., 2] > 0] @ to_foot[:3, :3].T + to_foot[:3, 3]
+        seen_m, view = seen_m[seen_m[..., 2] > 0], view.for_planning(thing)
+        if any(grasp.way_out_m for grasp in grasps) and (roof := Target.of(view, view.index_of(thing)).roof):
+            seen_m = np.concatenate([seen_m, support_of(view).to_camera(roof.points_m)])  # It may be out of view.
+        seen_m = seen_m @ to_foot[:3, :3].T + to_foot[:3, 3]
         seen_m = seen_m[seen_m[:, 2] > _CLEARANCE_M]
         for grasp in grasps:
-            reaches = (self._reach(grasp, twist, seen_m) for twist in self._twists(grasp))
-            if reach := next(filter(None, reaches), None):
-                yield reach
+            yield from filter(None, (self._reach(grasp, twist, seen_m, stroke_m) for twist in self._twists(grasp)))
 
     def pick(self, reach: Reach) -> None:
-        self._release(reach, 0.1)
-        first = reach.inward[0]
-        if reach.grasp.way_out_m:  # Swing in from the side, to stay clear of the shelf.
-            self._way_home = [np.r_[np.copysign(PARKED[0], first[0]), one[1:]] for one in (PARKED, first)]
-        else:
-            self._way_home = [READY]
-        self._servos.follow([self._servos.angles, *self._way_home, first], 0.6 + 0.8 * len(self._way_home))
-        self._servos.follow(reach.inward, 0.9)
-        self._servos.wait(0.1)
+        self._go_in(reach)
         if self._vacuum:
             self._vacuum.switch_on()
         else:
             self._servos.squeeze()
         self._servos.follow(reach.outward, 0.8 + 2 * reach.grasp.way_out_m)
         self._servos.wait(0.4)
+
+    def push(self, reach: Reach) -> None:
+        self._go_in(reach)
+        self._servos.follow(reach.outward, 0.2 * len(reach.outward))
 
     def way_to(self, reach: Reach, placement: Placement) -> list[Path] | None:
         """Joint paths from the end of a pick to the placement, the last of them the way in; None if out of reach."""
@@ -130,6 +135,17 @@ class Robot:
             self._cell.put_cart((1 - share) * ends[0, :3, 3] + share * ends[1, :3, 3], turn(share))
             self._servos.wait(0.02)
 
+    def _go_in(self, reach: Reach) -> None:
+        self._release(reach, 0.1)
+        first = reach.inward[0]
+        if reach.grasp.way_out_m:  # Swing in from the side, to stay clear of the shelf.
+            self._way_home = [np.r_[np.copysign(PARKED[0], first[0]), one[1:]] for one in (PARKED, first)]
+        else:
+            self._way_home = [READY]
+        self._servos.follow([self._servos.angles, *self._way_home, first], 0.6 + 0.8 * len(self._way_home))
+        self._servos.follow(reach.inward, 0.9)
+        self._servos.wait(0.1)
+
     def _release(self, reach: Reach, seconds: float) -> None:
         if self._vacuum:
             self._vacuum.switch_off()
@@ -147,25 +163,34 @@ class Robot:
 
     def _height_for_carrying_m(self, reach: Reach, release: Floats) -> float:
         """Of the fingertips. What they hold hangs no further below them than they were over the table."""
-        line_m = np.linspace(reach.end[:2, 3], release[:2, 3], 20)
-        is_passed = KDTree(line_m).query(reach.obstacles_m[:, :2], distance_upper_bound=_LOAD_RADIUS_M)[0] < np.inf
-        highest_m = reach.obstacles_m[is_passed & (reach.obstacles_m[:, 2] < 2 * _TRAVEL_HEIGHT_M), 2].max(initial=0)
+        highest_m = _highest_m(reach.obstacles_m, np.linspace(reach.end[:2, 3], release[:2, 3], 20))
         hanging_m = min(release[2, 3], (self._to_foot @ reach.grasp.pose.matrix)[2, 3])
         lowest_m = max(reach.end[2, 3], release[2, 3] + 2 * _CLEARANCE_M)
         return max(lowest_m, 0 if reach.grasp.way_out_m else highest_m + hanging_m + _CLEARANCE_M)
 
-    def _reach(self, grasp: Grasp, twist: Floats, obstacles_m: Floats) -> Reach | None:
+    def _reach(self, grasp: Grasp, twist: Floats, obstacles_m: Floats, stroke_m: ArrayLike | None) -> Reach | None:
         pose, pregrasp = (self._to_foot @ one.matrix @ twist for one in (grasp.pose, grasp.pregrasp_pose))
         if grasp.way_out_m:
             back = [pose, pregrasp]
             out = [pose, shifted(pose, grasp.lift_m * _UP), shifted(pregrasp, grasp.lift_m * _UP)]
             out.append(shifted(out[-1], max(pose[2, 3] + _LIFT_M / 2 - out[-1][2, 3], 0) * _UP))
         else:
-            back = [pose, pregrasp, shifted(pregrasp, max(_TRAVEL_HEIGHT_M - pregrasp[2, 3], 0) * _UP)]
+            height_m = max(_TRAVEL_HEIGHT_M, _highest_m(obstacles_m, pregrasp[None, :2, 3]) + _CLEARANCE_M)
+            back = [pose, pregrasp, shifted(pregrasp, max(height_m - pregrasp[2, 3], 0) * _UP)]
             out = [pose, shifted(pose, max(grasp.lift_m, _LIFT_M) * _UP)]
+        if stroke_m is not None:
+            out = [pose, *(shifted(one, np.asarray(stroke_m)) for one in back)]
         for closed in self._kinematics.solutions(pose):
             backward = None if self._kinematics.touches(closed, obstacles_m) else self._kinematics.through(back, closed)
             outward = backward and self._kinematics.through(out, closed)
-            if backward and outward and not any(self._kinematics.touches(one, obstacles_m) for one in backward[::3]):
-                return Reach(grasp, twist, backward[::-1], outward, out[-1], obstacles_m)
+            if backward and outward:
+                passed = (*backward[::3], *outward[2::2])
+                if not any(self._kinematics.touches(one, obstacles_m) for one in passed):
+                    return Reach(grasp, twist, backward[::-1], outward, out[-1], obstacles_m)
         return None
+
+
+def _highest_m(obstacles_m: Floats, line_m: Floats) -> float:
+    """Of what the hand and its load pass over, along the points (n, 2)."""
+    is_passed = KDTree(line_m).query(obstacles_m[:, :2], distance_upper_bound=_LOAD_RADIUS_M)[0] < np.inf
+    return float(obstacles_m[is_passed & (obstacles_m[:, 2] < 2 * _TRAVEL_HEIGHT_M), 2].max(initial=0))

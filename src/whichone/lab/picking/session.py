@@ -1,8 +1,10 @@
 """The closed loop: look, understand, ask, plan, move and look again. It sees only frames and words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -13,9 +15,10 @@ from whichone.lab.picking.cell import Cell
 from whichone.lab.picking.film import Film
 from whichone.lab.picking.robot import Path, Reach, Robot
 from whichone.language.program import Verb
-from whichone.manipulation import Grasp, Placement
+from whichone.manipulation import Clearing, Grasp, Grasps, Placements, Removal
 from whichone.manipulation.actions import Action
-from whichone.manipulation.ranking import Ranking, T
+from whichone.perception import SceneObject
+from whichone.reasoning import Status
 from whichone.scene import Scene
 from whichone.scene.result import Result
 
@@ -24,10 +27,12 @@ Person = Callable[[Result], str | None]
 Witness = Callable[[int, bool], AbstractContextManager[object]]
 """Is entered for each lift, with the number of the step and whether the lift only clears the way."""
 
-MOST_ATTEMPTS = 3
+_Places = Callable[[Grasp], Placements]
+
+MOST_ATTEMPTS = 5
 """At one step."""
-MOST_REMOVALS = 4
-_GRASPS_TRIED_FOR_A_PLACE = 4
+MOST_REMOVALS = 6
+_REACHES_TRIED = 10
 _SAME_GRASP = 0.3
 
 
@@ -43,8 +48,8 @@ class Outcome:
     refusal: str | None = None
     """Why it stopped though it knew the object."""
     removals: int = 0
-    failed: list[Grasp] = field(default_factory=list)
-    """The grasps after which it tried again, or gave up."""
+    """Things that it set aside, and pushes."""
+    failed_attempts: int = 0
 
 
 class _StuckError(Exception):
@@ -63,6 +68,8 @@ class Session:
         self._steps: list[tuple[Scene, Action]] = []
         """Each step of the plan, on the latest scene in which its things were seen."""
         self._latest: Scene | None = None
+        self._tried: list[Grasp] = []
+        """For the present instruction: grasps that failed, and moves that were to make room."""
 
     def free_the_hand(self) -> None:
         """Put back what was last lifted, and get out of the camera's way."""
@@ -84,6 +91,7 @@ class Session:
         program = result.trace.program
         message = result.scene.ask(result.text).text if program and program.asked else result.message
         outcome = Outcome(result, questions, message, _plan_of(result))
+        self._tried = []
         self._steps, self._latest = [(result.scene, action) for action in outcome.plan], result.scene
         try:
             for number in range(len(outcome.plan)):
@@ -99,7 +107,8 @@ class Session:
         lifted, self._just_lifted = self._just_lifted, None
         if lifted and lifted.scene.context.parse(text)[0].program.refers_back:
             return lifted.answer(text)
-        return self._look(frame).find(text)
+        result = self._look(frame).find(text)
+        return self._look(self._cell.photograph()[0]).find(text) if result.status is Status.NOT_FOUND else result
 
     def _look(self, frame: Frame) -> Scene:
         return self._grounder.look(frame, workspace=self._cell.workspace_m, robot_mask=self._cell.robot_mask)
@@ -116,47 +125,93 @@ class Session:
         if self._holding or outcome.done is Verb.GO_TO:
             self.free_the_hand()
             self._look_again(number)
-        failed_before, removed_before = len(outcome.failed), outcome.removals
-        while len(outcome.failed) < failed_before + MOST_ATTEMPTS:
-            scene, action = self._steps[number]
-            if scene is not self._latest:
-                raise _StuckError("lost", "I do not see it any more")
-            if action.verb is Verb.POINT_AT:
-                return
-            if action.verb is Verb.GO_TO:
-                goal = scene.base_pose(action.object)
-                self._show(outcome.result, robot=outcome.result.message)
-                self._robot.drive(goal.pose)
-                outcome.done, outcome.message = Verb.GO_TO, f"I am facing it from {goal.distance_m:.2f} m."
-                return
+        _, action = self._steps[number]
+        if action.verb is Verb.GO_TO:
+            goal = self._current(number)[0].base_pose(action.object)
+            self._show(outcome.result, robot=outcome.result.message)
+            self._robot.drive(goal.pose)
+            outcome.done, outcome.message = Verb.GO_TO, f"I am facing it from {goal.distance_m:.2f} m."
+        elif action.verb is not Verb.POINT_AT:
+            limits = outcome.failed_attempts + MOST_ATTEMPTS, outcome.removals + MOST_REMOVALS
+            try:
+                self._take(number, outcome, *limits)
+            except _StuckError:
+                # What the sensor's noise hid or cut in pieces, another frame may show.
+                self._look_again(number)
+                self._take(number, outcome, *limits)
+
+    def _current(self, number: int) -> tuple[Scene, Action]:
+        if self._steps[number][0] is not self._latest:
+            raise _StuckError("lost", "I do not see it any more")
+        return self._steps[number]
+
+    def _take(self, number: int, outcome: Outcome, most_failed: int, most_removals: int) -> None:
+        while outcome.failed_attempts < most_failed:
+            scene, action = self._current(number)
             grasps = scene.grasps(action.object, gripper=self._cell.gripper, part=action.part)
-            if grasps.move_first is not None and outcome.removals < removed_before + MOST_REMOVALS:
-                self._clear_the_way(number, outcome)
-            elif self._attempt(number, _or_stuck(grasps), outcome):
-                return
+            try:
+                reach, way = self._first_way(scene, action.object, grasps, _places_for(scene, action))
+            except _StuckError:
+                if outcome.removals >= most_removals or not self._make_room(number, outcome):
+                    raise
+            else:
+                if self._attempt(number, reach, way, outcome):
+                    return
         raise _StuckError("failed", f"I have tried {MOST_ATTEMPTS} times")
 
-    def _clear_the_way(self, number: int, outcome: Outcome) -> None:
-        """Only the first removal is made before the next look, since others may shift."""
+    def _make_room(self, number: int, outcome: Outcome) -> bool:
+        """Whether it could set something aside, or else push. One move is made, since others may shift."""
         scene, action = self._steps[number]
-        removal = _or_stuck(scene.clearing(action.object, gripper=self._cell.gripper, part=action.part))[0]
-        reach, way = self._first_way(scene, [removal.grasp], lambda _: removal.placements)
-        self._show(outcome.result, robot="I will move something out of the way first.")
-        with self._witness(number, True):
-            self._robot.pick(reach)
-        self._robot.place(reach, way)
+        clearing = scene.clearing(action.object, gripper=self._cell.gripper, part=action.part)
+        is_set_aside = bool(clearing) and self._set_aside(number, clearing[0], outcome)
+        if not (is_set_aside or self._push(number, clearing, outcome)):
+            return False
         self._robot.park()
         outcome.removals += 1
         self._look_again(number)
+        return True
 
-    def _attempt(self, number: int, grasps: Sequence[Grasp], outcome: Outcome) -> bool:
+    def _set_aside(self, number: int, removal: Removal, outcome: Outcome) -> bool:
+        scene, _ = self._steps[number]
+        if self._has_tried(removal.grasp):
+            return False
+        try:
+            reach, way = self._first_way(scene, removal.object, Grasps((removal.grasp,)), lambda _: removal.placements)
+        except _StuckError:
+            return False
+        self._show(outcome.result, robot="I will move something out of the way first.")
+        self._tried.append(removal.grasp)
+        with self._witness(number, True):
+            self._robot.pick(reach)
+        if self._robot.holds:
+            self._robot.place(reach, way)
+        return True
+
+    def _push(self, number: int, clearing: Clearing, outcome: Outcome) -> bool:
+        view = self._steps[number][0].view
+        reaches = (
+            reach
+            for push in clearing.pushes
+            if not self._has_tried(push.start)
+            for reach in self._robot.reaches([push.start], view, push.object, push.shift_m)
+        )
+        if (reach := next(reaches, None)) is None:
+            return False
+        self._show(outcome.result, robot="I will push it to make room.")
+        self._tried.append(reach.grasp)
+        with self._witness(number, True):
+            self._robot.push(reach)
+        return True
+
+    def _has_tried(self, grasp: Grasp) -> bool:
+        """Within about 3 cm and 15 degrees."""
+        differences = ((grasp.pose.matrix - one.pose.matrix) * (1, 1, 1, 10) for one in self._tried)
+        return any(np.abs(difference).max() < _SAME_GRASP for difference in differences)
+
+    def _attempt(self, number: int, reach: Reach, way: list[Path], outcome: Outcome) -> bool:
         """Whether the step is done, as far as the robot can tell."""
         scene, action = self._steps[number]
-        grasps = sorted(grasps, key=lambda grasp: any(_is_like(grasp, one) for one in outcome.failed))
-        if place := action.destination:
-            reach, way = self._first_way(scene, grasps, lambda one: scene.placements(action.object, place, grasp=one))
-        else:
-            reach, way = self._first_way(scene, grasps, None)
+        place = action.destination
         self._show(outcome.result, robot=outcome.result.message, reach=reach if scene is outcome.result.scene else None)
         with self._witness(number, False):
             self._robot.pick(reach)
@@ -174,15 +229,19 @@ class Session:
                 outcome.message = "I have put it there."
                 return True
             self._show(outcome.result, robot=f"That did not work: {verdict.explanation}.")
-        outcome.failed.append(reach.grasp)
+        outcome.failed_attempts += 1
+        self._tried.append(reach.grasp)
         return False
 
     def _first_way(
-        self, scene: Scene, grasps: Sequence[Grasp], places: Callable[[Grasp], Ranking[Placement]] | None
+        self, scene: Scene, thing: SceneObject, grasps: Grasps, places: _Places | None
     ) -> tuple[Reach, list[Path]]:
         """The best grasp that the arm reaches, and from which it gets to a place, if one is wanted."""
+        if not grasps:
+            raise _StuckError(str(grasps.reason), grasps.explanation)
         stuck = _StuckError("out_of_reach", "my arm cannot get to it")
-        for _, reach in zip(range(_GRASPS_TRIED_FOR_A_PLACE), self._robot.reaches(grasps, scene.view), strict=False):
+        reaches = self._robot.reaches(sorted(grasps, key=self._has_tried), scene.view, thing)
+        for reach in islice(reaches, _REACHES_TRIED):
             if places is None:
                 return reach, []
             placements = places(reach.grasp)
@@ -204,12 +263,7 @@ def _plan_of(result: Result) -> tuple[Action, ...]:
     return result.plan or ((Action(Verb.PICK, result.object),) if is_description and result.object else ())
 
 
-def _or_stuck(ranking: Ranking[T]) -> Ranking[T]:
-    if not ranking:
-        raise _StuckError(str(ranking.reason), ranking.explanation)
-    return ranking
-
-
-def _is_like(one: Grasp, other: Grasp) -> bool:
-    """Within about 3 cm and 15 degrees."""
-    return bool(np.abs((one.pose.matrix - other.pose.matrix) * (1, 1, 1, 10)).max() < _SAME_GRASP)
+def _places_for(scene: Scene, action: Action) -> _Places | None:
+    if (place := action.destination) is None:
+        return None
+    return cache(lambda grasp: scene.placements(action.object, place, grasp=grasp))

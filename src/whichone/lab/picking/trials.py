@@ -114,7 +114,7 @@ class Experiment:
             wrong_object=judge.moved_a_wrong_object(outcome),
             failure=judge.failure(outcome),
             removals=outcome.removals,
-            failed_attempts=len(outcome.failed),
+            failed_attempts=outcome.failed_attempts,
             pushed_another=judge.pushed_another(),
             message=outcome.message,
         )
