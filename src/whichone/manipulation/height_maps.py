@@ -33,16 +33,18 @@ class HeightMaps:
     centre_m: Floats
     target: Floats
     others: Floats
+    table: Floats | float
+    """Its part of `others`. Under a level closing axis it is left out, since its height alone is more exact."""
     skylines: Floats
     """From straight above, a map of the target and one of all else that is under any roof."""
     skyline_turn: Floats
     aside_m: float
     """How far to the side of the target the hand may stand."""
 
-    def alone(self, table_m: Floats) -> "HeightMaps":
-        """With no obstacle but these points."""
-        others = _height_maps(table_m - self.centre_m, self.turns, self.target.shape[1:])
-        return replace(self, others=others, skylines=self.skylines[:1])
+    def alone(self, obstacles_m: Floats) -> "HeightMaps":
+        """With no obstacle but these points and the table."""
+        others = _height_maps(obstacles_m - self.centre_m, self.turns, self.target.shape[1:])
+        return replace(self, others=np.maximum(others, self.table), skylines=self.skylines[:1])
 
     def to_table(self, turn: np.ndarray, strip: np.ndarray, cell: np.ndarray, height_m: Floats) -> Floats:
         """Places in the maps to table coordinates; a whole `cell` is that cell's lower edge."""
@@ -71,7 +73,14 @@ class HeightMaps:
 
 
 def build_height_maps(
-    target_m: Floats, others_m: Floats, turns: Floats, gripper: Gripper, *, roof_m: float = np.inf, aside_m: float = 0.0
+    target_m: Floats,
+    others_m: Floats,
+    turns: Floats,
+    gripper: Gripper,
+    *,
+    roof_m: float = np.inf,
+    aside_m: float = 0.0,
+    table_m: Floats | None = None,
 ) -> HeightMaps:
     centre_m = (target_m.min(axis=0) + target_m.max(axis=0)) / 2
     # The far ends of a very large target are only obstacles, which bounds the size of the maps.
@@ -87,6 +96,11 @@ def build_height_maps(
     )
     shape = (2 * int((reach_m[0] + across_m) / STRIP_M) + 7, 2 * int((reach_m[1] + along_m) / CELL_M) + 10)
     target, others = (_height_maps(points_m - centre_m, turns, shape) for points_m in (target_m, others_m))
+    table: Floats | float = EMPTY
+    if table_m is not None:
+        table, is_rolled = np.full_like(others, EMPTY), ~np.isclose(turns[:, 2, 1], 0)
+        table[is_rolled] = _height_maps(table_m - centre_m, turns[is_rolled], shape)
+        others = np.maximum(others, table)
     sideways = (turns[:, 2, 0] > 0.1) & closes_level(turns)
     target[sideways] = _filled_downwards(target[sideways], turns[sideways])
     if np.isclose(turns[0, 2, 2], -1):
@@ -94,7 +108,7 @@ def build_height_maps(
     else:
         above, parts_m = _FROM_ABOVE, (target_m, others_m[others_m[:, 2] < roof_m - PALM_ROOM_M])
         skylines = np.concatenate([_height_maps(part_m - centre_m, above[None], shape) for part_m in parts_m])
-    return HeightMaps(turns, centre_m, target, others, widen(skylines, cells=3), above, aside_m)
+    return HeightMaps(turns, centre_m, target, others, table, widen(skylines, cells=3), above, aside_m)
 
 
 def widen(maps: Floats, *, strips: int = 1, cells: int = 1) -> Floats:

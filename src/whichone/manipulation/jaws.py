@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +20,8 @@ from whichone.manipulation.target import MOST_GRASPS, SAME_PLACE_M, Target
 
 TOO_FLAT = Grasps(reason=Refusal.TOO_FLAT, explanation=refusals.TOO_FLAT)
 
-_GOOD_ENOUGH = 1.5
-"""A sum of qualities, since an arm may not reach the best grasp."""
+_GOOD_ENOUGH = 0.4
+"""A sum of squared qualities: several fair grasps, since an arm may not reach the best grasp."""
 _LEAST_HEIGHT_FOR_SIDE_M = 0.06
 _SAME_TURN = np.cos(np.radians(25))
 _FROM_THE_SIDE = np.cos(np.radians(40))
@@ -30,19 +29,14 @@ _THICKEST_RIM_M = 0.03
 _THINNEST_M = 0.008
 
 
-class _Search(NamedTuple):
-    maps: HeightMaps
-    table_m: Floats
-    """The points that stand for the table in them."""
-
-
 def plan_pinches(target: Target, gripper: Gripper) -> Grasps:
     grasps: list[Grasp] = []
-    tried: list[_Search] = []
-    for number, search in enumerate(_searches(target, gripper), start=1):
-        tried.append(search)
-        grasps += _as_grasps(*_best_pinches(target, search.maps, gripper), search.maps, target, gripper)
-        if sum(grasp.quality for grasp in grasps) > _GOOD_ENOUGH and (number > 1 or target.leaning_axes is None):
+    tried: list[HeightMaps] = []
+    for number, maps in enumerate(_searches(target, gripper), start=1):
+        tried.append(maps)
+        grasps += _as_grasps(*_best_pinches(target, maps, gripper), maps, target, gripper)
+        is_enough = sum(grasp.quality**2 for grasp in grasps) > _GOOD_ENOUGH
+        if is_enough and (number > 1 or target.leaning_axes is None):
             break
         # The finest search only finds ways past obstacles. It does not help what could not be held standing alone.
         if number == 2 and not grasps and not _first_among(target.walls_m[:0], tried, target, gripper):
@@ -53,16 +47,16 @@ def plan_pinches(target: Target, gripper: Gripper) -> Grasps:
     return target.blocked(_first_among(target.walls_m[::2], tried[1:], target, gripper))
 
 
-def _first_among(obstacles_m: Floats, tried: list[_Search], target: Target, gripper: Gripper) -> list[Bools]:
+def _first_among(obstacles_m: Floats, tried: list[HeightMaps], target: Target, gripper: Gripper) -> list[Bools]:
     """For each of the first pinches that only these obstacles would allow, the surroundings in its way."""
-    for maps, table_m in tried:
-        pinches, _ = _best_pinches(target, maps.alone(np.concatenate([obstacles_m, table_m])), gripper)
+    for maps in tried:
+        pinches, _ = _best_pinches(target, maps.alone(obstacles_m), gripper)
         if len(pinches):
             return list(_sweeps(pinches, maps, target, gripper))
     return []
 
 
-def _searches(target: Target, gripper: Gripper) -> Iterator[_Search]:
+def _searches(target: Target, gripper: Gripper) -> Iterator[HeightMaps]:
     """Maps for a level closing axis and then for others, off centre too, and last for all round."""
     cloud, roof, whole_m, others_m = target.cloud, target.roof, target.whole_m, target.obstacles_m
     box, top_m = target.box, whole_m[:, 2].max()
@@ -75,16 +69,15 @@ def _searches(target: Target, gripper: Gripper) -> Iterator[_Search]:
         is_tall = bool(top_m > _LEAST_HEIGHT_FOR_SIDE_M)
         is_overshadowed = bool((others_m[:, 2] > top_m + _LEAST_HEIGHT_FOR_SIDE_M).any())
         turns = orientations.turns_from_above(yaw, outward, leaning=is_tall or is_overshadowed, level=is_tall)
-    yield _Search(build_height_maps(whole_m, others_m, turns, gripper, roof_m=roof_m), others_m[:0])
+    yield build_height_maps(whole_m, others_m, turns, gripper, roof_m=roof_m)
 
-    table_m = table_around(whole_m, cloud)
-    others_m = np.concatenate([others_m, table_m])
+    table_m, aside_m = table_around(whole_m, cloud), gripper.max_opening_m / 2
+    build = partial(build_height_maps, target.solid_m, others_m, roof_m=roof_m, aside_m=aside_m, table_m=table_m)
     across = orientations.turns_across(target.seen_m, roof.inward if roof else outward, gripper.max_opening_m)
-    build = partial(build_height_maps, target.solid_m, others_m, roof_m=roof_m, aside_m=gripper.max_opening_m / 2)
-    more = np.concatenate([orientations.rolled_turns(yaw), across])
-    yield _Search(build(np.concatenate([turns, target.open_turns(more)]), gripper), table_m)
+    more = target.open_turns(np.concatenate([orientations.rolled_turns(yaw), across]))
+    yield build(np.concatenate([turns, more]), gripper)
     if len(more := target.open_turns(orientations.turns_all_round(yaw))):
-        yield _Search(build(more, gripper), table_m)
+        yield build(more, gripper)
 
 
 def _best_pinches(target: Target, maps: HeightMaps, gripper: Gripper) -> tuple[Pinches, Floats]:

@@ -27,7 +27,7 @@ _COST_OF_DEPTH = 0.3
 """Deeper in a shelf, a thing is harder to see and to reach."""
 _OBLONG = 1.3
 _NEAR_THE_END = 0.7
-_HANDS_TRIED = 8
+_HANDS_TRIED = 16
 _REACH_M = 0.035
 """The finger starts no further than this from the object."""
 _LANE_M = 0.01
@@ -147,8 +147,11 @@ def _hands(subject: Target, gripper: Gripper) -> tuple[Floats, Floats, Floats] |
     An open hand gets that finger nearer to a wall than a closed one does.
     """
     yaw, thick_m = np.arctan2(subject.box[1, 0], subject.box[0, 0]), gripper.finger_thickness_m
-    upright = orientations.turns_from_above(yaw, np.zeros(2), leaning=False, level=False)[::2]
-    if not len(turns := subject.open_turns(np.concatenate([upright, orientations.turns_all_round(yaw)[::2]]))):
+    if roof := subject.roof:
+        usual = orientations.turns_from_the_front(yaw, roof.inward)
+    else:
+        usual = orientations.turns_from_above(yaw, np.zeros(2), leaning=False, level=False)[::2]
+    if not len(turns := subject.open_turns(np.concatenate([usual, orientations.turns_all_round(yaw)[::2]]))):
         return None
     others_m = np.concatenate([subject.obstacles_m, table_around(subject.whole_m, subject.cloud)])
     maps = build_height_maps(subject.solid_m, others_m, turns, gripper, aside_m=gripper.max_opening_m)
@@ -167,7 +170,7 @@ def _hands(subject: Target, gripper: Gripper) -> tuple[Floats, Floats, Floats] |
 
 
 def _strokes(subject: Target, move: _Move, turns: Floats, fingers_m: Floats) -> Iterator[tuple[int, Floats]]:
-    """The fingers that stand behind the subject, each with its stroke; low, central and upright ones first."""
+    """Fingers behind the subject, each with its stroke, one for each turn; low, central and upright ones first."""
     way = unit(move.shift_m)
     axes = np.c_[way, np.cross(way, (0, 0, 1))]
     (along_m, across_m), (at_m, aside_m) = (
@@ -181,8 +184,9 @@ def _strokes(subject: Target, move: _Move, turns: Floats, fingers_m: Floats) -> 
     bite_m, gap_m = tops_m - fingers_m[:, 2], rears_m - at_m
     off_centre = np.abs(aside_m / (np.ptp(across_m) / 2 + _MARGIN_M) - move.at)
     is_behind = (bite_m > 2 * _MARGIN_M) & (gap_m > 0) & (gap_m < _REACH_M) & (off_centre < (0.3 if move.at else 0.6))
-    quality = is_behind * np.minimum(bite_m, _REACH_M) * (1 - off_centre) * -turns[:, 2, 2]
-    for one in np.argsort(-quality)[: np.count_nonzero(is_behind) : 3].tolist():
+    quality = np.minimum(bite_m, _REACH_M) * (1 - off_centre) * (1 - turns[:, 2, 2])
+    best = np.flatnonzero(is_behind)[np.argsort(-quality[is_behind])]
+    for one in best[np.sort(np.unique(turns[best], axis=0, return_index=True)[1])].tolist():
         yield one, move.shift_m + max(gap_m[one] - _LANE_M, 0) * way
 
 

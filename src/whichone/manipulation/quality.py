@@ -46,7 +46,7 @@ def _round_a_wire(pinches: Pinches, maps: HeightMaps, target: Target, gripper: G
     # The pads of a leaning hand rise behind its fingertips.
     top_m = maps.skyline_m(middles_m - _PAD_HEIGHT_M / 2 * turns[:, :, 2], of_target=True)
     is_deep = lowest_m - target.cloud.ground_m < (top_m - target.cloud.ground_m) / 2
-    return is_deep * closes_level(turns) * 0.6 * np.exp(-pinches.width_m / gripper.max_opening_m)
+    return is_deep * closes_level(turns) * 0.6 * np.exp(-2 * pinches.width_m / gripper.max_opening_m)
 
 
 def _square_to_a_slab(pinches: Pinches, maps: HeightMaps, target: Target) -> Floats | float:
@@ -92,8 +92,8 @@ def _parallel_faces(pinches: Pinches, maps: HeightMaps, gripper: Gripper) -> Flo
     is_dome &= (pinches.unused_m > rise_m) | ~closes_level(maps.turns)[pinches.turn]
     # A target that is smaller than the pad all round stands back from its edges, and is none the worse held.
     is_small = (maps.target > EMPTY).any(axis=2).sum(axis=1)[pinches.turn] <= 2 * half
-    # A corner is worse than a face that lies askew, which the fingers turn square as they close.
-    sideways_m = (2 * np.minimum(near_m, far_m) + np.abs(near_m - far_m) / 2).mean(axis=0)
+    # A corner is worse than a face that lies a little askew, which the fingers turn square as they close.
+    sideways_m = (2 * np.minimum(near_m, far_m) + (near_m - far_m) ** 2 / ((_RECESS_CELLS - 1) * CELL_M)).mean(axis=0)
     sideways_m = np.minimum(sideways_m, np.where(is_small, _SMALL_RECESS_M, np.inf))
     return ~(is_wedge | is_dome) / (1 + (sideways_m / 0.01) ** 2 + (upwards_m.mean(axis=0) / 0.005) ** 2)
 
