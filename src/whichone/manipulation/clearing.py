@@ -60,6 +60,8 @@ def plan_clearing(
     blockers = [one for one in view.objects if one.id == grasps.move_first]
     things = [thing, *(one for one in blockers if grasps_of(view, one).reason in _MAY_BE_PUSHED)]
     subjects = [Target.of(view, view.index_of(one)) for one in things]
+    if grasps.reason is Refusal.TOO_WIDE and subjects[0].roof is None:  # In a shelf, it may only lie the wrong way.
+        return clearing
     return replace(clearing, pushes=plan_pushes(subjects[0], subjects, gripper or Gripper()))
 
 

@@ -22,6 +22,7 @@ TOO_FLAT = Grasps(reason=Refusal.TOO_FLAT, explanation=refusals.TOO_FLAT)
 
 _GOOD_ENOUGH = 0.4
 """A sum of squared qualities: several fair grasps, since an arm may not reach the best grasp."""
+_LEAST_QUALITY_ALL_ROUND = 0.15
 _LEAST_HEIGHT_FOR_SIDE_M = 0.06
 _SAME_TURN = np.cos(np.radians(25))
 _FROM_THE_SIDE = np.cos(np.radians(40))
@@ -34,7 +35,9 @@ def plan_pinches(target: Target, gripper: Gripper) -> Grasps:
     tried: list[HeightMaps] = []
     for number, maps in enumerate(_searches(target, gripper), start=1):
         tried.append(maps)
-        grasps += _as_grasps(*_best_pinches(target, maps, gripper), maps, target, gripper)
+        found = _as_grasps(*_best_pinches(target, maps, gripper), maps, target, gripper)
+        # Among so many turns some poor grasp is always found, and it is better to move a neighbour.
+        grasps += [grasp for grasp in found if number < 3 or grasp.quality > _LEAST_QUALITY_ALL_ROUND]
         is_enough = sum(grasp.quality**2 for grasp in grasps) > _GOOD_ENOUGH
         if is_enough and (number > 1 or target.leaning_axes is None):
             break

@@ -1,7 +1,8 @@
 """The robot's skills. They act on poses in its base frame and know nothing of the simulator's objects."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -81,7 +82,11 @@ class Robot:
         seen_m = seen_m @ to_foot[:3, :3].T + to_foot[:3, 3]
         seen_m = seen_m[seen_m[:, 2] > _CLEARANCE_M]
         for grasp in grasps:
-            yield from filter(None, (self._reach(grasp, twist, seen_m, stroke_m) for twist in self._twists(grasp)))
+            # The wrist joint is bulkier than the gripper, so under a board it may allow only a smaller lift.
+            lower = [replace(grasp, lift_m=_OVER_THE_BOARD_M)] if grasp.way_out_m and stroke_m is None else []
+            for twist in self._twists(grasp):
+                reaches = (self._reach(one, twist, seen_m, stroke_m) for one in (grasp, *lower))
+                yield from islice(filter(None, reaches), 1)
 
     def pick(self, reach: Reach) -> None:
         self._go_in(reach)
