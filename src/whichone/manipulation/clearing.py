@@ -15,7 +15,7 @@ from whichone.manipulation.placement import Placement, Placements, plan_placemen
 from whichone.manipulation.pushing import Push, plan_pushes
 from whichone.manipulation.ranking import Ranking, Refusal
 from whichone.manipulation.table_poses import robot_on_table, support_of
-from whichone.manipulation.target import Target
+from whichone.manipulation.target import LEAST_POINTS, Target
 from whichone.perception import FixtureKind, SceneObject, View
 
 _MOST_MOVES = 5
@@ -59,10 +59,12 @@ def plan_clearing(
         return clearing
     blockers = [one for one in view.objects if one.id == grasps.move_first]
     things = [thing, *(one for one in blockers if grasps_of(view, one).reason in _MAY_BE_PUSHED)]
-    subjects = [Target.of(view, view.index_of(one)) for one in things]
-    if grasps.reason is Refusal.TOO_WIDE and subjects[0].roof is None:  # In a shelf, it may only lie the wrong way.
+    wanted, *others = (Target.of(view, view.index_of(one)) for one in things)
+    # In a shelf, what is too wide may only lie the wrong way.
+    if len(wanted.seen_m) < LEAST_POINTS or (grasps.reason is Refusal.TOO_WIDE and wanted.roof is None):
         return clearing
-    return replace(clearing, pushes=plan_pushes(subjects[0], subjects, gripper or Gripper()))
+    others = [one for one in others if len(one.seen_m) >= LEAST_POINTS]
+    return replace(clearing, pushes=plan_pushes(wanted, others, gripper or Gripper()))
 
 
 def _removals(view: View, thing: SceneObject, grasps_of: GraspsOf) -> Clearing:

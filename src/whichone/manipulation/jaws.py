@@ -21,7 +21,7 @@ from whichone.manipulation.target import MOST_GRASPS, SAME_PLACE_M, Target
 TOO_FLAT = Grasps(reason=Refusal.TOO_FLAT, explanation=refusals.TOO_FLAT)
 
 _GOOD_ENOUGH = 0.4
-"""A sum of squared qualities: several fair grasps, since an arm may not reach the best grasp."""
+"""A sum of squared qualities: several fair grasps, since an arm may not reach the best."""
 _LEAST_QUALITY_ALL_ROUND = 0.15
 _LEAST_HEIGHT_FOR_SIDE_M = 0.06
 _SAME_TURN = np.cos(np.radians(25))
@@ -43,7 +43,7 @@ def plan_pinches(target: Target, gripper: Gripper) -> Grasps:
             break
         # The finest search only finds ways past obstacles. It does not help what could not be held standing alone.
         if number == 2 and not grasps and not _first_among(target.walls_m[:0], tried, target, gripper):
-            is_flat = min(target.view.objects[target.index].size_m or ()) < _THINNEST_M
+            is_flat = min(target.thing.size_m or ()) < _THINNEST_M
             return TOO_FLAT if is_flat else Grasps((), Refusal.TOO_WIDE, refusals.too_wide(gripper.max_opening_m))
     if grasps:
         return Grasps(tuple(sorted(grasps, key=lambda grasp: -grasp.quality)[:MOST_GRASPS]))
@@ -62,8 +62,8 @@ def _first_among(obstacles_m: Floats, tried: list[HeightMaps], target: Target, g
 def _searches(target: Target, gripper: Gripper) -> Iterator[HeightMaps]:
     """Maps for a level closing axis and then for others, off centre too, and last for all round."""
     cloud, roof, whole_m, others_m = target.cloud, target.roof, target.whole_m, target.obstacles_m
-    box, top_m = target.box, whole_m[:, 2].max()
-    yaw, outward = np.arctan2(box[1, 0], box[0, 0]), box[:2, 3] - robot_on_table(target.view.frame, cloud.support)[:2]
+    yaw, top_m = target.yaw, whole_m[:, 2].max()
+    outward = (target.box[:3, 3] - robot_on_table(target.view.frame, cloud.support))[:2]
     roof_m = roof.height_m if roof else np.inf
     if roof:
         turns = orientations.turns_from_the_front(yaw, roof.inward)

@@ -7,7 +7,6 @@ import numpy as np
 from whichone.base.errors import InputError
 from whichone.language import refusals
 from whichone.language.object_parts import part_called
-from whichone.manipulation.cloud import cloud_around
 from whichone.manipulation.grasp import Grasps
 from whichone.manipulation.gripper import Gripper, SuctionCup
 from whichone.manipulation.jaws import TOO_FLAT, plan_pinches
@@ -15,11 +14,10 @@ from whichone.manipulation.object_parts import Where, clear_of, part_of
 from whichone.manipulation.ranking import Refusal
 from whichone.manipulation.stacking import Stacks
 from whichone.manipulation.suction import plan_suction
-from whichone.manipulation.target import Target
+from whichone.manipulation.target import LEAST_POINTS, Target
 from whichone.perception.perceiver import NO_READINGS
 from whichone.perception.view import View
 
-_LEAST_POINTS = 12
 _BESIDE_A_PART_M, _AWAY_FROM_A_PART_M = 0.004, 0.012
 
 
@@ -58,7 +56,7 @@ def plan_grasps(
         first = view.objects[stacks.top_of(load[0])].id
         return Grasps(reason=Refusal.COVERED, explanation=refusals.covered_by(first), move_first=first)
     target = Target.of(view, index, where, caps)
-    if len(target.seen_m) < _LEAST_POINTS:
+    if len(target.seen_m) < LEAST_POINTS:
         return TOO_FLAT
     return plan_suction(target, gripper) if isinstance(gripper, SuctionCup) else plan_pinches(target, gripper)
 
@@ -75,8 +73,8 @@ def without_depth(view: View, index: int) -> Grasps | None:
 
 def where_to_hold(view: View, index: int, *, part: str | None, avoid: str | None) -> Where | Grasps:
     """On the one part and away from the other, or else the refusal."""
-    cloud = cloud_around(view, index)
-    if len(points_m := cloud.points_m[cloud.owners == index]) < _LEAST_POINTS:
+    target = Target.of(view, index)
+    if len(points_m := target.seen_m) < LEAST_POINTS:
         return TOO_FLAT
     allowed = np.ones(len(points_m), bool)
     for words, is_wanted in ((part, True), (avoid, False)):
@@ -86,5 +84,5 @@ def where_to_hold(view: View, index: int, *, part: str | None, avoid: str | None
             allowed &= found == is_wanted
     if not allowed.any():
         return Grasps(reason=Refusal.NO_PART, explanation=refusals.NOTHING_LEFT)
-    points_m = cloud.support.to_camera(points_m)
+    points_m = target.cloud.support.to_camera(points_m)
     return clear_of(points_m[allowed], points_m[~allowed], _AWAY_FROM_A_PART_M if avoid else _BESIDE_A_PART_M)

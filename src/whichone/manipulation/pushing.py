@@ -56,15 +56,16 @@ class _Move(NamedTuple):
     """Where the finger meets the object, from -1 at its left end to 1 at its right."""
 
 
-def plan_pushes(wanted: Target, subjects: list[Target], gripper: Gripper) -> tuple[Push, ...]:
-    """Of any of the subjects, those that leave the most room round `wanted`, best first."""
-    options = [option for subject in subjects for option in islice(_pushes(wanted, subject, gripper), _MOST_PUSHES)]
+def plan_pushes(wanted: Target, neighbours: list[Target], gripper: Gripper) -> tuple[Push, ...]:
+    """Of `wanted` or of a neighbour, those that leave the most room round `wanted`, best first."""
+    options = [
+        option for one in (wanted, *neighbours) for option in islice(_pushes(wanted, one, gripper), _MOST_PUSHES)
+    ]
     return tuple(push for _, push in sorted(options, key=lambda option: -option[0])[:_MOST_PUSHES])
 
 
 def _pushes(wanted: Target, subject: Target, gripper: Gripper) -> Iterator[tuple[float, Push]]:
-    frame, support, thing = subject.view.frame, subject.cloud.support, subject.view.objects[subject.index]
-    walls_m = _thinned(subject.walls_m)
+    frame, support, walls_m = subject.view.frame, subject.cloud.support, _thinned(subject.walls_m)
     moves = [*(_turnings(subject) if subject is wanted else ()), *_shifts(wanted, subject, gripper, walls_m)]
     if not moves or (hands := _hands(subject, gripper)) is None:
         return
@@ -79,13 +80,13 @@ def _pushes(wanted: Target, subject: Target, gripper: Gripper) -> Iterator[tuple
                 hold = (float(opening_m), 0.0, 0.0, GraspKind.TOP)
                 (start,) = subject.grasps(turn[None], tips_m[None], gripper, [hold])
                 end_m = poses_from_table(rigid(np.eye(3), stroke_m), frame, support)[0].position_m
-                yield move.gain_m, Push(thing, start, tuple(np.subtract(end_m, origin_m).tolist()))
+                yield move.gain_m, Push(subject.thing, start, tuple(np.subtract(end_m, origin_m).tolist()))
                 break
 
 
 def _turnings(target: Target) -> Iterator[_Move]:
     """In a shelf, fingers close only on what points out of it. What lies across is turned by pushing one end in."""
-    long_m, short_m, _ = np.array(target.view.objects[target.index].size_m)
+    long_m, short_m, _ = np.array(target.thing.size_m)
     if (roof := target.roof) is None or long_m < _OBLONG * short_m:
         return
     crossways = target.box[:3, 1]
@@ -99,13 +100,11 @@ def _turnings(target: Target) -> Iterator[_Move]:
 def _shifts(wanted: Target, subject: Target, gripper: Gripper, walls_m: Floats) -> list[_Move]:
     """Moves of the subject that keep it on its surface and out of walls, each with the room that it gains."""
     others_m, owners = wanted.surroundings
-    stays_m, moves_m = (_thinned(others_m[(owners == subject.index) == is_moved]) for is_moved in (False, True))
-    if subject.index == wanted.index:  # Seen from it, all else moves the other way.
-        stays_m, moves_m = moves_m, stays_m
+    rest_m, own_m = _thinned(others_m[owners != subject.index]), _thinned(others_m[owners == subject.index])
 
     def crowding_m(shift_m: Floats) -> float:
-        shift_m = -shift_m if subject.index == wanted.index else shift_m
-        return _crowding_m(wanted, np.concatenate([stays_m, moves_m + shift_m]), gripper)
+        points_m = rest_m - shift_m if subject is wanted else np.concatenate([rest_m, own_m + shift_m])
+        return _crowding_m(wanted, points_m, gripper)
 
     def wall_points_inside(shift_m: Floats) -> int:
         return int(np.count_nonzero(_gaps_m(subject, walls_m - shift_m) < -_MARGIN_M))
@@ -136,9 +135,8 @@ def _crowding_m(target: Target, points_m: Floats, gripper: Gripper) -> float:
 
 def _gaps_m(target: Target, points_m: Floats) -> Floats:
     """From the footprint of the target's box; negative inside."""
-    thing = target.view.objects[target.index]
-    box = target.box
-    return (np.abs((points_m - box[:3, 3]) @ box[:3, :2]) - np.array(thing.size_m)[:2] / 2).max(axis=1)
+    local_m = (points_m - target.box[:3, 3]) @ target.box[:3, :2]
+    return (np.abs(local_m) - np.array(target.thing.size_m)[:2] / 2).max(axis=1)
 
 
 def _hands(subject: Target, gripper: Gripper) -> tuple[Floats, Floats, Floats] | None:
@@ -146,7 +144,7 @@ def _hands(subject: Target, gripper: Gripper) -> tuple[Floats, Floats, Floats] |
 
     An open hand gets that finger nearer to a wall than a closed one does.
     """
-    yaw, thick_m = np.arctan2(subject.box[1, 0], subject.box[0, 0]), gripper.finger_thickness_m
+    yaw, thick_m = subject.yaw, gripper.finger_thickness_m
     if roof := subject.roof:
         usual = orientations.turns_from_the_front(yaw, roof.inward)
     else:
@@ -157,7 +155,7 @@ def _hands(subject: Target, gripper: Gripper) -> tuple[Floats, Floats, Floats] |
     maps = build_height_maps(subject.solid_m, others_m, turns, gripper, aside_m=gripper.max_opening_m)
     is_beside = widen(maps.target, strips=strips_across(2 * _REACH_M), cells=int(2 * _REACH_M / CELL_M)) > EMPTY
     is_beside[:, ::2] = is_beside[..., np.arange(is_beside.shape[2]) % 3 > 0] = False
-    turn, strip, cell = np.nonzero(is_beside)
+    turn, strip, cell = np.nonzero(is_beside)  # about a centimetre apart
     asides_m = np.outer((thick_m, thick_m + gripper.max_opening_m), (-0.5, 0.5)).reshape(-1, 1)
     middles = cell + np.rint(asides_m / CELL_M).astype(int)
     turn, strip, cell, middle = (one.ravel() for one in np.broadcast_arrays(turn, strip, cell, middles))

@@ -21,8 +21,9 @@ from whichone.manipulation.roof import Roof, roof_over
 from whichone.manipulation.stacking import Stacks
 from whichone.manipulation.table_poses import all_poses_from_table
 from whichone.manipulation.turns import heads_in, leaning_axes
-from whichone.perception.view import View
+from whichone.perception import SceneObject, View
 
+LEAST_POINTS = 12
 MOST_GRASPS = 20
 SAME_PLACE_M = 0.02
 _ARM_LENGTH_M = 0.25
@@ -51,9 +52,17 @@ class Target:
         cloud.owners[np.isin(cloud.owners, caps)] = index
         return cls(view, index, cloud, cloud.points_m[cloud.owners == index], where)
 
+    @property
+    def thing(self) -> SceneObject:
+        return self.view.objects[self.index]
+
     @cached_property
     def box(self) -> Floats:
-        return box_to_table(self.view.objects[self.index], self.cloud.support)
+        return box_to_table(self.thing, self.cloud.support)
+
+    @property
+    def yaw(self) -> float:
+        return float(np.arctan2(self.box[1, 0], self.box[0, 0]))
 
     @cached_property
     def whole_m(self) -> Floats:
@@ -86,7 +95,7 @@ class Target:
     @cached_property
     def roof(self) -> Roof | None:
         top_m = np.append(np.median(self.seen_m[:, :2], axis=0), self.seen_m[:, 2].max())
-        return roof_over(top_m, self.cloud, self.view.objects[self.index].fixture)
+        return roof_over(top_m, self.cloud, self.thing.fixture)
 
     @cached_property
     def obstacles_m(self) -> Floats:

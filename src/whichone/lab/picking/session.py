@@ -15,7 +15,7 @@ from whichone.lab.picking.cell import Cell
 from whichone.lab.picking.film import Film
 from whichone.lab.picking.robot import Path, Reach, Robot
 from whichone.language.program import Verb
-from whichone.manipulation import Clearing, Grasp, Grasps, Placements, Removal
+from whichone.manipulation import Clearing, Grasp, Grasps, Placements, Refusal, Removal
 from whichone.manipulation.actions import Action
 from whichone.perception import SceneObject
 from whichone.reasoning import Status
@@ -134,30 +134,33 @@ class Session:
         elif action.verb is not Verb.POINT_AT:
             limits = outcome.failed_attempts + MOST_ATTEMPTS, outcome.removals + MOST_REMOVALS
             try:
-                self._take(number, outcome, *limits)
+                is_done = self._take(number, outcome, *limits)
             except _StuckError:
                 # What the sensor's noise hid or cut in pieces, another frame may show.
                 self._look_again(number)
-                self._take(number, outcome, *limits)
+                is_done = self._take(number, outcome, *limits)
+            if not is_done:
+                raise _StuckError("failed", f"I have tried {MOST_ATTEMPTS} times")
 
     def _current(self, number: int) -> tuple[Scene, Action]:
         if self._steps[number][0] is not self._latest:
             raise _StuckError("lost", "I do not see it any more")
         return self._steps[number]
 
-    def _take(self, number: int, outcome: Outcome, most_failed: int, most_removals: int) -> None:
+    def _take(self, number: int, outcome: Outcome, most_failed: int, most_removals: int) -> bool:
         while outcome.failed_attempts < most_failed:
             scene, action = self._current(number)
             grasps = scene.grasps(action.object, gripper=self._cell.gripper, part=action.part)
             try:
                 reach, way = self._first_way(scene, action.object, grasps, _places_for(scene, action))
-            except _StuckError:
-                if outcome.removals >= most_removals or not self._make_room(number, outcome):
+            except _StuckError as stuck:
+                may_help = stuck.reason != Refusal.NO_ROOM and outcome.removals < most_removals
+                if not (may_help and self._make_room(number, outcome)):
                     raise
             else:
                 if self._attempt(number, reach, way, outcome):
-                    return
-        raise _StuckError("failed", f"I have tried {MOST_ATTEMPTS} times")
+                    return True
+        return False
 
     def _make_room(self, number: int, outcome: Outcome) -> bool:
         """Whether it could set something aside, or else push. One move is made, since others may shift."""
