@@ -14,3 +14,8 @@ Pixels: TypeAlias = NDArray[np.uint8]
 def unit(vectors: Floats) -> Floats:
     """The vectors along the last axis, scaled to length one."""
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+def to_the_right(direction: Floats) -> Floats:
+    """A direction in the plane, after a quarter turn clockwise."""
+    return direction[::-1] * (1, -1)

@@ -1,8 +1,20 @@
 """Arithmetic on arrays of boxes (n, 4), each (x0, y0, x1, y1)."""
 
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
 import numpy as np
 
 from whichone.base.arrays import Floats
+
+
+class Boxed(Protocol):
+    @property
+    def box(self) -> Sequence[float]: ...
+
+
+def boxes_of(things: Iterable[Boxed]) -> Floats:
+    return np.array([thing.box for thing in things], float).reshape(-1, 4)
 
 
 def box_areas(boxes: Floats) -> Floats:

@@ -25,6 +25,8 @@ MIN_RISE_M = 0.003
 """What rises less than this over the surface around it is a sheet, or glass through which the table was measured."""
 MIN_COVERAGE = 0.35
 """The share of an object's pixels that must have a reading for its position to count as reliable."""
+_FLUSH_M = 0.006
+_SURE = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ def with_3d_boxes(
     """The objects with their 3D fields filled in, and with what each rests on."""
     solids, supports, as_seen = [], [], []
     for thing in objects:
-        points, coverage = surface_points(thing, frame, main)
+        points, coverage = surface_points(_without_surer_ones(thing, objects), frame, main)
         fixture, support = beneath(thing, points, fixtures, main)
         solids.append(_solid(thing, points - (0, 0, support.height_over(main)), coverage, frame, support))
         supports.append(support)
@@ -55,6 +57,8 @@ def with_3d_boxes(
     for index in sorted(range(len(solids)), key=lambda one: solids[one].bottom_m):
         thing, solid, support = as_seen[index], solids[index], supports[index]
         below = [other for other in placed if rests_on[index, other]]
+        if below:
+            solid = _without_strip_of(solids[below[-1]], solid)
         if support.seen:
             solid = replace(solid, bottom_m=_underside_m(solid, list(compress(solids, rests_on[index]))))
         is_in_the_air = (
@@ -63,6 +67,15 @@ def with_3d_boxes(
         lower = placed[below[-1]] if below else None if is_in_the_air else thing.rests_on
         placed[index] = _placed(replace(thing, rests_on=lower), solid, support)
     return [placed[index] for index in range(len(solids))]
+
+
+def _without_surer_ones(thing: SceneObject, objects: Sequence[SceneObject]) -> SceneObject:
+    """The outline of a tray or a cupboard often takes in what stands there, which would then seem sunk in it."""
+    own, most = thing.mask_in_box.copy(), np.count_nonzero(thing.mask_in_box) / 2
+    for other in objects:
+        if other.objectness > max(thing.objectness, _SURE) and np.count_nonzero(other.mask_in_box) < most:
+            own &= ~other.mask_over(thing.box)
+    return replace(thing, mask_in_box=own) if np.count_nonzero(own) > most else thing
 
 
 def _solid(thing: SceneObject, points: Floats, coverage: float, frame: Frame, support: Support) -> _Solid:
@@ -74,13 +87,25 @@ def _solid(thing: SceneObject, points: Floats, coverage: float, frame: Frame, su
     height_px, width_px = thing.mask_in_box.shape
     if not rises and thing.mask_in_box.mean() > 0.6 and 0.8 < height_px / width_px < 4:
         return _from_silhouette(thing, depth_and_camera(frame)[1], support)
-    # Where colour and depth are out of register, a mask takes in a strip of the table behind the object.
-    raised = points[:, 2] > ground + min(0.006, 0.3 * (top - ground))
-    if support.seen and top > 0 and rises and raised.sum() >= MIN_POINTS:
-        points = points[raised]
+    if support.seen and top > 0 and rises:
+        points = _raised(points, ground, top)
     return _Solid(
         Footprint.enclosing(points), float(bottom), float(top), points, bool(rises and coverage >= MIN_COVERAGE)
     )
+
+
+def _raised(points: Floats, ground_m: float, top_m: float) -> Floats:
+    """A mask that is a little too wide takes in a long strip of the surface behind the object."""
+    raised = points[:, 2] > ground_m + min(0.006, 0.3 * (top_m - ground_m))
+    return points[raised] if raised.sum() >= MIN_POINTS else points
+
+
+def _without_strip_of(lower: _Solid, solid: _Solid) -> _Solid:
+    """For an object that stands on the flat top of another."""
+    if not solid.reliable or abs(solid.bottom_m - lower.top_m) > _FLUSH_M:
+        return solid
+    points = _raised(solid.points_m, solid.bottom_m, solid.top_m)
+    return replace(solid, footprint=Footprint.enclosing(points), points_m=points)
 
 
 def _ground_height_m(thing: SceneObject, frame: Frame, support: Support) -> float:

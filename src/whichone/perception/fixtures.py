@@ -8,7 +8,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from whichone.base.arrays import Bools, Floats
-from whichone.base.boxes import box_ious
+from whichone.base.boxes import box_ious, boxes_of
 from whichone.perception.boxes_3d import placed_box
 from whichone.perception.detected import SAME_IOU
 from whichone.perception.explanation import reaches_in
@@ -46,7 +46,7 @@ def is_a_fixture(region: Region, fixtures: Sequence[Fixture]) -> bool:
     """Whether the detector's box is round a container or furniture that the segmenter has found, or much of one."""
     x0, y0, x1, y1 = region.box
     for fixture in (one for one in fixtures if one.kind is not FixtureKind.SURFACE):
-        iou = box_ious(np.array([region.box], float), np.array([fixture.box], float)).item()
+        iou = box_ious(boxes_of([region]), boxes_of([fixture])).item()
         if iou > SAME_IOU or (iou > SAME_IOU / 2 and fixture.mask[y0:y1, x0:x1][region.mask_in_box].mean() > 0.7):
             return True
     return False

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats
-from whichone.base.boxes import box_intersections
+from whichone.base.boxes import box_intersections, boxes_of
 from whichone.perception.factors import Factors, shipped_factors
 from whichone.perception.objects import Fixture, SceneObject
 from whichone.perception.pairs import Features, Pairs
@@ -54,7 +54,7 @@ class Geometry:
     def of(cls, objects: Sequence[SceneObject], support: Support | None, factors: Factors) -> Self:
         """On the table's axes where the objects have positions, otherwise on the image."""
         if support is None or any(thing.position_m is None for thing in objects):
-            boxes_px = np.array([thing.box for thing in objects], float).reshape(-1, 4)
+            boxes_px = boxes_of(objects)
             return cls(Shapes.from_boxes(boxes_px), None, factors, objects)
         clouds = [_surface_m(thing, support) for thing in objects]
         samples = [cloud[np.linspace(0, len(cloud) - 1, _SAMPLE).astype(int)] for cloud in clouds]
@@ -145,7 +145,7 @@ def _is_borne(thing: SceneObject, fixture: SceneObject) -> float:
         return 0.0
     if thing.fixture:
         return float(thing.fixture.id == fixture.id)
-    shared = box_intersections(*(np.array([one.box], float) for one in (thing, fixture)))
+    shared = box_intersections(*(boxes_of([one]) for one in (thing, fixture)))
     return _UNSURE * float(shared.any())
 
 

@@ -61,8 +61,15 @@ class SceneObject:
     @property
     def mask(self) -> Bools:
         """The object's pixels, at the size of the frame."""
-        mask = np.zeros(self.frame_shape, bool)
-        mask[self.window] = self.mask_in_box
+        return self.mask_over((0, 0, *self.frame_shape[::-1]))
+
+    def mask_over(self, box: Box) -> Bools:
+        """Its pixels, at the size and place of any box."""
+        mask = np.zeros((box[3] - box[1], box[2] - box[0]), bool)
+        x0, y0 = self.box[0] - box[0], self.box[1] - box[1]
+        own = self.mask_in_box[max(0, -y0) :, max(0, -x0) :]
+        shared = mask[max(0, y0) :, max(0, x0) :][: own.shape[0], : own.shape[1]]
+        shared[:] = own[: shared.shape[0], : shared.shape[1]]
         return mask
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from whichone.base.arrays import Floats
+from whichone.base.arrays import Floats, to_the_right
 from whichone.perception.shapes import COMPASS, Shapes
 
 Features = dict[str, Floats]
@@ -39,7 +39,7 @@ class Pairs:
 
     def direction(self, axis: Floats) -> Features:
         """How each figure lies along a unit vector from each landmark."""
-        side = axis[::-1] * (1, -1)
+        side = to_the_right(axis)
         along, across = self.offset @ axis, np.abs(self.offset @ side)
         depth = self.figures.reach_along(-axis)[:, None] + self.landmarks.reach_along(axis)
         breadth = sum(

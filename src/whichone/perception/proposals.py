@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from whichone.base.arrays import Floats, Ints, Pixels
-from whichone.base.boxes import box_areas, box_intersections, box_ious
+from whichone.base.boxes import box_areas, box_intersections, box_ious, boxes_of
 from whichone.language.prompts import SURROUNDINGS, THINGS
 from whichone.models import Models
 from whichone.models.owlvit import Detections, OwlViT
@@ -57,7 +57,7 @@ class Proposer:
         shares = boxes / (width, height, width, height)
         narrowest = (shares[:, 2:] - shares[:, :2]).min(axis=1)
         scores = things * (things > surroundings) * (narrowest > 0.008) * (narrowest < 0.97)
-        given = np.array([thing.box for thing in found], float).reshape(-1, 4)
+        given = boxes_of(found)
         seconded = ((box_ious(given, boxes) > SAME_IOU) * scores).max(axis=1)
         boxes = np.vstack([given, boxes])
         scores = np.r_[

@@ -9,7 +9,7 @@ from threading import Lock
 import numpy as np
 
 from whichone.base.arrays import Pixels
-from whichone.base.boxes import box_areas, box_ious
+from whichone.base.boxes import box_areas, box_ious, boxes_of
 from whichone.frames import Frame
 from whichone.perception.detected import SAME_IOU, Detected
 from whichone.perception.labels import Label
@@ -52,7 +52,7 @@ class SecondLook:
     def enlarged(self, objects: Sequence[SceneObject]) -> Detected | None:
         """With a closer look at where most of the small objects are; None if there are none."""
         sides = np.array(self._frame.shape[::-1])
-        boxes = np.array([thing.box for thing in objects], float).reshape(-1, 2, 2) / sides
+        boxes = boxes_of(objects).reshape(-1, 2, 2) / sides
         middles = boxes[np.sqrt(box_areas(boxes.reshape(-1, 4))) < _SMALL].mean(axis=1)
         if not len(middles):
             return None
@@ -72,7 +72,7 @@ class SecondLook:
         # A box round most of the picture is round a whole heap.
         is_thing = (box_areas(boxes) < _MOST_OF_THE_FRAME * width * height) | is_furniture
         logits = np.where(is_thing & ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > 3), logits, -np.inf)
-        known_boxes, things = np.array([thing.box for thing in known], float).reshape(-1, 4), []
+        known_boxes, things = boxes_of(known), []
         least = max(LEAST_LOGIT, logits.max() - BEHIND_THE_BEST)
         for _ in range(MOST_BOXES):
             if logits[best := int(logits.argmax())] < least:

@@ -26,41 +26,33 @@ def crop_of(rgb: Pixels, thing: SceneObject, objects: Sequence[SceneObject] = ()
     )
     left, top = max(0, x0 - across), max(0, y0 - down)
     picture = rgb[top : y1 + down, left : x1 + across]
-    foreign = np.zeros(picture.shape[:2], np.uint8)
+    window = left, top, left + picture.shape[1], top + picture.shape[0]
+    foreign = np.zeros(picture.shape[:2], bool)
     for other in objects:
-        _paint(foreign, other, left, top, 255)
-    _paint(foreign, thing, left, top, 0)
+        foreign |= other.mask_over(window)
+    foreign &= ~thing.mask_over(window)
     if not foreign.any():
         return resized(picture, SIDE_PX)
-    cover = cv2.blur(resized(foreign, SIDE_PX), (7, 7))[..., None] * np.float32(FADING / 255)
+    cover = cv2.blur(resized(foreign.view(np.uint8) * 255, SIDE_PX), (7, 7))[..., None] * np.float32(FADING / 255)
     cover = np.repeat(cover, 3, axis=2)  # NumPy is slow to broadcast along so short an axis
     return (resized(picture, SIDE_PX) * (1 - cover) + BLANK * cover).astype(np.uint8)
 
 
 def share_in_crop(other: SceneObject, thing: SceneObject) -> float:
     """How much of the crop of `thing` shows the other object, of all that shows either."""
-    theirs = np.zeros(thing.mask_in_box.shape, np.uint8)
-    _paint(theirs, other, *thing.box[:2], 1)
+    theirs = other.mask_over(thing.box)
     return np.count_nonzero(theirs) / max(np.count_nonzero(theirs | thing.mask_in_box), 1)
 
 
 def borders_on(thing: SceneObject, other: SceneObject) -> bool:
     """Whether the masks come within a few pixels of each other."""
     gap = max(2, min(thing.frame_shape) // 120)
-    own, others = np.zeros((2, *np.add(thing.mask_in_box.shape, 2 * gap)), np.uint8)
-    for canvas, painted in ((own, thing), (others, other)):
-        _paint(canvas, painted, thing.box[0] - gap, thing.box[1] - gap, 1)
-    return bool(others.any() and others[cv2.dilate(own, np.ones((2 * gap + 1,) * 2, np.uint8)) > 0].any())
+    x0, y0, x1, y1 = thing.box
+    own, others = (one.mask_over((x0 - gap, y0 - gap, x1 + gap, y1 + gap)) for one in (thing, other))
+    return bool(others.any() and others[cv2.dilate(own.view(np.uint8), np.ones((2 * gap + 1,) * 2)) > 0].any())
 
 
 def resized(image: Pixels, side_px: int) -> Pixels:
     shrinking = max(image.shape[:2]) > side_px
     method = cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(image, (side_px, side_px), interpolation=method), np.uint8)
-
-
-def _paint(canvas: Pixels, thing: SceneObject, left: int, top: int, value: int) -> None:
-    x0, y0 = thing.box[0] - left, thing.box[1] - top
-    mask = thing.mask_in_box[max(0, -y0) :, max(0, -x0) :]
-    region = canvas[max(0, y0) :, max(0, x0) :][: mask.shape[0], : mask.shape[1]]
-    region[mask[: region.shape[0], : region.shape[1]]] = value

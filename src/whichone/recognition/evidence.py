@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from whichone.base.arrays import Bools, Floats
-from whichone.base.boxes import box_intersections
+from whichone.base.boxes import box_intersections, boxes_of
 from whichone.language.adjectives import COLOURS, LOOSELY_SAID_OF, REPORTED, plain_adjective
 from whichone.language.concepts import Aspect, Concept
 from whichone.language.prompts import noun_prompt
@@ -204,7 +204,7 @@ class SceneEvidence:
     def _owed_to_neighbours(self, scorer: Scorer, logits: Floats) -> Floats:
         """A cable on a book looks like a book. What a bearer of the name in its crop takes from each object."""
         objects, borrowed = self._view.objects, np.zeros(len(logits))
-        boxes = np.array([thing.box for thing in objects], float).reshape(-1, 4)
+        boxes = boxes_of(objects)
         hopeful, is_object = logits > HOPELESS_LOGIT, [not isinstance(thing, Fixture) for thing in objects]
         overlap = (box_intersections(boxes, boxes) > 0) & hopeful[:, None] & is_object & ~np.eye(len(boxes), dtype=bool)
         for index, other in np.argwhere(overlap).tolist():

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from whichone.base.boxes import box_ious
+from whichone.base.boxes import box_ious, boxes_of
 from whichone.perception.objects import Fixture, SceneObject, relinked
 from whichone.perception.tracking.descriptor import Descriptor
 from whichone.perception.tracking.flow import table_marks
@@ -80,7 +80,7 @@ class Tracker:
         followed: dict[SceneObject, SceneObject] = {}
         for fixture in fixtures:
             alike = {
-                one: box_ious(np.array([one.box], float), np.array([fixture.box], float)).item()
+                one: box_ious(boxes_of([one]), boxes_of([fixture])).item()
                 for one in earlier
                 if one.kind is fixture.kind
             }
