@@ -15,9 +15,9 @@ def parsed(grounder, text, *, matters=True):
         ("The Mug on the TOP SHELF", "the mug on the shelf at the top"),
         ("the cup in the left tote", "the cup inside the tote on the left"),
         ("the shoe under the table", "the shoe under the table"),
-        ("the soap at the front of the tote", "the soap at the front and at the tote"),
+        ("the soap at the front of the tote", "the soap at the front and in the tote"),
         ("the soap in front of the tote", "the soap in front of the tote"),
-        ("the mug on the left side of the table", "the mug on the left and at the table"),
+        ("the mug on the left side of the table", "the mug on the left and on the table"),
         ("the table tennis ball", "the table tennis ball"),
     ],
 )

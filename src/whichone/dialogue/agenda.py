@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from whichone.dialogue.ambiguity import names_in
 from whichone.dialogue.context import Context
 from whichone.dialogue.conversation import Conversation, Interruption
 from whichone.dialogue.inquiry import Inquiry
@@ -16,7 +15,7 @@ from whichone.dialogue.outcome import relocations
 from whichone.dialogue.scene_questions import Answerer
 from whichone.language import messages
 from whichone.language.follow_ups import is_cue
-from whichone.language.program import Condition, Known, Parse, Phrase, Program, Quantifier, Verb
+from whichone.language.program import Condition, Known, Parse, Phrase, Program, Quantifier, Verb, names_in
 from whichone.language.trees import landmarks_of, rewritten, walk, with_landmarks
 from whichone.reasoning import Status
 

@@ -9,8 +9,7 @@ import numpy as np
 from whichone.base.arrays import Bools, Floats
 from whichone.dialogue.context import Context
 from whichone.dialogue.question import Group
-from whichone.language.concepts import Aspect
-from whichone.language.program import Constraint, Is, Person, Phrase, Ranked, Scale, Toward
+from whichone.language.program import Constraint, Person, Phrase, Ranked, Scale, Toward, names_in
 from whichone.reasoning.describing import Describer
 
 _CONTENDING = 0.04
@@ -67,11 +66,6 @@ class Ambiguity:
             return nouns if nouns and self.bears_the_name[index] else self.context.appearance.names(index)
 
         return self.context.describer(Person.ROBOT, names)
-
-
-def names_in(phrase: Phrase | None) -> tuple[Is, ...]:
-    constraints = phrase.constraints if phrase else ()
-    return tuple(one for one in constraints if isinstance(one, Is) and one.concept.aspect is Aspect.NAME)
 
 
 def just(*constraints: Constraint) -> Phrase:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from whichone.base.arrays import Floats
-from whichone.dialogue.ambiguity import Ambiguity, just, names_in
+from whichone.dialogue.ambiguity import Ambiguity, just
 from whichone.dialogue.question import MOST_OPTIONS, Question, Topic
 from whichone.language import questions
 from whichone.language.adjectives import COLOURS
 from whichone.language.concepts import Aspect, Concept
-from whichone.language.program import Is
+from whichone.language.program import Is, names_in
 from whichone.language.trees import walk
 from whichone.language.wording import say
 from whichone.reasoning.appearance import is_visual

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from whichone.base.arrays import Floats
-from whichone.dialogue.ambiguity import Ambiguity, just, names_in
+from whichone.dialogue.ambiguity import Ambiguity, just
 from whichone.dialogue.appearance_questions import colour_questions, kind_questions
 from whichone.dialogue.place_questions import order_questions, region_questions, relation_questions
 from whichone.dialogue.question import Question, Topic, information_gain
 from whichone.language import questions
+from whichone.language.program import names_in
 from whichone.language.questions import YES_OR_NO
 from whichone.reasoning.appearance import is_visual
 

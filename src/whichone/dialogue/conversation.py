@@ -10,7 +10,6 @@ from functools import cached_property
 import numpy as np
 
 from whichone.dialogue import learning
-from whichone.dialogue.ambiguity import names_in
 from whichone.dialogue.context import Context
 from whichone.dialogue.destination import destination_in
 from whichone.dialogue.inquiry import Inquiry
@@ -34,6 +33,7 @@ from whichone.language.program import (
     Toward,
     Verb,
     is_plural,
+    names_in,
 )
 from whichone.language.trees import with_landmarks
 from whichone.perception import Fixture
@@ -213,7 +213,9 @@ class Conversation:
 
     def guessed(self) -> Conversation:
         """With the open question settled by what is likeliest. Nothing is learned from that."""
-        if self.open is None or self.question is None or self.inquiries[self.open].novel_noun:
+        if self.open is None or self.interruption:
+            return self
+        if (asking := self.inquiries[self.open]).status is not Status.AMBIGUOUS or asking.novel_noun:
             return self
         target, *landmarks = (one.guessed() if at == self.open else one for at, one in enumerate(self.inquiries))
         return Conversation(target, answered_landmarks=tuple(landmarks), last=self.open)

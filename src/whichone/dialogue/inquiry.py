@@ -9,14 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from whichone.base.arrays import Floats
-from whichone.dialogue.ambiguity import Ambiguity, just, names_in
+from whichone.dialogue.ambiguity import Ambiguity, just
 from whichone.dialogue.asking import best_question
 from whichone.dialogue.context import Context
 from whichone.dialogue.novel_nouns import first_question
 from whichone.dialogue.question import SLIP, Group, Question, Topic, slip_of
 from whichone.language import messages
 from whichone.language.concepts import Aspect, Concept
-from whichone.language.program import Is, Phrase, Quantifier
+from whichone.language.program import Is, Phrase, Quantifier, names_in
 from whichone.language.wording import known
 from whichone.reasoning import Belief, Status
 from whichone.reasoning.appearance import is_visual

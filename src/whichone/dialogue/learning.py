@@ -1,10 +1,10 @@
 """What a conversation teaches. A word is stored for good only when the person gave it or confirmed it."""
 
 from whichone.base.errors import InputError
-from whichone.dialogue.ambiguity import names_in
 from whichone.dialogue.inquiry import Inquiry
 from whichone.language import messages
 from whichone.language.lessons import is_said_as_adjective
+from whichone.language.program import names_in
 from whichone.language.spelling import key_of
 from whichone.reasoning import Status
 from whichone.recognition.examples import TaughtView

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from whichone.dialogue.ambiguity import Ambiguity, names_in
+from whichone.dialogue.ambiguity import Ambiguity
 from whichone.dialogue.asking import confirm_questions, with_contenders
 from whichone.dialogue.context import Assumed, Context
 from whichone.dialogue.question import Question, Topic
 from whichone.language import messages, questions
-from whichone.language.program import Parse
+from whichone.language.program import Parse, names_in
 from whichone.reasoning import Belief
 
 _FAMILIAR_THING = 0.15

@@ -6,11 +6,12 @@ import numpy as np
 from scipy.special import expit
 
 from whichone.base.arrays import Floats
-from whichone.dialogue.ambiguity import Ambiguity, just, names_in
+from whichone.base.boxes import boxes_of
+from whichone.dialogue.ambiguity import Ambiguity, just
 from whichone.dialogue.context import Context
 from whichone.dialogue.question import MOST_OPTIONS, Group, Question, Topic
 from whichone.language import questions
-from whichone.language.program import SIZES, Person, Phrase, Ranked, Scale, Toward
+from whichone.language.program import SIZES, Person, Phrase, Ranked, Scale, Toward, names_in
 from whichone.language.wording import say_constraint
 from whichone.reasoning import Perspective
 from whichone.reasoning.choice import count_distribution
@@ -128,6 +129,6 @@ def _measures(context: Context, scale: Scale) -> list[Floats]:
         measures = [shapes.centre @ direction_of(scale, layout.speaker) / layout.unit]
     if scale is Scale.LEFT and layout.speaker is Perspective.CAMERA:
         # Perspective can reverse two objects, and people read "left" from the picture as well as from the table.
-        boxes = np.array([thing.box for thing in context.objects], float)
+        boxes = boxes_of(context.objects)
         measures.append(-(boxes[:, 0] + boxes[:, 2]) / 2 / np.median(boxes[:, 2] - boxes[:, 0]))
     return measures

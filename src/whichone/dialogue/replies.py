@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from whichone.dialogue.ambiguity import just, names_in
+from whichone.dialogue.ambiguity import just
 from whichone.dialogue.inquiry import Inquiry
 from whichone.dialogue.question import Question, Topic
 from whichone.language import questions
-from whichone.language.program import Is, Phrase, Program, Ranked, Reply, Scale, Toward
+from whichone.language.program import Is, Phrase, Program, Ranked, Reply, Scale, Toward, names_in
 from whichone.reasoning import Status
 from whichone.reasoning.tree import understood, unparsed_in
 

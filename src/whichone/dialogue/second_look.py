@@ -119,5 +119,5 @@ def _looks_in(nodes: Sequence[Node | None]) -> Iterator[tuple[Concept, ...]]:
 def _are_rivals(one: SceneObject, other: SceneObject) -> bool:
     if isinstance(one, Fixture) != isinstance(other, Fixture):
         return False
-    shared = np.count_nonzero(other.mask[one.window] & one.mask_in_box)
+    shared = np.count_nonzero(other.mask_over(one.box) & one.mask_in_box)
     return bool(shared > _RIVALS_SHARE * min(np.count_nonzero(thing.mask_in_box) for thing in (one, other)))

@@ -26,7 +26,7 @@ from whichone.language.program import (
     Unparsed,
 )
 from whichone.language.quantities import distance_in, number_in
-from whichone.language.tags import CONCEPT_ROLES, NUMBERS, Mention, Role, Tagging, Use
+from whichone.language.tags import CONCEPT_ROLES, NUMBERS, Mention, Role, Tag, Tagging, Use
 
 _SIDED = {"left", "right", "front", "back", "top", "bottom", "left_of", "right_of", "behind", "in_front_of"}
 _TAKE_SEVERAL = (Relation.BETWEEN, Relation.SURROUNDED_BY)
@@ -54,6 +54,8 @@ class SpanReader:
         match role:
             case Role.RELATION if landmarks:
                 relation = Relation(span.tag.meaning)
+                if relation is Relation.AT and self._follows_inner_level(index):
+                    relation = Relation.INSIDE
                 groups = [landmarks] if relation in _TAKE_SEVERAL else [(landmark,) for landmark in landmarks]
                 return [self._related(index, relation, group) for group in groups]
             case Role.PLACE:
@@ -80,6 +82,12 @@ class SpanReader:
     def converse(self, index: int, subject: Phrase) -> Constraint:
         """What the relation says of its landmark: "with a mug on it" puts the box under the mug."""
         return self._related(index, CONVERSE[Relation(self._spans[index].tag.meaning)], (subject,))
+
+    def _follows_inner_level(self, index: int) -> bool:
+        """What is "in the top of the cupboard" is not on it."""
+        place = next((at for at in reversed(range(index)) if self._spans[at].tag.role is not Role.OTHER), 0)
+        is_level = self._spans[place].tag in (Tag(Role.PLACE, Scale.TOP), Tag(Role.PLACE, Scale.BOTTOM))
+        return is_level and "in" in map(self._words, range(max(place - 2, 0), place))
 
     def _precedes_of(self, index: int) -> bool:
         return index + 1 < len(self._spans) and self._words(index + 1) == "of"

@@ -123,6 +123,9 @@ class _Decoder:
             Span(scores.offsets[first - 1][0], scores.offsets[after - 2][1], TAGS[self._choose("tag", index)])
             for index, (first, after) in enumerate(zip(self._starts, [*self._starts[1:], len(joins)], strict=True))
         ]
+        said = [span for index, span in enumerate(self._spans) if any(map(str.isalpha, self._words(index)))]
+        if [span.tag.role for span in said] == [Role.TAUGHT]:
+            said[0].tag = Tag(Role.NAME)  # A name alone teaches nothing, even in quotes.
         self.tagging = self._linked()
 
     def _linked(self) -> Tagging:

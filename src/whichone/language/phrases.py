@@ -127,7 +127,11 @@ class PhraseBuilder:
         self._open.pop()
         count, group, owner = (self._with_role(node, role) for role in (Role.COUNT, Role.GROUP, Role.OWNER))
         number = next((number for number in map(self._reader.number, count) if number > 1), None)
-        quantifier = _QUANTIFIERS.get(self._spans[head].mention, Quantifier.THE)
+        is_it = self._spans[head].tag.role is Role.THING and self._spans[node].mention is Mention.ANY
+        quantifier = _QUANTIFIERS.get(self._spans[node if is_it else head].mention, Quantifier.THE)
+        if group and group[0] > head and quantifier is Quantifier.THE and not count:  # "the third jar in the row"
+            arrangement = Arrangement(self._spans[group.pop()].tag.meaning)
+            described.append(MemberOf(Phrase((), Quantifier.ALL, None, arrangement)))
         self._built[node] = Phrase(
             tuple(dict.fromkeys(map(_excepting_any, described) if quantifier is Quantifier.ALL else described)),
             Quantifier.ALL if number or group else quantifier,

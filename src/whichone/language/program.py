@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import auto
+from typing import TypeGuard
 
 from whichone.base.enums import StrEnum
 from whichone.language.concepts import Aspect, Concept
@@ -356,9 +357,16 @@ HOSTING = (Relation.ON, Relation.INSIDE, Relation.AT)
 """The landmark of these bears the object."""
 
 
+def is_name(node: object) -> TypeGuard[Is]:
+    return isinstance(node, Is) and node.concept.aspect is Aspect.NAME
+
+
+def names_in(phrase: Phrase | None) -> tuple[Is, ...]:
+    return tuple(filter(is_name, phrase.constraints if phrase else ()))
+
+
 def noun_of(phrase: Phrase) -> str | None:
-    names = (one.concept for one in phrase.constraints if isinstance(one, Is))
-    return next((concept.words for concept in names if concept.aspect is Aspect.NAME), None)
+    return next((name.concept.words for name in names_in(phrase)), None)
 
 
 def is_group(phrase: Phrase) -> bool:

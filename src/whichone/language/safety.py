@@ -1,6 +1,6 @@
 """A second opinion on every reading. It can only take a verb or a lesson away, so a slip moves no robot."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -15,7 +15,19 @@ from whichone.language.concepts import Aspect, Concept
 from whichone.language.coverage import Characters, Phrasebook
 from whichone.language.decoding import Scores
 from whichone.language.object_parts import part_called
-from whichone.language.program import Is, Move, Not, Phrase, Program, Related, Relation, Unparsed, Verb
+from whichone.language.program import (
+    Is,
+    Move,
+    Not,
+    Phrase,
+    Program,
+    Related,
+    Relation,
+    Unparsed,
+    Verb,
+    is_name,
+    names_in,
+)
 from whichone.language.tags import ACTS, CONCEPT_ROLES, FORBIDDEN, TAGS, Role, Tag, Tagging, Use, plain
 from whichone.language.trees import Node, rewritten, walk
 
@@ -129,15 +141,12 @@ def _invisible(program: Program) -> Iterator[str]:
 
 def _parts_to_avoid(program: Program) -> Iterator[str]:
     """ "Not by the blade" says how to hold a knife. Read as a landmark that is missing, it would count for nothing."""
-    for phrase in (node for node in _nodes(program) if isinstance(node, Phrase) and _nouns(node.constraints)):
+    for phrase in (node for node in _nodes(program) if isinstance(node, Phrase) and names_in(node)):
         for constraint in phrase.constraints:
             match constraint:
                 case Not(Related(Relation.NEXT_TO | Relation.AT, others)) | Related(Relation.OTHER_THAN, others):
-                    yield from filter(part_called, _nouns(node for one in others for node in walk(one)))
-
-
-def _nouns(nodes: Iterable[Node]) -> list[str]:
-    return [one.concept.words for one in nodes if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
+                    names = filter(is_name, (node for one in others for node in walk(one)))
+                    yield from filter(part_called, (name.concept.words for name in names))
 
 
 def _quoted(text: str, stretches: list[str]) -> Iterator[Characters]:
@@ -159,7 +168,9 @@ def _manners(tagging: Tagging) -> Iterator[Characters]:
 def _denied_grips(tagging: Tagging) -> Iterator[Characters]:
     """ "Not by the rim" has no place in a program."""
     for first, second in pairwise(span for span in tagging.spans if span.tag.role is not Role.OTHER):
-        if first.tag.role is Role.NEGATION and second.use is Use.GRIP:
+        between = idioms.bare_words(tagging.text[first.end : second.start])
+        is_grip = second.use is Use.GRIP or (second.tag.role is Role.PART and "by" in between)
+        if first.tag.role is Role.NEGATION and is_grip:
             yield first.start, second.end
 
 

@@ -7,8 +7,8 @@ from tokenizers import Tokenizer
 
 from whichone.base.arrays import Floats
 from whichone.base.errors import SetupError
+from whichone.language.plain_words import PlainWords
 from whichone.language.tags import CLASSES, POINTERS, TAGS
-from whichone.language.vocabulary import Vocabulary
 from whichone.models.minilm import MiniLM
 from whichone.models.store import Models
 
@@ -34,7 +34,7 @@ class Tagger:
         metadata = self._session.get_modelmeta().custom_metadata_map
         if metadata.get("tags") != str(len(TAGS)):
             raise SetupError(f"{path} was trained for another version of whichone; run `whichone train parser` again")
-        self.plain_words = Vocabulary(metadata["plain_words"].split())
+        self.plain_words = PlainWords(metadata["plain_words"].split())
 
     def probabilities(self, words: Sequence[str]) -> dict[str, Floats]:
         """For each output, a row for the start of the sentence and then one for each word."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from whichone.language.concepts import Aspect
-from whichone.language.fixtures import has_fixture_noun
+from whichone.language.fixtures import has_fixture_noun, kind_named
 from whichone.language.nouns import plural
 from whichone.language.program import (
     SIZES,
@@ -29,7 +29,9 @@ from whichone.language.program import (
     Scale,
     Toward,
     Unparsed,
+    is_name,
     is_plural,
+    names_in,
 )
 
 _RELATIONS = {
@@ -104,7 +106,8 @@ def say_mismatch(met: Phrase, number: int, failed: Constraint | None) -> str:
         return f"I see only {say_number_of(met, number)}."
     if not number:
         words = _noun_phrase(Phrase((failed,)), Person.ROBOT, "thing")
-        return f"I do not see {words}." if has_named_owner(words) else f"I see no {words}."
+        none = f"no {words}".replace("no thing", "nothing", 1)
+        return f"I do not see {with_the(words)}." if has_named_owner(words) else f"I see {none}."
     seen = say_number_of(met, number)
     if isinstance(failed, Is) and failed.concept.aspect in _AFTER_NOUN:
         return f"I see {seen}, but none {say_constraint(failed)}."
@@ -132,7 +135,7 @@ def number_word(number: int) -> str:
 
 def with_the(words: str) -> str:
     """ "the mug" and "the chef's knife", but "Anna's hat"."""
-    return words if has_named_owner(words) else f"the {words}"
+    return words[0].upper() + words[1:] if has_named_owner(words) else f"the {words}"
 
 
 def has_named_owner(words: str) -> bool:
@@ -172,7 +175,7 @@ def _noun_phrase(phrase: Phrase, voice: Person, noun: str) -> str:
 def _nouns(constraint: Constraint) -> list[str]:
     """The name, or the alternative names, that a constraint gives."""
     options = constraint.constraints if isinstance(constraint, AnyOf) else (constraint,)
-    nouns = [one.concept.words for one in options if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
+    nouns = [one.concept.words for one in options if is_name(one)]
     return nouns if len(nouns) == len(options) else []
 
 
@@ -189,9 +192,7 @@ def _around_noun(constraint: Constraint, voice: Person) -> tuple[str, str]:
                 words = with_article(words)
             return ("", after.format(words)) if after else (words, "")
         case Related(relation, landmarks, degree, viewpoint, distance):
-            words = _RELATIONS.get(relation, relation.replace("_", " "))
-            if relation is Relation.ON and all(isinstance(one, Phrase) and has_fixture_noun(one) for one in landmarks):
-                words = "on"
+            words = _preposition(relation, landmarks)
             others = " and ".join(_landmark(landmark, voice) for landmark in landmarks)
             words = "from" if distance and relation is Relation.NEXT_TO else words
             return "", f"{_amount(degree, distance)}{words} {others}{_seen_by(viewpoint, voice)}"
@@ -217,6 +218,15 @@ def _around_noun(constraint: Constraint, voice: Person) -> tuple[str, str]:
             return "", "that is " + " or ".join(say_constraint(option, voice=voice) for option in options)
         case Unparsed(words):
             return "", f'"{words}"'
+
+
+def _preposition(relation: Relation, landmarks: Sequence[Phrase | Person]) -> str:
+    """Things are "on" a fixture and not on top of it, and what is taken "from" a tote is "in" it."""
+    match relation, landmarks:
+        case Relation.ON | Relation.AT, [Phrase() as host] if has_fixture_noun(host):
+            is_container = any(kind_named(name.concept) == "container" for name in names_in(host))
+            return "in" if relation is Relation.AT and is_container else "on"
+    return _RELATIONS.get(relation, relation.replace("_", " "))
 
 
 def _amount(degree: Degree, distance: Distance | None) -> str:
@@ -251,6 +261,9 @@ def _rank(ranked: Ranked, voice: Person) -> tuple[str, str]:
     if ranked.anchor is not None:
         way = "furthest from" if Scale.FAR in scales else "closest to"
         return "", f"{later}{way} {_landmark(ranked.anchor, voice)}"
+    if viewpoint and scales in ((Scale.FRONT,), (Scale.BACK,)):
+        way = "closest to" if scales == (Scale.FRONT,) else "furthest from"
+        return "", f"{later}{way} {_landmark(viewpoint, voice)}"
     if _ENDS.issuperset(scales) and (later or viewpoint is not None or len(scales) > 1):
         end = f"{_whose(viewpoint, voice) if viewpoint else 'the'} {' '.join(scales)}"
         return (ordinal, f"from {end}") if later else ("", f"furthest to {end}")

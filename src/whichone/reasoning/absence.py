@@ -6,8 +6,7 @@ import numpy as np
 from scipy.special import logit
 
 from whichone.base.arrays import Floats
-from whichone.language.concepts import Aspect
-from whichone.language.program import Constraint, Is, Phrase, Ranked, Related, Toward
+from whichone.language.program import Constraint, Phrase, Ranked, Related, Toward, is_name
 from whichone.models.calibration import Cues
 from whichone.reasoning.appearance import is_visual
 from whichone.reasoning.choice import Fit
@@ -20,7 +19,7 @@ def absence_cues(parts: Mapping[Constraint, Fit], likelihood: Floats, layout: La
     """Of the factor "none": how readily the phrase is said of what is not there, against what it suits best."""
     best = int(likelihood.argmax())
     looks = {one: fit.truth for one, fit in parts.items() if is_visual(one)}
-    names = [truth for one, truth in looks.items() if isinstance(one, Is) and one.concept.aspect is Aspect.NAME]
+    names = [truth for one, truth in looks.items() if is_name(one)]
     name, everything = (np.prod([np.ones(len(likelihood)), *some], axis=0) for some in (names, looks.values()))
     relations = [fit.truth[best] for one, fit in parts.items() if isinstance(one, Related)]
     return {

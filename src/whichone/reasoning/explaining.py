@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from whichone.base.arrays import Floats
-from whichone.language.concepts import Aspect
-from whichone.language.program import Constraint, Is, Phrase, is_group
+from whichone.language.program import Constraint, Is, Phrase, is_group, is_name
 from whichone.language.trees import phrases_below
 from whichone.language.wording import say, say_constraint
 from whichone.reasoning.appearance import is_visual
@@ -56,7 +55,7 @@ def mismatch(phrase: Phrase, reading: Reading) -> Mismatch | None:
 
 
 def _generality(constraint: Constraint) -> int:
-    if isinstance(constraint, Is) and constraint.concept.aspect is Aspect.NAME:
+    if is_name(constraint):
         return 0
     return 1 if is_visual(constraint) else 2
 

@@ -18,6 +18,7 @@ from whichone.language.program import (
     MemberOf,
     Move,
     Not,
+    Phrase,
     Ranked,
     Related,
     Relation,
@@ -129,6 +130,13 @@ class Clauses:
         """ "on the left side of the desk"."""
         if not (isinstance(place, Toward) and isinstance(furniture, Related)):
             raise ValueError(f"{place} and {furniture} are no region")
+        if place.scales in ((Scale.MIDDLE,), (Scale.EDGE,), (Scale.CORNER,)) and len(furniture.landmarks) == 1:
+            noun, anchor = furniture.landmarks[0], Chunk("", Tag(Role.RELATION, Relation.AT), head)
+            if isinstance(noun, Phrase) and len(noun.constraints) == 1 and self._voice.chance(0.3):  # "the sink edge"
+                where = Chunk(self._voice.text(f"scale.{place.scales[0]}"), Tag(Role.PLACE, place.scales[0]), head)
+                x = self._landmark(noun, anchor)
+                x = x[x[0].text == "the" and self._voice.chance(0.3) :]
+                return self._voice.fill("region.compound", anchor, x=x, where=[where])
         return self.places.region(place, head) + self.relations.of_furniture(furniture, head)
 
     def verb_phrase(self, constraint: Constraint, head: Chunk) -> tuple[Chunks, Chunks]:
@@ -146,7 +154,7 @@ class Clauses:
                     having := self.relations.having(constraint, head)
                 ):
                     return [], voice.fill("has") + having
-                if f"verb.{relation}" in wordings() and degree is Degree.PLAIN and voice.chance(0.2):
+                if f"verb.{relation}" in wordings() and degree is Degree.PLAIN and voice.chance(0.3):
                     return [], self.relations.modifier(constraint, head, family="verb")
             case Alone() if voice.chance(0.1):
                 return [], voice.fill("has") + self.alone("alone.having", head)

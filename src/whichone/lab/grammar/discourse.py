@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from whichone.lab.grammar.clauses import concept_chunk, is_spatial, marked
 from whichone.lab.grammar.heads import Position
-from whichone.lab.grammar.parts import is_name, without
+from whichone.lab.grammar.lexicon import Lexicon
+from whichone.lab.grammar.parts import without
 from whichone.lab.grammar.phrases import Phrases
 from whichone.lab.grammar.relations import can_turn
 from whichone.lab.grammar.sentence import words
@@ -24,6 +25,7 @@ from whichone.language.program import (
     Relation,
     Toward,
     Unparsed,
+    is_name,
     noun_of,
 )
 from whichone.language.tags import Link, Logic, Mention, Role, Tag
@@ -46,6 +48,7 @@ class Discourse:
             head = Chunk("", Tag(Role.THING), mention=Mention.THE)
             return head, frame(self._voice.fill("it", head))
         ways: list[tuple[float, Callable[[Phrase, Frame], Said | None]]] = [
+            (0.5, self._partitive),
             (0.65, self._group_first),
             (0.05 * self._phrases.loose, self._contrasted),
             (0.6, self._with_rejection),
@@ -58,7 +61,7 @@ class Discourse:
             (0.08 * (not commands), self._shown),
             (0.25 * (not commands), self._stated),
             (0.3, self._whatever),
-            (0.02, self._afterthought),
+            (0.04, self._afterthought),
         ]
         for probability, way in ways:
             if self._voice.chance(probability) and (said := way(phrase, frame)):
@@ -68,6 +71,17 @@ class Discourse:
     def _simple(self, phrase: Phrase, frame: Frame, head: Chunk | None = None) -> Said:
         head, chunks = self._phrases.say(phrase, Position.TARGET, head)
         return head, frame(chunks)
+
+    def _partitive(self, phrase: Phrase, frame: Frame) -> Said | None:
+        """ "Take the smaller of the two bowls." """
+        match phrase:
+            case Phrase((name, Ranked((_,), 1, None, None) as rank, MemberOf(group))) if name in group.constraints:
+                head = Chunk("", Tag(Role.ONE), mention=Mention.THE)
+                of = Chunk("of", Tag(Role.MEMBER), head)
+                before, after = self._phrases.clauses.places.rank_around(rank, head)
+                of.argument, x = self._phrases.say(group, Position.LANDMARK)
+                return head, frame([*words("the"), *before, head, *after, of, *x])
+        return None
 
     def _group_first(self, phrase: Phrase, frame: Frame) -> Said | None:
         """ "Of the three cups, take the left one." "There is a row of cups. Take the left one." """
@@ -142,16 +156,18 @@ class Discourse:
         return head, chunks + self._voice.fill("contrast", rejection, x=x, instead=instead)
 
     def _afterthought(self, phrase: Phrase, frame: Frame) -> Said | None:
-        """ "Take the mug with the handle, the red one." """
+        """ "Take the mug with the handle, the red one." "Get the vinegar, it's the tall bottle." """
         if phrase.quantifier is not Quantifier.THE or not (later := self._movable(phrase)[:1]):
             return None
         head, chunks = self._simple(without(phrase, *later), frame)
         one = Chunk("one", Tag(Role.ONE), mention=Mention.THE, link=Link.SAME, antecedent=head)
+        if self._phrases.loose and noun_of(phrase) and self._voice.chance(0.4):
+            one.text, one.tag = Lexicon(self._voice).word("vessels"), Tag(Role.NAME)
         before, after = self._phrases.clauses.around(later[0], one) or (
             [],
             self._phrases.modifier(later[0], phrase, one),
         )
-        return head, [*chunks, *words(", the"), *before, one, *after]
+        return head, [*chunks, *words(self._voice.choose((", the", ", it's the", ". it's the"))), *before, one, *after]
 
     def _purpose_first(self, phrase: Phrase, frame: Frame) -> Said | None:
         match phrase:
@@ -322,6 +338,8 @@ class Discourse:
             head, chunks = phrases.again(without(phrase, *constraints), antecedent, pronoun=False)
             return chunks + voice.fill("wanted") + phrases.predicate(constraints, head)
         head = Chunk("", Tag(Role.THING), mention=Mention(phrase.quantifier), link=Link.SAME, antecedent=antecedent)
+        if len(constraints) == 1 and is_spatial(first) and voice.chance(0.15):
+            return voice.fill("left_it", head) + phrases.modifier(first, phrase, head)
         if voice.chance(0.25):
             head.text, head.tag = "one", Tag(Role.ONE)
             opening = words(voice.choose(("the", "it's the", "I mean the", "it is the")))

@@ -3,9 +3,18 @@
 import zlib
 
 from whichone.lab.grammar.templates import Voice, read_tables
+from whichone.language.everyday_things import Vocabulary
+from whichone.language.program import Scale
 
 LISTS = {key: [" ".join(entry.split()) for entry in text.split(",")] for key, text in read_tables("lexicon").items()}
 COLOURS, MATERIALS, STATES = (frozenset(LISTS[key]) for key in ("colours", "materials", "states"))
+_DESCRIBING = {word for key in ("colours", "shades", "materials", "adjectives") for word in LISTS[key]} | {*Scale}
+LISTS["everyday"] = [
+    name
+    for name in sorted(Vocabulary().things, key=lambda name: zlib.crc32(name[::-1].encode()))
+    if _DESCRIBING.isdisjoint(name.split()[:-1]) and " of " not in name and not name.endswith("s")
+]
+"""What recognition knows, but for the names that hold an adjective or have no plural."""
 
 THINGS = frozenset(LISTS["nouns"]) - {*LISTS["parts"], *LISTS["pictured"]}
 
@@ -35,7 +44,7 @@ class Lexicon:
         """A name that has a plural."""
         word, draw = self.word, self._rng.random()
         if draw < 0.62:
-            return word("nouns")
+            return word("nouns" if draw < 0.42 else "everyday")
         if draw < 0.69:
             return word("classes")
         if draw < 0.76:
@@ -65,6 +74,8 @@ class Lexicon:
 
     def furniture(self) -> str:
         """Or any other fixed part of a room."""
+        if self._voice.chance(0.07):
+            return f"{self.word('numbered')} {self._label()}"
         noun = self.word("furniture" if self._voice.chance(0.7) else "fittings")
         if self._voice.chance(0.06):
             return f"{noun.split()[-1]} {self.word('furniture_parts')}"
@@ -86,7 +97,7 @@ class Lexicon:
 
     def part(self) -> str:
         if self._voice.chance(0.15):
-            return self.word("nouns")  # "the bowl with the pen"
+            return self.word(self._voice.choose(("nouns", "everyday", "contents")))  # "the bowl with the pen"
         noun = self.word(self._rng.choices(("parts", "plural_parts", "pictured"), (6, 3, 1))[0])
         if self._voice.chance(0.5):
             return noun
@@ -107,6 +118,12 @@ class Lexicon:
             bare = " ".join(f"{verb} {article} {self.word('contents')} {ending}".split())
         return f"to {bare}" if self._voice.chance(0.7) else f"for {gerund}"
 
+    def _label(self) -> str:
+        """The "two" of "tote two", which counts nothing."""
+        letter, number = self._rng.choice("bcdefgh"), self._rng.randint(1, 12)
+        spelt = self._voice.text(f"number.{number}")
+        return self._voice.choose((spelt, spelt, f"{letter}{number}", letter, f"number {spelt}"))
+
     def _brand(self) -> str:
         if self._voice.chance(0.06):
             letter, number = self._rng.choice("abcdgkmrstxz"), self._rng.choice((2, 3, 7, 10, 40, 200, 500))
@@ -121,7 +138,7 @@ class Lexicon:
         draw = self._rng.random()
         goods = self.word("contents" if self._voice.chance(0.65) else "plurals")
         if draw < 0.5:
-            return goods
+            return goods if draw < 0.44 else f"{self.word('contents').split()[-1]} {goods}"
         if draw < 0.75:
             return self._brand()
         if draw < 0.88:

@@ -23,6 +23,7 @@ from whichone.language.program import (
     Relation,
     Scale,
     Verb,
+    names_in,
 )
 
 _BESIDE = (Relation.LEFT_OF, Relation.RIGHT_OF, Relation.NEXT_TO, Relation.IN_FRONT_OF, Relation.BEHIND)
@@ -115,6 +116,9 @@ class OrderSampler:
             case "region":
                 place, furniture = draw.region(2)
                 return [furniture, place, *[self._beside()] * self._chance(0.2)]
+            case "on" if self._chance(0.04):  # "on the lid of the tin" is no way to hold a thing
+                part = Is(Concept(Aspect.NAME, self._lexicon.word("grips")))
+                return [Related(Relation.ON, (Phrase((part, Related(Relation.AT, (draw.phrase(4),)))),))]
             case "on":
                 return [
                     draw.related(1, choose((*[Relation.ON] * 2, *[Relation.INSIDE] * 2, Relation.AT, Relation.ABOVE)))
@@ -131,6 +135,8 @@ class OrderSampler:
     def _beside(self) -> Goal:
         if self._chance(0.08):
             return self._draw.place()
+        if self._chance(0.07):
+            return Related(self._voice.choose((Relation.IN_FRONT_OF, Relation.NEXT_TO)), (self._draw.person(),))
         return self._draw.related(2, self._voice.rng.choice(_SELDOM if self._chance(0.2) else _BESIDE), measured=0.14)
 
     def _move(self) -> Move:
@@ -191,9 +197,7 @@ class OrderSampler:
         step = self._step(subject if not negated and self._chance(0.6) else draw.phrase(3), stays=True)
         otherwise = None
         if self._chance(0.55):
-            looks = tuple(
-                one for one in subject.constraints if isinstance(one, Is) and one.concept.aspect is Aspect.NAME
-            )
+            looks = names_in(subject)
             other = (
                 Phrase((Is(Concept(Aspect.ATTRIBUTE, self._lexicon.colour())), *looks))
                 if self._chance(0.5)

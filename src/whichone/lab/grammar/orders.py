@@ -28,6 +28,8 @@ from whichone.language.program import (
 from whichone.language.tags import Link, Logic, Mention, Role, Tag, Use
 
 _BY = ("through", "via", "by")
+_ALSO_PLACES = ("top", "bottom", "middle", "side", "edge", "end", "corner")
+"""What is taken "from the corner" is not held by it."""
 _HEADINGS = (
     "left",
     "right",
@@ -101,7 +103,7 @@ class Orders:
                     and len(some) == 1
                     and self._may_gap(last, some[0])
                 ):
-                    chunks += words(voice.choose(("and", ", and", ","))) + self._gapped(some[0])
+                    chunks += words(voice.choose(("and", ", and", ",", ", then", "and then"))) + self._gapped(some[0])
                 else:
                     chunks += (voice.fill("then") if chunks else []) + self._clause(some)
                 last = some[-1]
@@ -114,7 +116,7 @@ class Orders:
             and self._heads[-1].link is not Link.SAME
             and self._said_whole
             and not (step.part or last.part)
-            and self._voice.chance(0.35)
+            and self._voice.chance(0.5)
         )
 
     def _gapped(self, step: Program) -> Chunks:
@@ -201,7 +203,8 @@ class Orders:
             x[-1].text += "'s"
             return [*x, part]
         is_holding = step.verb is Verb.PICK and not voice.chance(0.45)
-        return voice.fill("part.held" if is_holding else "part.of", part, x=x)
+        held = "part.held.at" if part.text not in _ALSO_PLACES and voice.chance(0.2) else "part.held"
+        return voice.fill(held if is_holding else "part.of", part, x=x)
 
     def _source(self, target: Phrase) -> Related | None:
         related = (one for one in reversed(target.constraints) if isinstance(one, Related))

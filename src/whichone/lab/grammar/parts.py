@@ -6,10 +6,6 @@ from whichone.language.concepts import Aspect
 from whichone.language.program import Constraint, Is, Phrase
 
 
-def is_name(constraint: Constraint) -> bool:
-    return isinstance(constraint, Is) and constraint.concept.aspect is Aspect.NAME
-
-
 def without(phrase: Phrase, *constraints: Constraint) -> Phrase:
     return replace(phrase, constraints=tuple(c for c in phrase.constraints if c not in constraints))
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from whichone.lab.grammar.amounts import UNITS_M
 from whichone.lab.grammar.lexicon import Lexicon
-from whichone.lab.grammar.parts import is_name
 from whichone.lab.grammar.places import SIZES
 from whichone.lab.grammar.templates import Voice
 from whichone.language.concepts import Aspect, Concept
@@ -29,6 +28,7 @@ from whichone.language.program import (
     Scale,
     Toward,
     Unparsed,
+    is_name,
 )
 
 _SIDEWAYS, _LENGTHWAYS = (Scale.LEFT, Scale.RIGHT), (Scale.FRONT, Scale.BACK, Scale.TOP, Scale.BOTTOM)
@@ -106,6 +106,7 @@ class PhraseSampler:
                 lambda: self._located(depth): 8,
                 lambda: [self.place()]: 3,
                 lambda: [ordinal]: 0.5,
+                lambda: [replace(ordinal, scales=(self._rng.choice((Scale.TOP, Scale.BOTTOM)),))]: 1,
                 lambda: [around]: 1,
                 lambda: self._source(depth + 2): 1,
                 lambda: [*self.region(4)]: 2,
@@ -164,7 +165,13 @@ class PhraseSampler:
             names = AnyOf((self._name(countable=True), Is(Concept(Aspect.NAME, self._lexicon.word("nouns")))))
             return Phrase((names,), self._rng.choice(list(Quantifier)[: 2 + listing]))
         if self._chance(0.04):  # "the nearer of the two jars"
-            return Phrase((self._rank(4) if self._chance(0.7) else self.place(), MemberOf(self._group(3))))
+            group, size = self._group(3), Ranked((self._voice.choose(SIZES),))
+            which = self._weighted({size: 4, self._rank(4): 4, self.place(): 2})
+            return Phrase((*filter(is_name, group.constraints), which, MemberOf(group)))
+        if self._chance(0.02):  # "the fourth bottle in the row"
+            row = Phrase((), Quantifier.ALL, None, self._voice.choose((Arrangement.ROW, Arrangement.STACK)))
+            which = self._voice.choose((Ranked((), self._rng.randint(1, 5)), self._rank(4)))
+            return Phrase((self._name(countable=True), which, MemberOf(row)))
         if self._chance(0.025):
             return Phrase((Is(Concept(Aspect.PURPOSE, self._lexicon.purpose())),), Quantifier.ANY)
         return Phrase() if self._chance(0.006) else self.phrase()

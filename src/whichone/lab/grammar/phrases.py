@@ -6,7 +6,7 @@ from dataclasses import replace
 from whichone.lab.grammar.clauses import Clauses, concept_chunk, indefinite, is_region, is_spatial, marked
 from whichone.lab.grammar.heads import Heads, Position
 from whichone.lab.grammar.lexicon import COLOURS
-from whichone.lab.grammar.parts import is_adjective, is_name, without
+from whichone.lab.grammar.parts import is_adjective, without
 from whichone.lab.grammar.relations import can_turn
 from whichone.lab.grammar.sentence import words
 from whichone.lab.grammar.templates import Chunk, Chunks, Voice
@@ -26,6 +26,7 @@ from whichone.language.program import (
     Relation,
     Toward,
     Unparsed,
+    is_name,
     noun_of,
 )
 from whichone.language.tags import Link, Logic, Mention, Role, Tag, Use
@@ -252,7 +253,8 @@ class Phrases:
             place = [*clauses.places.place_after(first, head, of_group=True), of, *self._landmark(second.group, of)]
             return joint + (that_is if voice.chance(0.4) else []) + place
         if isinstance(first, Unparsed) or not (clauses.needs_verb(first) or voice.chance(0.2 if said else 0.35)):
-            posture = voice.fill("posture") if is_spatial(first) and voice.chance(0.12) else []
+            is_posed = is_spatial(first) and voice.chance(0.18)
+            posture = voice.fill("put_there" if not joint and voice.chance(0.5) else "posture") if is_posed else []
             return joint + posture + clauses.modifier(first, head)
         verb, rest = clauses.verb_phrase(first, head)
         if joint and voice.chance(0.7):

@@ -146,7 +146,7 @@ class Places:
         if rank.anchor:
             return voice.fill("counted_from_anchor", anchor, x=self._landmark(rank.anchor, anchor)) + view.rest()
         key = f"counted.{rank.scales[0]}"
-        if not (len(rank.scales) == 1 and key in wordings() and voice.chance(0.12)):
+        if not (len(rank.scales) == 1 and key in wordings() and voice.chance(0.25)):
             key = "counted_from"
         return voice.fill(key, anchor, the=view.the, where=lambda: self._where(anchor, rank.scales)) + view.rest()
 

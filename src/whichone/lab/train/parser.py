@@ -73,14 +73,15 @@ def train(
             after_step=measure,
         )
     export(network, vocabularies, out / WEIGHTS)
-    checkpoint.unlink()
     write_phrasebook(out, seed=seed, programs=200 if quick else PROGRAMS)
     parser, free = Parser(Models(weights=out)), free_sentences()[: tests if quick else None]
-    return figures | {
+    figures |= {
         "generated_exact": accuracy(parser, generated(tests, seed=seed)),
         "free_exact": accuracy(parser, free),
         "free_in_best_three": accuracy(parser, free, readings=3),
     }
+    checkpoint.unlink()
+    return figures
 
 
 def _loss(network: Network, ids: Tensor, word_of_piece: Tensor, targets: Tensor) -> Tensor:

@@ -15,6 +15,7 @@ _UNSAFE = re.compile(
     r"|RELATION:\w+ (before|after|following|preceding)$"  # may name a time
     r"|\bif (?!you|i |not)"  # a condition
     rf"|^{GOAL}(\w+ )*from\b"  # says where it is now
+    rf"|^{GOAL}PLACE:EDGE outside$"  # may be out of doors
     r"|^AMID down$"  # what follows is about the putting down
     r"|^VERB:POINT_AT tap$"  # may be to knock it against something
     r"|RELATION:\w+ facing$"  # may say how to hold it

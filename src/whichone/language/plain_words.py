@@ -7,7 +7,7 @@ from collections.abc import Iterable
 MIN_LIKENESS = 0.8
 
 
-class Vocabulary:
+class PlainWords:
     def __init__(self, words: Iterable[str]) -> None:
         self._by_initial: dict[str, set[str]] = defaultdict(set)
         for word in words:
