@@ -124,6 +124,25 @@ def test_the_action_carries_part_and_recipient(sample_scene):
     assert [(action.verb, action.recipient) for action in actions] == [("pick", "speaker"), ("pick", None)]
 
 
+def test_the_side_of_a_small_thing_is_beside_it_and_its_middle_is_on_it(sample_scene):
+    beside = sample_scene.find("put the ball on the right side of the banana").action.destination
+    assert (beside.relation, beside.text) == ("right_of", "to the right of the banana")
+    assert sample_scene.find("put the ball in the middle of the red box").action.destination.relation == "on"
+
+
+def test_no_place_on_one_side_is_further_to_another(sample_scene):
+    action = sample_scene.find("put the ball left of the bowl").action
+    offsets = np.array([(-0.2, 0), (-0.11, 0.17), (-0.11, -0.17)])
+    bowl = sample_scene.view.support.to_table(np.array(action.destination.objects[0].position_m))[:2]
+    straight, *askew = action.destination.destination.score(bowl + offsets)
+    assert max(askew) < 0.01 < 0.5 < straight
+
+
+def test_a_word_that_the_encoder_may_not_know_rules_nothing_out(sample_scene):
+    assert sample_scene.find("the zorpy bowl").status != "not_found"
+    assert sample_scene.find("the striped bowl").status == "not_found"
+
+
 def test_an_unknown_modifier_costs_a_little(sample_scene):
     plain, odd = (sample_scene.find(f"pick up the {words} bowl") for words in ("green", "akita green"))
     assert odd.action.object is plain.object

@@ -32,7 +32,9 @@ class Place:
         if any(landmark.status is not Status.FOUND for landmark in place.landmarks):
             return None
         landmarks = tuple(objects[index] for landmark in place.own_landmarks for index in landmark.members)
-        first, *further = said or place.goals
+        said = said or place.goals
+        # "On the left side of the mug" is two goals as it is said, and may be one as it is meant.
+        first, further = said[0], said[1 + len(said) - len(place.goals) :]
         first = replace(first, relation=place.relation) if isinstance(first, Related) and place.relation else first
         named = tuple(tuple(objects[index] for index in landmark.members) for landmark in place.landmarks)
         return cls(" and ".join(map(say_constraint, (first, *further))), place.relation, landmarks, place, named)

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 from scipy.special import expit
 
-from whichone.base.arrays import Bools, Floats, Ints
+from whichone.base.arrays import Bools, Floats, Ints, to_the_right
 from whichone.language.program import Arrangement
 from whichone.perception.shapes import COMPASS, Shapes
 from whichone.reasoning.choice import Fit
@@ -109,7 +109,7 @@ def _rows(centres: Floats, nearest: Ints, count: int | None) -> Iterator[Ints]:
         offsets = centres - centres[start]
         for direction in (*offsets[neighbours[1 : 1 + _ROW_NEIGHBOURS]], *np.eye(2)):
             line = direction / (np.hypot(*direction) + 1e-9)
-            inside = np.flatnonzero(np.abs(offsets @ (line[::-1] * (1, -1))) < _ROW_HALF_WIDTH)
+            inside = np.flatnonzero(np.abs(offsets @ to_the_right(line)) < _ROW_HALF_WIDTH)
             yield inside[np.argsort(np.abs(offsets[inside] @ line), kind="stable")][: count or _LONGEST_ROW]
 
 

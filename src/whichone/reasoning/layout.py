@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from typing_extensions import Self
 
-from whichone.base.arrays import Floats
+from whichone.base.arrays import Floats, to_the_right
 from whichone.base.enums import StrEnum
 from whichone.base.errors import InputError
 from whichone.language.fixtures import names_a_fixture
@@ -48,7 +48,7 @@ class Perspective(StrEnum):
 
     @property
     def rightward(self) -> Floats:
-        return self.forward[::-1] * (1, -1)
+        return to_the_right(self.forward)
 
     def towards_hour(self, hour: float) -> Floats:
         """The direction on a clock face whose twelve lies straight ahead."""

@@ -8,7 +8,7 @@ from functools import reduce
 
 import numpy as np
 
-from whichone.base.arrays import Floats
+from whichone.base.arrays import Floats, to_the_right
 from whichone.language.program import (
     HOSTING,
     Alone,
@@ -169,7 +169,7 @@ def _at_distance(distance: Distance, pairs: Pairs, *, is_of_scene: bool) -> Fit:
 
 
 def _in_line(pairs: Pairs, direction: Floats) -> Fit:
-    aside_m = (pairs.figures.centre[:, None] - pairs.landmarks.centre) @ (direction[::-1] * (1, -1))
+    aside_m = (pairs.figures.centre[:, None] - pairs.landmarks.centre) @ to_the_right(direction)
     return Fit.plain(np.exp(-((aside_m / pairs.unit) ** 2) * 2))
 
 

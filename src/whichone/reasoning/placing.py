@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 from typing_extensions import Self
 
-from whichone.base.arrays import Floats
+from whichone.base.arrays import Floats, to_the_right
 from whichone.language.concepts import Evidence
 from whichone.language.program import (
     HOSTING,
@@ -44,6 +44,11 @@ _PLACEABLE = {*HOSTING, *relations.DIRECTIONS, Relation.NEXT_TO, Relation.TOUCHI
 _MOVE_M = {Degree.PLAIN: 0.1, Degree.JUST: 0.05, Degree.SLIGHTLY: 0.05, Degree.FAR: 0.2}
 """How far a move goes where no distance is said."""
 _VAGUE = 0.4
+_SIDES = (Relation.LEFT_OF, Relation.RIGHT_OF, Relation.IN_FRONT_OF, Relation.BEHIND)
+_WIDEST_RAD, _SOFTNESS_RAD = np.radians([40, 2])
+"""What is put "left of" a thing is more to its left than before or behind it."""
+_ROOMY = 3
+"""An object has sides to put things on if it is so many times as wide as they are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +115,10 @@ class Destination:
             scores += prior * np.prod([*fits, _at_end_of(moves, self.moved, reading, places)], axis=0)
         return scores
 
+    @property
+    def _has_one_side(self) -> bool:
+        return sum(isinstance(goal, Related) and goal.relation in _SIDES for goal in self.goals) == 1
+
     def _fit(self, goal: Constraint, reading: Reading, places_m: Floats) -> Floats:
         figures = _standing_at(places_m, reading.layout, self.moved)
         match goal:
@@ -124,6 +133,12 @@ class Destination:
                 landmarks = reading.landmarks(host)
                 offsets = np.linalg.norm(places_m[:, None] - landmarks.shapes.centre, axis=2)
                 return (np.exp(-((offsets / landmarks.shapes.radius) ** 2)) * landmarks.presence).max(axis=1)
+            case Related(relation, (Phrase() as landmark,)) if relation in _SIDES and self._has_one_side:
+                axis = direction_of(relations.DIRECTIONS[relation], reading.perspective(goal.viewpoint))
+                landmarks = reading.landmarks(landmark)
+                offsets = places_m - landmarks.shapes.centre[landmarks.presence.argmax()]
+                angles = np.arctan2(np.abs(offsets @ to_the_right(axis)), offsets @ axis)
+                return _graded(related(reading, goal, figures)) * expit((_WIDEST_RAD - angles) / _SOFTNESS_RAD)
             case Related():
                 return _graded(related(reading, goal, figures))
         return np.zeros(len(places_m))
@@ -154,7 +169,20 @@ def destination_of(reasoner: Reasoner, belief: Belief, layout: Layout, evidence:
         reasoner.ground([Parse(Program(one), 1.0, ())], others, evidence, wrong_pick_cost=belief.wrong_pick_cost)
         for one in landmarks_of(goals)
     )
+    match goals:
+        case (Related(Relation.AT) as at, Toward() as region, *rest) if landmarks:
+            goals = (*_part_of(at, region, landmarks[0].members[0], belief.members[0], layout), *rest)
     return Destination(goals, landmarks, belief.members[0], tuple(reasoner.readings(Phrase(goals), others, evidence)))
+
+
+def _part_of(at: Related, region: Toward, host: int, moved: int, layout: Layout) -> tuple[Goal, ...]:
+    """ "On the left side of the tray" is on it, but the left side of a mug has no room, and means beside it."""
+    if layout.geometry.is_fixture[host]:
+        return at, region
+    side = next((one for one in _SIDES if (relations.DIRECTIONS[one],) == region.scales), None)
+    if side and layout.shapes.radius[host] < _ROOMY * layout.shapes.radius[moved]:
+        return (replace(at, relation=side, viewpoint=region.viewpoint),)
+    return replace(at, relation=Relation.ON), region
 
 
 def _without_people(goal: Any) -> Any:
@@ -217,7 +245,7 @@ def _in_region(region: Toward, positions_m: Floats, reading: Reading, host: int 
     outer = 0.6 if {Scale.EDGE, Scale.CORNER}.intersection(region.scales) else 0.3
     scores = [expit(8 * (share @ side - outer)) for side in sides]
     if len(sides) == 1:
-        sideways = np.abs(share @ (sides[0][::-1] * (1, -1)))
+        sideways = np.abs(share @ to_the_right(sides[0]))
         scores.append(expit(8 * (sideways - outer)) if Scale.CORNER in region.scales else np.exp(-(sideways**2) / 2))
     elif not sides and Scale.CORNER in region.scales:
         scores.append(expit(8 * (np.abs(share).min(axis=1) - outer)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logsumexp
 
-from whichone.base.arrays import Bools, Floats
+from whichone.base.arrays import Bools, Floats, to_the_right
 from whichone.language.program import SIZES, Scale
 from whichone.perception.shapes import Shapes
 from whichone.reasoning.choice import Fit, count_distribution, either, some_other
@@ -196,7 +196,7 @@ class Comparison:
             case Scale.NEAR | Scale.FAR:
                 return self._distance() * (1 if scale is Scale.FAR else -1)
             case Scale.MIDDLE if sides:
-                return -layout.calibration["middle"]["offset"] * np.abs(place @ (sides[0][::-1] * (1, -1)))
+                return -layout.calibration["middle"]["offset"] * np.abs(place @ to_the_right(sides[0]))
             case Scale.MIDDLE:
                 return self._centrality(place)
             case Scale.EDGE | Scale.CORNER if sides:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from whichone.base.arrays import Floats
 from whichone.language.adjectives import COLOURS, FAMILIES, POSTURES, SHAPES, SIZES, plain_adjective
 from whichone.language.colour_words import colour_words
 from whichone.language.concepts import Aspect, Concept
+from whichone.language.dictionary import is_rare
 from whichone.language.prompts import ANY_OBJECT, adjective_prompt, noun_prompt, part_prompt, purpose_prompt
 from whichone.models.calibration import Cues
 from whichone.recognition import colour
@@ -17,6 +19,7 @@ from whichone.recognition.features import Embedding, ObjectFeatures
 from whichone.recognition.lexicon import Lexicon
 
 SMALLEST_PART_SHARE = 0.03
+_RARE_ADJECTIVE = 0.4
 _TRUE_MATCH = 12.0
 """The logit of a name that is true."""
 _CHROMATIC = np.array([word not in ("black", "white", "grey") for word in COLOURS])
@@ -127,7 +130,10 @@ def _attribute_scorer(words: str, lexicon: Lexicon) -> Scorer:
 
         # Materials go without shape: it would only learn which shapes the simulator makes of what.
         return Scorer(words, cues, uses_shape=family is SHAPES, family="shape" if family is SHAPES else "material")
-    return adjective_scorer(adjective_prompt(words), lexicon)
+    looks, common = adjective_scorer(adjective_prompt(words), lexicon), " ".join(filterfalse(is_rare, words.split()))
+    if not common:  # The encoder may not know the word, so its silence calls for a question and rules nothing out.
+        return replace(looks, at_least=lambda _: _RARE_ADJECTIVE)
+    return looks if common == words else _attribute_scorer(common, lexicon)
 
 
 def _colour_scorer(words: str, shade: colour.Colour, lexicon: Lexicon) -> Scorer:

@@ -101,7 +101,9 @@ class TaughtEvidence:
         if index not in self._palettes:
             self._palettes[index] = palette_of(features.hsv)
         embedding = (features.high_res if close else features.low_res).embedding
-        cues = prototype.cues(embedding, self._palettes[index], length_of(self._view.objects[index]), close=close)
+        thing = self._view.objects[index]
+        is_covered = any(other.rests_on is thing for other in self._view.objects)  # and so longer than it looks
+        cues = prototype.cues(embedding, self._palettes[index], None if is_covered else length_of(thing), close=close)
         logit = self._taught_words.appearance.factors.logit(SAME_THING, cues)
         if word.kind is Kind.ATTRIBUTE:
             shared = prototype.trait_cues(embedding, self._palettes[index], close=close)
