@@ -51,8 +51,9 @@ class Suite:
         return self._tasks.get_task_init_states(task)
 
     def products(self) -> list[str]:
-        """Every kind of movable object in any of the tasks."""
-        return sorted({kind for file in self.files for kind in robosuite_parse_problem(file)["objects"]})
+        """Every kind of thing that stands on the table or the floor in any of the tasks."""
+        problems = map(robosuite_parse_problem, self.files)
+        return sorted({kind for one in problems for kind in (*one["objects"], *one["fixtures"])} - {"table", "floor"})
 
 
 def product_model(kind: str) -> tuple[ET.Element, ET.Element]:

@@ -13,7 +13,7 @@ import whichone
 _AZIMUTHS_DEG = (0, 120, 240)
 _ELEVATION_DEG = 40
 _DISTANCE_M = 0.6
-_SPOKEN_NAMES = {"glazed_rim_porcelain_ramekin": "ramekin", "cookies": "cookies box"}
+_SPOKEN_NAMES = {"glazed_rim_porcelain_ramekin": "ramekin", "cookies": "cookies box", "flat_stove": "stove"}
 """Where the catalogue's name is not what people say."""
 _STUDIO = """
 <mujoco>
@@ -23,7 +23,7 @@ _STUDIO = """
     <light pos="2 2 4" dir="0 0 -1" diffuse="0.7 0.7 0.7"/>
     <light pos="-2 -2 4" dir="0 0 -1" diffuse="0.7 0.7 0.7"/>
     <geom name="floor" type="plane" size="2 2 1" rgba="0.6 0.6 0.6 1" group="1"/>
-    <camera name="studio" mode="targetbody" target="product_main"/>
+    <camera name="studio" mode="targetbodycom" target="product_main"/>
   </worldbody>
 </mujoco>
 """
@@ -39,7 +39,7 @@ def _photographs(product: str) -> Iterator[tuple[whichone.Frame, np.ndarray]]:
     """Frames from all round, each with the product's pixels."""
     assets, body = product_model(product)
     studio = ET.fromstring(_STUDIO)
-    studio.find("asset").extend(assets)
+    studio.find("asset").extend({(one.tag, one.get("name")): one for one in assets}.values())  # some come twice
     studio.find("worldbody").append(body)
     model = mujoco.MjModel.from_xml_string(ET.tostring(studio, encoding="unicode"))
     data = mujoco.MjData(model)
