@@ -44,14 +44,17 @@ def overlap_scores(masks: Sequence[Bools], instances: Ints) -> tuple[float, floa
     return float(overlap_f), float((f_measures[pairs] >= 0.75).sum() / len(ids))
 
 
-def score_segmentation(folder: Path, look: Callable[[Frame], Sequence[SceneObject]]) -> dict[str, dict[str, Any]]:
+def score_segmentation(
+    folder: Path, look: Callable[[Frame], Sequence[SceneObject]], only: Sequence[str] = ()
+) -> dict[str, dict[str, Any]]:
     """Figures for `overall`, for frames of six or more objects, and for each source (a scene's name up to its dash).
 
     `look` is given the frame and nothing else. Shares are in percent, and None where no frame has the ground truth.
     """
     scenes = sorted(path.parent for path in folder.glob("*/objects.json"))
+    scenes = [scene for scene in scenes if not only or any(map(scene.match, only))]
     if not scenes:
-        raise InputError(f"{folder} holds no scene folder with an objects.json; name the folder of a whole benchmark")
+        raise InputError(f"{folder} holds no such scene with an objects.json; name the folder of a whole benchmark")
     scores = [_score_frame(scene, look(Frame.load(scene))) for scene in tqdm(scenes, unit="scene", disable=None)]
     groups = {
         "overall": scores,

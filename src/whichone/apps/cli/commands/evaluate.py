@@ -59,7 +59,9 @@ def evaluate(
     )
     benchmark = partial(load_benchmark, folder, scenes or ())
     if segmentation:
-        figures = score_segmentation(folder, lambda frame: setting.grounder().look(setting.shown(frame)).objects)
+        figures = score_segmentation(
+            folder, lambda frame: setting.grounder().look(setting.shown(frame)).objects, scenes or ()
+        )
     elif attributes:
         figures = score_attributes(benchmark(), setting)
     elif describe:

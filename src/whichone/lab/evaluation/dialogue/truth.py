@@ -11,6 +11,7 @@ import numpy as np
 from typing_extensions import Self
 
 from whichone.base.arrays import Bools, Floats
+from whichone.base.boxes import boxes_of
 from whichone.lab.evaluation.benchmark import TrueObject
 from whichone.language.nouns import singular
 from whichone.language.program import Relation, Scale
@@ -64,7 +65,7 @@ class Truth:
     @classmethod
     def of_boxes(cls, objects: Sequence[TrueObject]) -> Self:
         """For a real frame, of which only boxes and labels are known."""
-        x0, y0, x1, y1 = np.array([thing.box for thing in objects], float).T
+        x0, y0, x1, y1 = boxes_of(objects).T
         across, sides = (x0 + x1) / 2, np.sqrt((x1 - x0) * (y1 - y0))
         apart_x, apart_y = (np.maximum(a[:, None] - b, a - b[:, None]) for a, b in ((x0, x1), (y0, y1)))
         near = (np.maximum(apart_x, apart_y) < 0.6 * np.minimum.outer(sides, sides)) & ~np.eye(len(sides), dtype=bool)
