@@ -54,7 +54,7 @@ def score_segmentation(
     scenes = sorted(path.parent for path in folder.glob("*/objects.json"))
     scenes = [scene for scene in scenes if not only or any(map(scene.match, only))]
     if not scenes:
-        raise InputError(f"{folder} holds no such scene with an objects.json; name the folder of a whole benchmark")
+        raise InputError(f"{folder} holds no scene folder to score; name a whole benchmark, and check any --scene")
     scores = [_score_frame(scene, look(Frame.load(scene))) for scene in tqdm(scenes, unit="scene", disable=None)]
     groups = {
         "overall": scores,
