@@ -166,8 +166,8 @@ class PhraseSampler:
             return Phrase((names,), self._rng.choice(list(Quantifier)[: 2 + listing]))
         if self._chance(0.04):  # "the nearer of the two jars"
             group, size = self._group(3), Ranked((self._voice.choose(SIZES),))
-            which = self._weighted({size: 4, self._rank(4): 4, self.place(): 2})
-            return Phrase((*filter(is_name, group.constraints), which, MemberOf(group)))
+            ways: dict[Constraint, float] = {size: 4, self._rank(4): 4, self.place(): 2}
+            return Phrase((*filter(is_name, group.constraints), self._weighted(ways), MemberOf(group)))
         if self._chance(0.02):  # "the fourth bottle in the row"
             row = Phrase((), Quantifier.ALL, None, self._voice.choose((Arrangement.ROW, Arrangement.STACK)))
             which = self._voice.choose((Ranked((), self._rng.randint(1, 5)), self._rank(4)))
