@@ -168,9 +168,10 @@ def _manners(tagging: Tagging) -> Iterator[Characters]:
 def _denied_grips(tagging: Tagging) -> Iterator[Characters]:
     """ "Not by the rim" has no place in a program."""
     for first, second in pairwise(span for span in tagging.spans if span.tag.role is not Role.OTHER):
+        if first.tag.role is not Role.NEGATION:
+            continue
         between = idioms.bare_words(tagging.text[first.end : second.start])
-        is_grip = second.use is Use.GRIP or (second.tag.role is Role.PART and "by" in between)
-        if first.tag.role is Role.NEGATION and is_grip:
+        if second.use is Use.GRIP or (second.tag.role is Role.PART and "by" in between):
             yield first.start, second.end
 
 

@@ -137,5 +137,5 @@ def _without(view: View, thing: SceneObject) -> View:
     objects = tuple(one for one in view.objects if one is not thing)
     gone = cv2.dilate(thing.mask.view(np.uint8), _MASK_MARGIN).view(bool)
     for other in objects:
-        gone[other.window] &= ~other.mask_in_box | thing.mask[other.window]
+        gone[other.window] &= ~other.mask_in_box | thing.mask_over(other.box)
     return replace(view, objects=objects, frame=replace(view.frame, depth_m=view.frame.depth_m * ~gone))

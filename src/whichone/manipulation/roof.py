@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichone.base.arrays import Bools, Floats, unit
+from whichone.base.arrays import Bools, Floats, to_the_right, unit
 from whichone.manipulation.cloud import Cloud
 from whichone.manipulation.turns import LEAST_INWARD
 from whichone.perception import Fixture, SceneObject
@@ -100,4 +100,4 @@ def _front_edge(board_m: Floats, spot_m: Floats, heading: Floats) -> tuple[Float
 
 
 def _beside(heading: Floats) -> Floats:
-    return heading[::-1] * (1, -1)
+    return to_the_right(heading)

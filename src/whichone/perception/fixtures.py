@@ -44,10 +44,9 @@ def find_fixtures(labels: LabelMap, support: Support) -> tuple[Fixture, ...]:
 
 def is_a_fixture(region: Region, fixtures: Sequence[Fixture]) -> bool:
     """Whether the detector's box is round a container or furniture that the segmenter has found, or much of one."""
-    x0, y0, x1, y1 = region.box
     for fixture in (one for one in fixtures if one.kind is not FixtureKind.SURFACE):
         iou = box_ious(boxes_of([region]), boxes_of([fixture])).item()
-        if iou > SAME_IOU or (iou > SAME_IOU / 2 and fixture.mask[y0:y1, x0:x1][region.mask_in_box].mean() > 0.7):
+        if iou > SAME_IOU or (iou > SAME_IOU / 2 and fixture.mask_over(region.box)[region.mask_in_box].mean() > 0.7):
             return True
     return False
 

@@ -10,8 +10,8 @@ from PIL import Image
 from scipy.optimize import linear_sum_assignment
 from tqdm import tqdm
 
-from whichone.base.arrays import Bools, Floats, Ints
-from whichone.base.boxes import box_ious
+from whichone.base.arrays import Bools, Ints
+from whichone.base.boxes import box_ious, boxes_of
 from whichone.base.errors import InputError
 from whichone.frames import Frame
 from whichone.lab.evaluation.benchmark import true_objects
@@ -66,17 +66,13 @@ def score_segmentation(
 
 
 def _score_frame(scene: Path, found: Sequence[SceneObject]) -> _FrameScore:
-    true_boxes = [thing.box for thing in true_objects(scene)]
-    hits = box_ious(_as_boxes([thing.box for thing in found]), _as_boxes(true_boxes)) >= MATCHING_IOU
+    true_boxes = boxes_of(true_objects(scene))
+    hits = box_ious(boxes_of(found), true_boxes) >= MATCHING_IOU
     matched = int(hits[linear_sum_assignment(hits, maximize=True)].sum())
     overlap = None
-    if true_boxes and (scene / "instances.png").exists():
+    if len(true_boxes) and (scene / "instances.png").exists():
         overlap = overlap_scores([thing.mask for thing in found], np.asarray(Image.open(scene / "instances.png")))
     return _FrameScore(scene.name.split("-")[0], len(true_boxes), len(found), matched, overlap)
-
-
-def _as_boxes(boxes: Sequence[Sequence[float]]) -> Floats:
-    return np.array(boxes, float).reshape(-1, 4)
 
 
 def _summary(scores: Sequence[_FrameScore]) -> dict[str, Any]:
